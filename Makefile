@@ -1,0 +1,3 @@
+.PHONY: notebooks
+notebooks:
+	python -m paravec.batch.pairs notebooks

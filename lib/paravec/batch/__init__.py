@@ -1,0 +1,1 @@
+"""Running notebooks in batches with papermill: what stands behind the `paravec` command."""
