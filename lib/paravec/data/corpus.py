@@ -1,0 +1,190 @@
+"""Texts tokenised and encoded once, to be trained on many times."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from paravec.data.arrays import pack_strings, read_arrays, unpack_strings, write_arrays
+from paravec.data.encoding import count_ids, document_batches, encode_all, renumber, with_ngrams
+from paravec.data.tokenizers import Tokenizer, named_tokenizer, tokenizer_name
+from paravec.files import PathLike
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
+
+FORMAT_VERSION = 1
+LONGEST_NGRAM = 10
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """Documents as word ids: document `i` is `tokens[offsets[i]:offsets[i + 1]]`.
+
+    `words` is sorted by falling count, then by code point. An n-gram is a word like any other
+    (`not␣good`), and follows its last word in the document. Make one with `Corpus.from_texts`.
+    """
+
+    tokens: np.ndarray
+    offsets: np.ndarray
+    words: list[str]
+    counts: np.ndarray
+    min_count: int = 1
+    ngrams: int = 1
+    tokenizer: Tokenizer | None = None
+
+    @classmethod
+    def from_texts(
+        cls,
+        texts: Iterable[str] | Iterable[Iterable[str]],
+        *,
+        min_count: int = 5,
+        ngrams: int = 1,
+        tokenizer: Tokenizer | None = None,
+    ) -> Self:
+        """Encode strings or token lists, reading them once.
+
+        Words and n-grams (up to `ngrams` words long) seen fewer than `min_count` times are
+        dropped. A text with nothing left stays, as an empty document.
+        """
+        min_count = _positive("min_count", min_count)
+        ngrams = _positive("ngrams", ngrams)
+        if ngrams > LONGEST_NGRAM:
+            raise ValueError(f"ngrams can be at most {LONGEST_NGRAM}, not {ngrams}.")
+        encoded = encode_all(texts, tokenizer)
+        if len(encoded.offsets) == 1:
+            raise ValueError("There are no texts. If you passed a generator, it may be used up.")
+        if ngrams > 1:
+            encoded = with_ngrams(encoded, ngrams, min_count)
+        tokens, offsets, words = encoded
+        counts = count_ids(tokens, len(words))
+        _require_a_word(counts, min_count)
+        frequent = np.flatnonzero(counts >= min_count).tolist()
+        order = np.array(sorted(frequent, key=words.__getitem__))
+        order = order[np.argsort(-counts[order], kind="stable")]
+        new_ids = np.full(len(words), -1, np.int32)
+        new_ids[order] = np.arange(len(order))
+        tokens, offsets = renumber(tokens, offsets, new_ids, in_place=True)
+        words = [words[number] for number in order.tolist()]
+        return cls(tokens, offsets, words, counts[order], min_count, ngrams, tokenizer)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __repr__(self) -> str:
+        return (
+            f"Corpus({len(self):,} documents, {len(self.tokens):,} tokens, "
+            f"{len(self.words):,} words)"
+        )
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the documents and the vocabulary."""
+        digest = hashlib.sha256(repr((self.ngrams, len(self), len(self.words))).encode())
+        for part in (self.offsets, self.tokens, *pack_strings("words", self.words).values()):
+            digest.update(np.ascontiguousarray(part).data)
+        return digest.hexdigest()
+
+    def pruned(self, min_count: int) -> Self:
+        """The same documents without the words seen fewer than `min_count` times."""
+        min_count = _positive("min_count", min_count)
+        if min_count <= self.min_count:
+            return self
+        _require_a_word(self.counts, min_count)
+        size = int((self.counts >= min_count).sum())
+        new_ids = np.arange(len(self.words), dtype=np.int32)
+        new_ids[size:] = -1
+        tokens, offsets = renumber(self.tokens, self.offsets, new_ids)
+        words, counts = self.words[:size], self.counts[:size]
+        return type(self)(tokens, offsets, words, counts, min_count, self.ngrams, self.tokenizer)
+
+    def term_document_counts(self) -> "csr_matrix":
+        """Counts as a sparse int32 matrix: a row for each document, a column for each word."""
+        return count_matrix(self.tokens, self.offsets, len(self.words))
+
+    def save(self, path: PathLike) -> None:
+        """Write one file, atomically. A tokeniser of your own is recorded by name only."""
+        header = {
+            "min_count": self.min_count,
+            "ngrams": self.ngrams,
+            "tokenizer": tokenizer_name(self.tokenizer),
+            "fingerprint": self.fingerprint,
+        }
+        arrays = {"tokens": self.tokens, "offsets": self.offsets, "counts": self.counts}
+        arrays |= pack_strings("words", self.words)
+        write_arrays(path, "corpus", FORMAT_VERSION, header, arrays)
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Open a saved corpus. Its tokens are mapped, so processes share one copy."""
+        _, header, arrays = read_arrays(path, "corpus", FORMAT_VERSION, mmap=True)
+        corpus = cls(
+            arrays["tokens"],
+            arrays["offsets"],
+            unpack_strings("words", arrays),
+            arrays["counts"],
+            header["min_count"],
+            header["ngrams"],
+            named_tokenizer(header["tokenizer"]),
+        )
+        vars(corpus)["fingerprint"] = header["fingerprint"]
+        return corpus
+
+
+def encode_texts(
+    X: Any,
+    words: Sequence[str] | Mapping[str, int],
+    *,
+    ngrams: int = 1,
+    tokenizer: Tokenizer | None = None,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Tokens and offsets of texts, token lists or a Corpus, against a fixed vocabulary.
+
+    Unknown words are dropped. A mapping from word to id saves building one on every call.
+    """
+    ids = words if isinstance(words, Mapping) else {word: i for i, word in enumerate(words)}
+    if isinstance(X, Corpus):
+        if X.ngrams < ngrams:
+            raise ValueError(
+                f"The Corpus has ngrams={X.ngrams} but the vocabulary has ngrams={ngrams}. "
+                f"Pass the texts, or build the Corpus with ngrams={ngrams}."
+            )
+        tokens, offsets, found = X.tokens, X.offsets, X.words
+    else:
+        encoded = encode_all(X, tokenizer)
+        tokens, offsets, found = with_ngrams(encoded, ngrams, known=ids) if ngrams > 1 else encoded
+    return renumber(tokens, offsets, np.array([ids.get(word, -1) for word in found], np.int32))
+
+
+def count_matrix(tokens: np.ndarray, offsets: np.ndarray, size: int) -> "csr_matrix":
+    """Encoded documents as a sparse matrix of counts with `size` columns."""
+    from scipy import sparse
+
+    blocks = [sparse.csr_matrix((0, size), dtype=np.int32)]
+    for first, last in document_batches(offsets):
+        columns = tokens[offsets[first] : offsets[last]].copy()  # summing sorts them in place
+        starts = offsets[first : last + 1] - offsets[first]
+        ones = np.ones(len(columns), np.int32)
+        block = sparse.csr_matrix((ones, columns, starts), shape=(last - first, size))
+        block.sum_duplicates()
+        blocks.append(block)
+    return sparse.vstack(blocks, format="csr")
+
+
+def _positive(name: str, value: Any) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
+        raise ValueError(f"{name} must be a whole number of at least 1, not {value!r}.")
+    return int(value)
+
+
+def _require_a_word(counts: np.ndarray, min_count: int) -> None:
+    highest = int(counts.max(initial=0))
+    if highest < min_count:
+        cure = "Lower min_count or add texts." if highest else "The texts hold no words at all."
+        raise ValueError(
+            f"No word reaches min_count={min_count}: the highest count is {highest}. {cure}"
+        )

@@ -1,0 +1,103 @@
+"""Text to tokens: the default rule, and the rules of the second paper's two experiments.
+
+Once line-break tags are gone, no rule here looks across white space. The encoder relies on that
+to tokenise each distinct run of characters only once.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import regex
+
+Tokenizer = Callable[[str], Iterable[str]]
+
+_BREAK_TAG = re.compile(r"<[bB][rR] ?/?>")
+_REVIEW_PUNCTUATION = re.compile(r'([.",()!?;:])')
+_NUMBER = re.compile(r"\d+(?:[.,/:]\d+)*")
+# Soft hyphens, direction marks and word joiners are invisible, so they must not split a word.
+_INVISIBLE = re.compile("[\u00ad\u200e\u200f\u2060\ufeff]")
+
+# Line_Break=SA is Thai, Lao, Khmer, Burmese and their relatives.
+_UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Line_Break=SA}]&&[\p{L}\p{Nl}]]"
+_KATAKANA = r"[\p{Katakana}\u30fc\uff70\uff9e\uff9f]"
+_LETTER = rf"[a-z[[\p{{L}}\p{{N}}]--{_UNSPACED}--{_KATAKANA}]]"
+_TOKEN = regex.compile(
+    rf"""
+    {_LETTER} (?: [a-z]++ | {_LETTER} | \p{{M}}
+                | ['_\u200c\u200d] (?={_LETTER})    # don't, and joiners in Persian and Indic words
+                | (?<=\d) [.,/:] (?=\d) )*+         # 10/10, 3.5, 1,000
+    | {_KATAKANA}+
+    | {_UNSPACED} \p{{M}}*
+    | (?=[\p{{Extended_Pictographic}}\p{{Regional_Indicator}}]) \X
+    """,
+    regex.VERBOSE | regex.VERSION1,
+)
+
+
+def without_break_tags(text: str) -> str:
+    """Turn `<br />`, which scraped reviews are full of, into a space."""
+    return _BREAK_TAG.sub(" ", text) if "<" in text else text
+
+
+def tokenize(text: str) -> list[str]:
+    """Lower-case words, numbers and emoji in any script; punctuation is dropped.
+
+    Scripts written without spaces give one token a character, so use `ngrams=2` with them.
+    """
+    text = without_break_tags(text)
+    if text.isascii():
+        text = text.lower()
+        return [text] if text.isalnum() else _TOKEN.findall(text)
+    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    # Python lowers the Turkish İ to an i with a second dot.
+    text = text.lower().replace("i\u0307", "i").replace("\u2019", "'")
+    return _TOKEN.findall(unicodedata.normalize("NFC", text))
+
+
+def tokenize_reviews(text: str) -> list[str]:
+    """The rule in Zhao et al.'s code: lower case, and `. " , ( ) ! ? ; :` as tokens."""
+    return " ".join(_REVIEW_PUNCTUATION.split(without_break_tags(text).lower())).split()
+
+
+def tokenize_wikipedia(text: str) -> list[str]:
+    """The default rule with every number replaced by `0` (Zhao et al., section 4.1)."""
+    return [token if token.isalpha() else _NUMBER.sub("0", token) for token in tokenize(text)]
+
+
+BUILT_IN: dict[str, Tokenizer] = {
+    "default": tokenize,
+    "reviews": tokenize_reviews,
+    "wikipedia": tokenize_wikipedia,
+}
+
+
+@dataclass(frozen=True)
+class UnsavedTokenizer:
+    """Takes the place of a user's tokeniser after loading, since files hold no code."""
+
+    name: str
+
+    def __call__(self, text: str) -> list[str]:
+        raise ValueError(
+            f"This was saved with your own tokenizer ({self.name}), and files hold no code. "
+            "Pass lists of tokens, or set `tokenizer` to that function again."
+        )
+
+
+def tokenizer_name(tokenizer: Tokenizer | None) -> str | None:
+    """What a file records about a tokeniser."""
+    if tokenizer is None:
+        return None
+    if isinstance(tokenizer, UnsavedTokenizer):
+        return tokenizer.name
+    for name, built_in in BUILT_IN.items():
+        if tokenizer is built_in:
+            return name
+    return f"custom:{getattr(tokenizer, '__qualname__', type(tokenizer).__qualname__)}"
+
+
+def named_tokenizer(name: str | None) -> Tokenizer | None:
+    """The inverse of `tokenizer_name`."""
+    return None if name is None else BUILT_IN.get(name, UnsavedTokenizer(name))

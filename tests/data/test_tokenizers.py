@@ -1,0 +1,69 @@
+import unicodedata
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from paravec.data import Corpus, tokenize, tokenize_reviews, tokenize_wikipedia
+
+seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
+tricky = st.sampled_from(
+    [*" \n\xa0'’./,:_<>1aIİΣ中カーก👍", "<br />", "<BR>", "\u0301", "\u0307", "\u200d", "\xad"]
+)
+texts = st.lists(tricky | st.characters(), max_size=20).map("".join)
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("Hello, World!", "hello world"),
+        ("Don't, don’t 'quote' me", "don't don't quote me"),
+        ("10/10. 3.5 stars, 1,000 and/or know.Enjoy", "10/10 3.5 stars 1,000 and or know enjoy"),
+        ("one<br /><br />two<BR>three\xa0four", "one two three four"),
+        ("Cafe\u0301 CAFÉ", "café café"),
+        ("İSTANBUL'DA I\u0307yi ışık", "istanbul'da iyi ışık"),
+        ("हिन्दी भाषा।", "हिन्दी भाषा"),
+        ("مُحَمَّد، می\u200cخواهم", "مُحَمَّد می\u200cخواهم"),
+        ("ΟΔΟΣ Привет", "οδος привет"),
+        ("我爱iPhone手机。", "我 爱 iphone 手 机"),
+        ("コーヒーが好き", "コーヒー が 好 き"),
+        ("ดีมาก", "ดี ม า ก"),
+        ("좋은 영화", "좋은 영화"),
+        ("nice👍🏽👍", "nice 👍🏽 👍"),
+        ("Silben\xadtrennung", "silbentrennung"),
+        ("... !", ""),
+    ],
+)
+def test_default_rule(text, tokens):
+    assert tokenize(text) == unicodedata.normalize("NFC", tokens).split()
+
+
+def test_review_rule_keeps_punctuation():
+    text = 'A "so-so" film,<br />isn\'t it? (10/10)'
+    assert " ".join(tokenize_reviews(text)) == 'a " so-so " film , isn\'t it ? ( 10/10 )'
+
+
+def test_wikipedia_rule_replaces_numbers():
+    assert tokenize_wikipedia("In 1990s, 3.5% of 1,000") == ["in", "0s", "0", "of", "0"]
+
+
+@seeded
+@given(texts)
+def test_composed_and_decomposed_text_agree(text):
+    text = text.replace("<", "")  # a mark after a tag would compose with its bracket
+    forms = [tokenize(unicodedata.normalize(form, text)) for form in ("NFC", "NFD")]
+    assert forms[0] == forms[1] == tokenize(text)
+
+
+@seeded
+@given(texts)
+def test_tokens_are_never_empty_and_hold_no_space(text):
+    assert all(token.split() == [token] for token in tokenize(text))
+
+
+@pytest.mark.parametrize("tokenizer", [tokenize, tokenize_reviews, tokenize_wikipedia])
+@seeded
+@given(texts)
+def test_the_encoders_shortcut_gives_the_tokenizers_own_tokens(tokenizer, text):
+    corpus = Corpus.from_texts([text + " end"], min_count=1, tokenizer=tokenizer)
+    assert [corpus.words[token] for token in corpus.tokens] == tokenizer(text + " end")
