@@ -1,0 +1,161 @@
+"""Run the kernel over a corpus in short chunks, so that progress shows and Ctrl-C works."""
+
+import threading
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+import numpy as np
+
+from .kernels import train
+from .losses import MEASURES, loss_tables
+from .objective import Matrix, Objective
+from .plan import SEGMENT, Model, Plan, empty_plan
+from .sampling import keep_table, noise_table
+
+CHUNK_SECONDS = 0.05
+FINAL_RATE = 1e-4  # the share of the first rate that the linear decay ends on
+
+_TERM = np.dtype(
+    [("source", "i8"), ("target", "i8"), ("measure", "i8"), ("positive", "i8"), ("weight", "f4")],
+    align=True,
+)
+_MATRIX = np.dtype([("address", "i8"), ("frozen", "i8"), ("l1", "f4"), ("l2", "f4")], align=True)
+_VISIT = np.dtype(
+    [("start", "i8"), ("stop", "i8"), ("document", "i8"), ("seed", "u8"), ("rate", "f4"),
+     ("kept", "i4"), ("loss", "f8")],
+    align=True,
+)  # fmt: skip
+
+_stop: ContextVar[threading.Event | None] = ContextVar("stop", default=None)
+
+
+@contextmanager
+def stop_when(event: threading.Event) -> Iterator[None]:
+    """Make training in this thread raise KeyboardInterrupt once `event` is set.
+
+    Python delivers Ctrl-C to the main thread alone; this passes it on to a worker.
+    """
+    token = _stop.set(event)
+    try:
+        yield
+    finally:
+        _stop.reset(token)
+
+
+def segments(offsets: np.ndarray) -> np.ndarray:
+    """One visit for each document, or for each segment of a long one; none for an empty one."""
+    parts = -(-np.diff(offsets) // SEGMENT)
+    visits = np.zeros(parts.sum(), _VISIT)
+    documents = visits["document"] = np.repeat(np.arange(len(parts)), parts)
+    part = np.arange(len(visits)) - (np.cumsum(parts) - parts)[documents]
+    visits["start"] = offsets[documents] + part * SEGMENT
+    visits["stop"] = np.minimum(visits["start"] + SEGMENT, offsets[documents + 1])
+    return visits
+
+
+def training_visits(
+    offsets: np.ndarray, rate: float, epoch: int, epochs: int, seed: int
+) -> np.ndarray:
+    """An epoch's visits, shuffled, at a rate that falls linearly with the tokens seen."""
+    random = np.random.RandomState([seed, epoch])  # NumPy promises never to change this stream
+    visits = segments(offsets)
+    visits = visits[random.permutation(len(visits))]
+    visits["seed"] = random.randint(0, 2**64, len(visits), np.uint64)
+    lengths = visits["stop"] - visits["start"]
+    done = (epoch + (np.cumsum(lengths) - lengths) / lengths.sum()) / epochs
+    visits["rate"] = rate * np.maximum(1 - done, FINAL_RATE)
+    return visits
+
+
+def inference_visits(
+    offsets: np.ndarray, rate: float, epoch: int, epochs: int, seeds: np.ndarray
+) -> np.ndarray:
+    """An epoch's visits in which nothing depends on a document's companions."""
+    visits = segments(offsets)
+    within = visits["start"] - offsets[visits["document"]]
+    visits["seed"] = seeds[visits["document"]] + (within * epochs + epoch).astype(np.uint64)
+    visits["rate"] = rate * (1 - epoch / epochs)
+    return visits
+
+
+class Trainer:
+    """Trains `matrices` (from `aligned_rows`, in the order of Matrix) in place."""
+
+    def __init__(
+        self,
+        objective: Objective,
+        counts: np.ndarray,
+        matrices: Sequence[np.ndarray],
+        frozen: Collection[Matrix] = (),
+        threads: int = 1,
+    ) -> None:
+        self.matrices = matrices  # the kernels hold only their addresses
+        terms = [
+            (t.source, t.target, MEASURES.index(t.measure), t.positive, t.weight)
+            for t in objective.terms
+        ]
+        records = [
+            (matrices[m].ctypes.data, m in frozen, objective.l1[m], objective.l2[m]) for m in Matrix
+        ]
+        width = matrices[0].shape[1]
+        self.model = Model(
+            terms=np.array(terms, _TERM),
+            matrices=np.array(records, _MATRIX),
+            size=4 * width,
+            window=int(objective.window),
+            negative=int(objective.negative),
+            keep=keep_table(counts, objective.sample),
+            noise=noise_table(counts, objective.ns_exponent),
+            losses=loss_tables(),
+        )
+        self.plans = [empty_plan(objective, width) for _ in range(threads)]
+
+    def run(
+        self, tokens: np.ndarray, visits: np.ndarray, progress: Callable[[int], object]
+    ) -> float:
+        """Make the visits, and return the mean loss of a kept token."""
+        tokens = np.ascontiguousarray(tokens, np.int32).view()
+        tokens.flags.writeable = False  # as a mapped file is, so one compiled kernel serves both
+        # A document stays with one thread, which keeps inference repeatable on any number.
+        threads = len(self.plans)
+        shares = [visits[visits["document"] % threads == k] for k in range(threads)]
+        failed = threading.Event()
+        stops = [event for event in (failed, _stop.get()) if event]
+        with ThreadPoolExecutor(threads) as pool:
+            try:
+                others = [
+                    pool.submit(self._work, plan, tokens, share, progress, stops)
+                    for plan, share in zip(self.plans[1:], shares[1:], strict=True)
+                ]
+                self._work(self.plans[0], tokens, shares[0], progress, stops)
+                for other in others:
+                    other.result()
+            finally:
+                failed.set()
+        made = np.concatenate(shares)
+        return float(made["loss"].sum() / max(made["kept"].sum(dtype=np.int64), 1))
+
+    def _work(
+        self,
+        plan: Plan,
+        tokens: np.ndarray,
+        visits: np.ndarray,
+        progress: Callable[[int], object],
+        stops: list[threading.Event],
+    ) -> None:
+        # Each visit has its own seed and rate, so where the chunks end cannot change a bit.
+        seen = np.cumsum(np.append(0, visits["stop"] - visits["start"]))
+        first, budget = 0, 2000
+        while first < len(visits):
+            if any(event.is_set() for event in stops):
+                raise KeyboardInterrupt
+            last = min(int(np.searchsorted(seen, seen[first] + budget)), len(visits))
+            began = time.perf_counter()
+            train(self.model, plan, tokens, visits[first:last])
+            done = int(seen[last] - seen[first])
+            budget = 1 + int(done * min(CHUNK_SECONDS / (time.perf_counter() - began + 1e-9), 8))
+            progress(done)
+            first = last

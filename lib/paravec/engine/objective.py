@@ -1,0 +1,45 @@
+"""What is trained: a sum of terms, each naming what predicts what, and a penalty."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+
+class Matrix(IntEnum):
+    WORDS = 0
+    CONTEXTS = 1
+    DOCUMENTS = 2
+
+
+class Source(IntEnum):
+    """The vector that is pulled towards a term's positive targets."""
+
+    DOCUMENT = 0  # the document's, towards each of its words: PV-DBOW and CCD
+    WORD = 1  # each word's, towards words drawn from the same document: PCD
+    NEIGHBOUR = 2  # each window word's in turn, towards the centre word: skip-gram
+    WINDOW = 3  # the window's mean, towards the centre word: CBOW
+    WINDOW_AND_DOCUMENT = 4  # the same, with the document's vector in the mean: PV-DM
+
+
+@dataclass(frozen=True)
+class Term:
+    source: Source
+    target: Matrix
+    weight: float = 1.0  # scales the learning rate
+    measure: str = "logistic"
+    positive: int = 1  # targets for each step; above one only for Source.WORD
+
+    @property
+    def uses_document(self) -> bool:
+        return self.source in (Source.DOCUMENT, Source.WINDOW_AND_DOCUMENT)
+
+
+@dataclass(frozen=True)
+class Objective:
+    terms: tuple[Term, ...]
+    window: int = 5
+    negative: int = 5
+    sample: float = 1e-3
+    ns_exponent: float = 0.75
+    # The strengths of the two penalties on negative entries, in the order of Matrix.
+    l1: tuple[float, ...] = (0.0, 0.0, 0.0)
+    l2: tuple[float, ...] = (0.0, 0.0, 0.0)

@@ -1,0 +1,125 @@
+"""Arithmetic on sixteen float32 lanes, which LLVM lowers to the CPU at hand.
+
+Each operation is exactly rounded and the order of every sum is fixed here, so the bits do not
+depend on the width of the CPU's registers. Memory is named by plain 64-bit byte addresses.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+
+LANES = 16
+LINE = 4 * LANES  # bytes in one set of lanes, and in one cache line
+
+Lanes = Any  # for annotations: the type exists only in compiled code
+
+_INT = ir.IntType(32)
+_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+
+
+def aligned_rows(count: int, size: int) -> np.ndarray:
+    """A zero matrix whose rows are padded to whole lanes and start on cache lines."""
+    width = -(-size // LANES) * LANES
+    memory = np.zeros(count * width + LANES, np.float32)
+    first = -memory.ctypes.data % LINE // 4
+    return memory[first : first + count * width].reshape(count, width)
+
+
+class _LanesType(types.Type):
+    pass
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, _VECTOR)
+
+
+_lanes = _LanesType("lanes")
+
+
+def _operation(signature: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Turn a function that emits LLVM code, given a builder, into one that kernels can call."""
+
+    def register(emit: Callable[..., Any]) -> Any:
+        def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+            result = emit(builder, *arguments)
+            return context.get_dummy_value() if result is None else result
+
+        typers: list[Callable[..., Any]] = [
+            lambda context, a: (signature, generate),
+            lambda context, a, b: (signature, generate),
+            lambda context, a, b, c: (signature, generate),
+        ]
+        return intrinsic(typers[len(signature.args) - 1])
+
+    return register
+
+
+def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+
+def _pick(builder: Any, vector: Any, lanes: Any) -> Any:
+    mask = ir.Constant(ir.VectorType(_INT, len(lanes)), list(lanes))
+    return builder.shuffle_vector(vector, vector, mask)
+
+
+@_operation(_lanes(types.int64))
+def load(builder: Any, address: Any) -> Any:
+    return builder.load(builder.inttoptr(address, _VECTOR.as_pointer()), align=4)
+
+
+@_operation(types.void(types.int64, _lanes))
+def store(builder: Any, address: Any, value: Any) -> None:
+    builder.store(value, builder.inttoptr(address, _VECTOR.as_pointer()), align=4)
+
+
+@_operation(types.void(types.int64))
+def prefetch(builder: Any, address: Any) -> None:
+    """Start fetching a cache line that will be written soon."""
+    pointer = builder.inttoptr(address, ir.IntType(8).as_pointer())
+    _call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, _INT(1), _INT(3), _INT(1))
+
+
+@_operation(_lanes(types.float32))
+def splat(builder: Any, value: Any) -> Any:
+    """The same number in every lane."""
+    return _pick(builder, builder.insert_element(_VECTOR(None), value, _INT(0)), [0] * LANES)
+
+
+@_operation(_lanes(_lanes, _lanes))
+def add(builder: Any, a: Any, b: Any) -> Any:
+    return builder.fadd(a, b)
+
+
+@_operation(_lanes(_lanes, _lanes))
+def multiply(builder: Any, a: Any, b: Any) -> Any:
+    return builder.fmul(a, b)
+
+
+@_operation(_lanes(_lanes, _lanes, _lanes))
+def fma(builder: Any, a: Any, b: Any, c: Any) -> Any:
+    """a * b + c, rounded once."""
+    return _call(builder, f"llvm.fma.v{LANES}f32", _VECTOR, a, b, c)
+
+
+@_operation(_lanes(_lanes, _lanes))
+def where_negative(builder: Any, x: Any, replacement: Any) -> Any:
+    """x, with its negative lanes replaced. Testing the sign bit makes this one instruction."""
+    bits = builder.bitcast(x, ir.VectorType(_INT, LANES))
+    return builder.select(builder.icmp_signed("<", bits, bits.type(None)), replacement, x)
+
+
+@_operation(types.float32(_lanes))
+def total(builder: Any, x: Any) -> Any:
+    """The sum of the lanes, by adding the upper half to the lower until one is left."""
+    for half in (8, 4, 2, 1):
+        x = builder.fadd(_pick(builder, x, range(half)), _pick(builder, x, range(half, 2 * half)))
+    return builder.extract_element(x, _INT(0))
