@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from paravec.data import Corpus, encode_texts, encoding, tokenize_reviews
+from paravec.data import Corpus, encode_texts, encoding, ids, tokenize_reviews
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 documents = st.lists(st.lists(st.sampled_from("abcd"), max_size=8), max_size=8)
@@ -49,7 +49,7 @@ def test_encoding_matches_plain_python(train, unseen, longest, min_count):
     def expected(texts):
         return [[w for w in plain_ngrams(t, longest) if counts[w] >= min_count] for t in texts]
 
-    with mock.patch.object(encoding, "_BATCH_TOKENS", 5):
+    with mock.patch.object(ids, "_BATCH_TOKENS", 5):
         corpus = Corpus.from_texts(train, min_count=min_count, ngrams=longest)
         whole = Corpus.from_texts(train, min_count=1, ngrams=longest)
         assert decoded(corpus.tokens, corpus.offsets, corpus.words) == expected(train)
@@ -108,6 +108,14 @@ def test_bad_input_is_explained(texts, options, message):
 def test_a_users_tokenizer_sees_whole_texts():
     corpus = Corpus.from_texts(["New York|b"], min_count=1, tokenizer=lambda text: text.split("|"))
     assert corpus.words == ["New York", "b"]
+
+
+def test_batches_do_not_change_the_corpus(monkeypatch):
+    texts = [*TEXTS, ["the", "list"], "", *TEXTS]
+    expected = Corpus.from_texts(texts, min_count=1).fingerprint
+    monkeypatch.setattr(encoding, "_BATCH_CHARACTERS", 4)
+    monkeypatch.setattr(encoding, "_REMEMBERED_PIECES", 2)
+    assert Corpus.from_texts(texts, min_count=1).fingerprint == expected
 
 
 def test_long_documents_are_not_cut():

@@ -1,6 +1,32 @@
 """Datasets, users' files, tokenisers and the encoded Corpus."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from paravec.data.corpus import Corpus, encode_texts
 from paravec.data.tokenizers import tokenize, tokenize_reviews, tokenize_wikipedia
 
-__all__ = ["Corpus", "encode_texts", "tokenize", "tokenize_reviews", "tokenize_wikipedia"]
+if TYPE_CHECKING:
+    from paravec.data.datasets import Dataset, load_analogies, load_dataset, load_word_pairs
+    from paravec.data.reading import read_texts
+
+__all__ = [
+    "Corpus",
+    "Dataset",
+    "encode_texts",
+    "load_analogies",
+    "load_dataset",
+    "load_word_pairs",
+    "read_texts",
+    "tokenize",
+    "tokenize_reviews",
+    "tokenize_wikipedia",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Import the loaders on first use: a process that only trains never needs them."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module = "reading" if name == "read_texts" else "datasets"
+    return getattr(import_module(f"{__name__}.{module}"), name)

@@ -94,16 +94,16 @@ def read_arrays(
 
 
 def pack_strings(name: str, strings: Sequence[str]) -> dict[str, np.ndarray]:
-    """Strings as two arrays: `name` (UTF-8, end to end) and `name_ends` (in characters)."""
-    joined = "".join(strings).encode("utf-8", "surrogatepass")
-    ends = np.fromiter(map(len, strings), np.int64, len(strings)).cumsum()
-    return {name: np.frombuffer(joined, np.uint8), f"{name}_ends": ends}
+    """Strings as two arrays: `name` (UTF-8, end to end) and `name_ends` (where each one ends)."""
+    parts = [string.encode("utf-8", "surrogatepass") for string in strings]
+    ends = np.fromiter(map(len, parts), np.int64, len(parts)).cumsum()
+    return {name: np.frombuffer(b"".join(parts), np.uint8), f"{name}_ends": ends}
 
 
 def unpack_strings(name: str, arrays: Mapping[str, np.ndarray]) -> list[str]:
     """The inverse of `pack_strings`."""
-    joined = str(arrays[name].data, "utf-8", "surrogatepass")
-    return [joined[start:end] for start, end in pairwise([0, *arrays[f"{name}_ends"].tolist()])]
+    joined, bounds = arrays[name].data, pairwise([0, *arrays[f"{name}_ends"].tolist()])
+    return [str(joined[start:end], "utf-8", "surrogatepass") for start, end in bounds]
 
 
 def _aligned(offset: int) -> int:

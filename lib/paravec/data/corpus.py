@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from paravec.data.arrays import pack_strings, read_arrays, unpack_strings, write_arrays
-from paravec.data.encoding import count_ids, document_batches, encode_all, renumber, with_ngrams
+from paravec.data.encoding import encode_all
+from paravec.data.ids import count_ids, document_batches, renumber, with_ngrams
 from paravec.data.tokenizers import Tokenizer, named_tokenizer, tokenizer_name
 from paravec.files import PathLike
 

@@ -1,16 +1,16 @@
-"""Texts to integer ids. Tokens exist as Python strings for one document at a time."""
+"""Texts to integer ids. Only distinct words are kept as Python strings."""
 
 import os
 from array import array
-from collections.abc import Container, Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from paravec.data.tokenizers import BUILT_IN, Tokenizer, tokenize, without_break_tags
 
-NGRAM_JOINER = "\u2423"  # the visible space, as in "not␣good"
-_BATCH_TOKENS = 1 << 22  # bounds NumPy's temporary arrays
+_BATCH_CHARACTERS = 1 << 25
 _REMEMBERED_PIECES = 1 << 21
 _LONGEST_REMEMBERED_PIECE = 40
 
@@ -36,19 +36,42 @@ class _WordIds(dict[str, int]):
         return array("i", map(self.__getitem__, tokens)).tobytes()
 
 
-class _PieceIds(dict[str, bytes]):
+class _PieceIds(dict[bytes, bytes]):
     """The packed ids of each run of characters between spaces: most runs have been seen before."""
 
     def __init__(self, tokenizer: Tokenizer, ids: _WordIds) -> None:
         self.tokenizer, self.ids = tokenizer, ids
 
-    def __missing__(self, piece: str) -> bytes:
-        packed = self.ids.packed(self.tokenizer(piece))
-        if len(self) >= _REMEMBERED_PIECES:
-            self.clear()
+    def __missing__(self, piece: bytes) -> bytes:
+        packed = self.ids.packed(self.tokenizer(piece.decode("utf-8", "surrogatepass")))
         if len(piece) <= _LONGEST_REMEMBERED_PIECE:
             self[piece] = packed
         return packed
+
+    def encode(self, texts: list[str]) -> tuple[memoryview, np.ndarray]:
+        """The ids of a batch, and where each text ends. Python sees only the distinct pieces."""
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        if len(self) >= _REMEMBERED_PIECES:
+            self.clear()
+        utf8 = [without_break_tags(text).encode("utf-8", "surrogatepass") for text in texts]
+        split = pc.ascii_split_whitespace(_arrow_array(utf8).view(pa.large_string()))
+        pieces = split.values.view(pa.large_binary()).dictionary_encode()
+        distinct = _arrow_array(list(map(self.__getitem__, pieces.dictionary.to_pylist())))
+        _, bounds, ids = distinct.take(pieces.indices).buffers()
+        last_pieces = np.frombuffer(split.buffers()[1], np.int32, len(texts) + 1)[1:]
+        ends = np.frombuffer(bounds, np.int64, len(pieces) + 1)[last_pieces]
+        return memoryview(ids)[: ends[-1]], ends // 4
+
+
+def _arrow_array(parts: list[bytes]) -> Any:
+    """Like `pyarrow.array`, which would spend half a second importing pandas."""
+    import pyarrow as pa
+
+    bounds = np.cumsum([0, *map(len, parts)], dtype=np.int64)
+    buffers = [None, pa.py_buffer(bounds), pa.py_buffer(b"".join(parts))]
+    return pa.Array.from_buffers(pa.large_binary(), len(parts), buffers)
 
 
 def encode_all(texts: Any, tokenizer: Tokenizer | None) -> Encoded:
@@ -59,15 +82,30 @@ def encode_all(texts: Any, tokenizer: Tokenizer | None) -> Encoded:
     ids = _WordIds()
     pieces = _PieceIds(tokenizer, ids) if tokenizer in BUILT_IN.values() else None
     packed, ends = bytearray(), array("q", [0])
-    for position, text in enumerate(_documents(texts)):
-        if not isinstance(text, str):
-            packed += _packed_tokens(text, ids, f"Text {position}")
-        elif pieces is not None:
-            packed += b"".join(map(pieces.__getitem__, without_break_tags(text).split()))
+    for are_strings, run in groupby(_documents(texts), lambda text: isinstance(text, str)):
+        if are_strings and pieces is not None:
+            for batch in _text_batches(run):
+                batch_ids, batch_ends = pieces.encode(batch)
+                ends.extend((batch_ends + ends[-1]).tolist())
+                packed += batch_ids
         else:
-            packed += _packed_tokens(tokenizer(text), ids, "The tokenizer's result")
-        ends.append(len(packed) // 4)
+            for text in run:
+                origin = "The tokenizer's result" if are_strings else f"Text {len(ends) - 1}"
+                packed += _packed_tokens(tokenizer(text) if are_strings else text, ids, origin)
+                ends.append(len(packed) // 4)
     return Encoded(np.frombuffer(packed, np.int32), np.array(ends, np.int64), list(ids))
+
+
+def _text_batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    batch, characters = [], 0
+    for text in texts:
+        batch.append(text)
+        characters += len(text)
+        if characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
 
 
 def _documents(texts: Any) -> Iterable[Any]:
@@ -98,77 +136,3 @@ def _packed_tokens(tokens: Any, ids: _WordIds, origin: str) -> bytes:
         return ids.packed(tokens)
     except TypeError as error:
         raise TypeError(f"{origin} must be a list of strings: {error}.") from error
-
-
-def count_ids(tokens: np.ndarray, size: int) -> np.ndarray:
-    """How often each id below `size` occurs."""
-    counts = np.zeros(size, np.int64)
-    for start in range(0, len(tokens), _BATCH_TOKENS):
-        counts += np.bincount(tokens[start : start + _BATCH_TOKENS], minlength=size)
-    return counts
-
-
-def document_batches(offsets: np.ndarray) -> Iterator[tuple[int, int]]:
-    """Ranges of whole documents with a few million tokens each."""
-    first = 0
-    while first < len(offsets) - 1:
-        last = min(int(np.searchsorted(offsets, offsets[first] + _BATCH_TOKENS)), len(offsets) - 1)
-        yield first, last
-        first = last
-
-
-def renumber(
-    tokens: np.ndarray, offsets: np.ndarray, new_ids: np.ndarray, *, in_place: bool = False
-) -> tuple[np.ndarray, np.ndarray]:
-    """Replace each token `t` by `new_ids[t]`, and drop those that become -1."""
-    result = tokens if in_place else np.empty(len(tokens), np.int32)
-    new_offsets = np.zeros(len(offsets), np.int64)
-    for first, last in document_batches(offsets):
-        batch = new_ids[tokens[offsets[first] : offsets[last]]]
-        kept = batch >= 0
-        starts = offsets[first : last + 1] - offsets[first]
-        dropped_before = np.searchsorted(np.flatnonzero(~kept), starts)
-        new_offsets[first : last + 1] = new_offsets[first] + starts - dropped_before
-        result[new_offsets[first] : new_offsets[last]] = batch[kept]
-    return result[: new_offsets[-1]], new_offsets
-
-
-def with_ngrams(
-    encoded: Encoded, longest: int, min_count: int = 1, known: Container[str] | None = None
-) -> Encoded:
-    """Put each n-gram that is frequent enough (and `known`, if given) after its last word.
-
-    An n-gram is an (n-1)-gram and a word, and is no more frequent than either. So each length
-    needs one sort of integer pairs, at the places where both parts were kept.
-    """
-    tokens, offsets, words = encoded
-    size = len(words)
-    usable = count_ids(tokens, size) >= min_count
-    if known is not None:
-        usable &= np.array([word in known and NGRAM_JOINER not in word for word in words], bool)
-    for word in (words[number] for number in np.flatnonzero(usable)):
-        if NGRAM_JOINER in word:
-            raise ValueError(f"{NGRAM_JOINER!r} joins n-grams: remove it from the token {word!r}.")
-    ends_ngram = usable[tokens]
-    names = list(words)
-    # Column n - 1 holds the n-gram that ends at each position, or -1.
-    table = np.full((len(tokens), longest), -1, np.int32)
-    table[:, 0] = tokens
-    previous = ends_ngram.copy()
-    ends_ngram[offsets[offsets < len(tokens)]] = False
-    for column in range(1, longest):
-        places = np.flatnonzero(previous[:-1] & ends_ngram[1:])
-        pairs = table[places, column - 1].astype(np.int64) * size + tokens[1:][places]
-        distinct, inverse, counts = np.unique(pairs, return_inverse=True, return_counts=True)
-        new_ids = np.full(len(distinct), -1, np.int32)
-        frequent = np.flatnonzero(counts >= min_count)
-        for number, pair in zip(frequent.tolist(), distinct[frequent].tolist(), strict=True):
-            name = names[pair // size] + NGRAM_JOINER + words[pair % size]
-            if known is None or name in known:
-                new_ids[number] = len(names)
-                names.append(name)
-        table[places + 1, column] = new_ids[inverse]
-        previous = table[:, column] >= 0
-    # The extra last entry maps the table's -1 to -1.
-    same_ids = np.append(np.arange(len(names)), -1).astype(np.int32)
-    return Encoded(*renumber(table.reshape(-1), offsets * longest, same_ids, in_place=True), names)

@@ -5,6 +5,7 @@ to tokenise each distinct run of characters only once.
 """
 
 import re
+import string
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -49,7 +50,8 @@ def tokenize(text: str) -> list[str]:
     text = without_break_tags(text)
     if text.isascii():
         text = text.lower()
-        return [text] if text.isalnum() else _TOKEN.findall(text)
+        word = text.strip(string.punctuation)
+        return [word] if word.isalnum() else _TOKEN.findall(text)
     text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     # Python lowers the Turkish İ to an i with a second dot.
     text = text.lower().replace("i\u0307", "i").replace("\u2019", "'")

@@ -1,0 +1,145 @@
+"""Folders, archives and compressed files as streams of bytes. Nothing is ever extracted to disk."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from paravec.data import limits
+from paravec.data.limits import ReadError
+
+_COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"\xfd7zXZ\0": lzma.open,
+    **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
+}
+_DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error, tarfile.TarError, zipfile.BadZipFile)
+_SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
+
+
+class Budget:
+    """The bytes that one file, with everything inside it, may still unpack to."""
+
+    def __init__(self, path: Path) -> None:
+        self.name = path.name
+        self.left = max(limits.EXPANSION_ALLOWANCE, limits.EXPANSION_RATIO * path.stat().st_size)
+
+    def spend(self, size: int) -> None:
+        self.left -= size
+        if self.left < 0:
+            raise ReadError(
+                f"{self.name} unpacks to over {limits.EXPANSION_RATIO:,} times its size, which "
+                "real text never does. If you trust it, unpack it yourself."
+            )
+
+
+class _Metered(io.RawIOBase):
+    def __init__(self, stream: IO[bytes], budget: Budget) -> None:
+        self.stream, self.budget = stream, budget
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        content = self.stream.read(len(buffer))
+        self.budget.spend(len(content))
+        buffer[: len(content)] = content
+        return len(content)
+
+
+def decompressed(stream: Any, budget: Budget) -> io.BufferedReader:
+    """A peekable stream with gzip, bzip2 or xz undone, whatever the file is called."""
+    start = stream.peek(10)
+    for magic, opener in _COMPRESSIONS.items():
+        if start.startswith(magic):
+            return io.BufferedReader(_Metered(opener(stream), budget), 1 << 16)
+    return stream
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[io.BufferedReader]:
+    """Open a file that may be compressed, and turn signs of damage into a ReadError."""
+    with path.open("rb") as file:
+        try:
+            yield decompressed(file, Budget(path))
+        except _DAMAGE as error:
+            raise ReadError(
+                f"{path.name} is damaged or cut short ({error}). Copy or download it again."
+            ) from error
+
+
+def archive_kind(path: Path) -> str | None:
+    """ "zip", "tar" or None, from the file's first bytes."""
+    with opened(path) as stream:
+        start = stream.read(262)
+    if start.startswith((b"PK\3\4", b"PK\5\6")):
+        return "zip"
+    return "tar" if start[257:] == b"ustar" and b"\0" in start else None
+
+
+def members(path: Path) -> Iterator[tuple[PurePosixPath, IO[bytes]]]:
+    """The ordinary, visible files of a folder or archive; each is open until the next one."""
+    if path.is_dir():
+        found = _folder_members(path)
+    else:
+        found = _zip_members(path) if archive_kind(path) == "zip" else _tar_members(path)
+    for count, (name, stream) in enumerate(found, 1):
+        if count > limits.MEMBERS:
+            raise ReadError(f"{path.name} holds over {limits.MEMBERS:,} files. Use one table.")
+        parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")]
+        if parts and not any(map(_is_hidden, parts)):
+            yield PurePosixPath(*parts), stream
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
+
+
+def _folder_members(root: Path) -> Iterator[tuple[str, IO[bytes]]]:
+    def fail(error: OSError) -> None:
+        raise error
+
+    for folder, subfolders, names in os.walk(root, onerror=fail, followlinks=True):
+        here = Path(folder)
+        above = {parent.resolve() for parent in (here, *here.parents)}  # links may form a loop
+        subfolders[:] = [
+            name
+            for name in subfolders
+            if not _is_hidden(name) and (here / name).resolve() not in above
+        ]
+        for path in (here / name for name in names):
+            if path.is_file():
+                with path.open("rb") as stream:
+                    yield path.relative_to(root).as_posix(), stream
+
+
+def _zip_members(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
+    with opened(path) as file, zipfile.ZipFile(file) as archive:
+        Budget(path).spend(sum(member.file_size for member in archive.infolist()))
+        for member in archive.infolist():
+            if member.is_dir():
+                continue
+            try:
+                stream = archive.open(member)
+            except RuntimeError as error:  # a password, or a method that zipfile lacks
+                raise ReadError(f"Unpack {path.name} yourself first: {error}.") from error
+            with stream:
+                yield member.filename, stream
+
+
+def _tar_members(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
+    budget = Budget(path)
+    with opened(path) as file, tarfile.open(fileobj=file, mode="r|") as archive:
+        for member in archive:
+            budget.spend(member.size)
+            if member.isfile() and (stream := archive.extractfile(member)):
+                yield member.name, stream
+        file.read()  # a compressed file's checksum comes last

@@ -1,0 +1,214 @@
+"""Loading a dataset by name or path. A slow archive is parsed once, then read from the cache."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import compress, islice
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+import filelock
+import numpy as np
+
+from paravec.data.arrays import (
+    FileFormatError,
+    pack_strings,
+    read_arrays,
+    unpack_strings,
+    write_arrays,
+)
+from paravec.data.catalogue import ANALOGIES, DATASETS, WORD_PAIRS, Entry, Role, Source
+from paravec.data.downloads import file_digest
+from paravec.data.limits import ReadError
+from paravec.files import PathLike, cache_dir
+
+PARSER_VERSION = 1  # raise it when a function in formats.py gives other rows
+
+
+@dataclass(frozen=True)
+class TextStream:
+    """Texts that are read from their file again on every pass."""
+
+    open: Callable[[], Iterator[str]]
+    size: int | None = None
+
+    def __iter__(self) -> Iterator[str]:
+        return self.open()
+
+    def __len__(self) -> int:
+        if self.size is None:
+            raise TypeError("These texts are streamed. Encode them, and take len() of the Corpus.")
+        return self.size
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Texts, with their labels (strings) and their maker's split where they have them."""
+
+    name: str
+    title: str
+    source: str
+    role: Role
+    fingerprint: str
+    texts: list[str] | TextStream = field(repr=False)
+    labels: np.ndarray | None = field(default=None, repr=False)
+    is_test: np.ndarray | None = field(default=None, repr=False)
+    folds: np.ndarray | None = field(default=None, repr=False)
+
+
+def load_dataset(name_or_path: PathLike, *, limit: int | None = None, seed: int = 0) -> Dataset:
+    """A named dataset, or any file or folder that `read_texts` accepts.
+
+    `limit` (None or 0 for all) draws that many texts, in their order, keeping the shares of the
+    labels and splits. With one seed, a smaller sample lies inside a larger one. Of Wikipedia,
+    which is streamed, it takes the first articles.
+    """
+    if limit is not None and (not isinstance(limit, Integral) or limit < 0):
+        raise ValueError(f"limit must be a number of texts, or 0 for all, not {limit!r}.")
+    if isinstance(name_or_path, str) and name_or_path in DATASETS:
+        dataset = _named(name_or_path, DATASETS[name_or_path])
+    elif name_or_path and Path(name_or_path).expanduser().exists():
+        dataset = _users_own(Path(name_or_path).expanduser())
+    else:
+        raise FileNotFoundError(
+            f"{str(name_or_path)!r} is neither a dataset's name nor a path that exists (from "
+            f"{Path.cwd()}). The names are {', '.join(DATASETS)}."
+        )
+    return _sample(dataset, int(limit), seed) if limit else dataset
+
+
+def load_analogies() -> dict[str, list[tuple[str, str, str, str]]]:
+    """Google's analogy questions by section: a is to b as c is to d. Case is as published."""
+    source, path = ANALOGIES.fetch()
+    return source.read(path)
+
+
+def load_word_pairs(name: str = "wordsim353") -> list[tuple[str, str, float]]:
+    """Word pairs with people's mean similarity scores: "wordsim353" or "simlex999"."""
+    if name not in WORD_PAIRS:
+        raise ValueError(f"There are no word pairs {name!r}. Choose from {', '.join(WORD_PAIRS)}.")
+    source, path = WORD_PAIRS[name].fetch()
+    return source.read(path)
+
+
+def _users_own(path: Path) -> Dataset:
+    from paravec.data.reading import read_texts
+
+    found = read_texts(path)
+    name = path.resolve().name
+    columns = {"labels": found.labels, "is_test": found.is_test}
+    fingerprint = _fingerprint(*pack_strings("texts", found.texts).values(), *columns.values())
+    return Dataset(
+        name, name, f"your own data ({name})", "user", fingerprint, found.texts, **columns
+    )
+
+
+def _named(name: str, entry: Entry) -> Dataset:
+    source, path = entry.fetch()
+    # A stream is known by its file; anything else by its content, so that copies agree.
+    fingerprint = _fingerprint(name, PARSER_VERSION, file_digest(path))
+    arrays: dict[str, np.ndarray] = {}
+    labels = None
+    if entry.labelled or not entry.streams:
+        header, arrays = _parsed(fingerprint, entry, source, path)
+        fingerprint = fingerprint if entry.streams else header["fingerprint"]
+        labels = np.array(header["classes"])[arrays["labels"]] if entry.labelled else None
+    texts: list[str] | TextStream
+    if entry.streams:
+        size = None if labels is None else len(labels)
+        texts = TextStream(lambda: (row.text for row in source.read(path)), size)
+    else:
+        texts = unpack_strings("texts", arrays)
+    splits = {key: arrays[key].copy() for key in ("is_test", "folds") if key in arrays}
+    credit = f"{source.credit}, from {path.name}"
+    return Dataset(name, entry.title, credit, entry.role, fingerprint, texts, labels, **splits)
+
+
+def _parsed(
+    key: str, entry: Entry, source: Source, path: Path
+) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    cached = cache_dir() / "datasets" / f"{key[:32]}.dataset"
+    with filelock.FileLock(cached.with_suffix(".lock")):
+        with suppress(FileNotFoundError, FileFormatError):
+            return read_arrays(cached, "dataset", 1, mmap=True)[1:]
+        header, arrays = _parse(entry, source, path)
+        write_arrays(cached, "dataset", 1, header, arrays)
+        return header, arrays
+
+
+def _parse(
+    entry: Entry, source: Source, path: Path
+) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    cure = f"{path} is not a whole copy of {entry.title}. Replace or delete it"
+    try:
+        rows = [row._replace(text="") if entry.streams else row for row in source.read(path)]
+    except (KeyError, ValueError) as error:
+        raise ReadError(f"{cure}: {error}") from error
+    if not rows or source.size not in (None, len(rows)):
+        raise ReadError(f"{cure}: it holds {len(rows):,} of {source.size or 'its'} texts.")
+    texts, labels, is_test, folds = zip(*rows, strict=True)
+    arrays = {} if entry.streams else pack_strings("texts", texts)
+    classes = []
+    if entry.labelled:
+        distinct, arrays["labels"] = np.unique(labels, return_inverse=True)
+        classes = distinct.tolist()
+    for key, column in [("is_test", is_test), ("folds", folds)]:
+        if column[0] is not None:
+            arrays[key] = np.array(column)
+    return {"classes": classes, "fingerprint": _fingerprint(classes, *arrays.values())}, arrays
+
+
+def _fingerprint(*parts: Any) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        content = part.data if isinstance(part, np.ndarray) else repr(part).encode()
+        digest.update(hashlib.sha256(content).digest())
+    return digest.hexdigest()
+
+
+def _sample(dataset: Dataset, limit: int, seed: int) -> Dataset:
+    whole = dataset.texts
+    columns = {
+        name: column
+        for name in ("labels", "is_test", "folds")
+        if (column := getattr(dataset, name)) is not None
+    }
+    texts: list[str] | TextStream
+    if isinstance(whole, TextStream) and whole.size is None:
+        texts, described = TextStream(lambda: islice(whole, limit)), f"the first {limit:,} texts"
+    elif limit >= len(whole):
+        return dataset
+    else:
+        chosen = _stratified(columns.values(), len(whole), limit, seed)
+        columns = {name: column[chosen] for name, column in columns.items()}
+        stream = TextStream(lambda: compress(whole, chosen), limit)
+        texts = stream if isinstance(whole, TextStream) else list(stream)
+        described = f"{limit:,} of {len(whole):,} texts, drawn with seed {seed}"
+    return replace(
+        dataset,
+        source=f"{dataset.source}; {described}",
+        role="stand-in" if dataset.role == "paper" else dataset.role,
+        fingerprint=_fingerprint(dataset.fingerprint, described),
+        texts=texts,
+        **columns,
+    )
+
+
+def _stratified(columns: Iterable[np.ndarray], size: int, limit: int, seed: int) -> np.ndarray:
+    """A mask that takes the same share of each stratum, as nearly as whole texts allow."""
+    strata = np.zeros(size, np.int64)
+    for column in columns:
+        values, codes = np.unique(column, return_inverse=True)
+        strata = strata * len(values) + codes
+    # Unlike Generator's, RandomState's stream is the same in every NumPy release.
+    shuffled = np.random.RandomState(seed).permutation(size)
+    strata = strata[shuffled]
+    counts = np.bincount(strata)
+    order = np.argsort(strata, kind="stable")
+    rank = np.empty(size)
+    rank[order] = np.arange(size) - np.repeat(counts.cumsum() - counts, counts)
+    chosen = np.zeros(size, bool)
+    chosen[shuffled[np.argsort((rank + 0.5) / counts[strata], kind="stable")[:limit]]] = True
+    return chosen
