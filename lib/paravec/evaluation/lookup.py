@@ -1,0 +1,55 @@
+"""What the word tasks share: finding a test word in a vocabulary, and unit vectors."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+# As in gensim, so that scores compare with published ones.
+MOST_WORDS = 300_000
+
+
+class HasWordVectors(Protocol):
+    """Words, most frequent first, and one row for each."""
+
+    @property
+    def words(self) -> Sequence[str]: ...
+
+    @property
+    def vectors(self) -> NDArray[np.float32]: ...
+
+
+class Lookup:
+    """The first `MOST_WORDS` words, found without regard to case: the first spelling wins."""
+
+    def __init__(self, word_vectors: HasWordVectors) -> None:
+        if not (hasattr(word_vectors, "words") and hasattr(word_vectors, "vectors")):
+            raise TypeError(
+                f"Expected something with .words and .vectors, not {type(word_vectors).__name__}. "
+                "For a fitted model, pass model.word_vectors_."
+            )
+        words, vectors = word_vectors.words, np.asarray(word_vectors.vectors)
+        if vectors.ndim != 2 or len(vectors) != len(words):
+            raise ValueError(
+                f"Expected one row for each of {len(words)} words, but the vectors have shape "
+                f"{vectors.shape}."
+            )
+        self.words, self._vectors = words[:MOST_WORDS], vectors[:MOST_WORDS]
+        if not np.isfinite(self._vectors).all():
+            raise ValueError("The vectors hold NaN or infinite entries: remove those words first.")
+        self._rows: dict[str, int] = {}
+        self.first_spelling = np.array(
+            [self._rows.setdefault(word.casefold(), row) for row, word in enumerate(self.words)],
+            dtype=np.int64,
+        )
+
+    def rows(self, words: Sequence[str]) -> list[int]:
+        """Each word's row, or -1 for an unknown word."""
+        return [self._rows.get(word.casefold(), -1) for word in words]
+
+    def units(self, rows: NDArray[np.int64] | slice) -> NDArray[np.float32]:
+        """Those rows at unit length. A zero row stays zero, so its cosines are 0 and never NaN."""
+        vectors = self._vectors[rows].astype(np.float32)
+        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+        return np.divide(vectors, lengths, out=vectors, where=lengths > 0)
