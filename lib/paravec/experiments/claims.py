@@ -1,0 +1,151 @@
+"""The rules that turn an estimate into a verdict on one of the papers' claims.
+
+Notebooks reach the estimates through this module too: `claims.gain(claims.difference(a, b))`.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from paravec.experiments.intervals import (
+    Estimate,
+    accuracy,
+    difference,
+    mean,
+    over_seeds,
+    spearman,
+    spearman_difference,
+)
+
+__all__ = [
+    "Check", "Estimate", "Verdict", "above", "accuracy", "below", "difference", "gain", "holds",
+    "loss", "matches", "mean", "no_effect", "no_worse", "over_seeds", "spearman",
+    "spearman_difference",
+]  # fmt: skip
+
+TOLERANCE = 1.0  # points
+UNJUDGED_ROLES = ("demo", "user")
+
+
+class Verdict(StrEnum):
+    """From the strongest support to the weakest."""
+
+    REPRODUCED = "reproduced"
+    SAME_DIRECTION = "same direction"
+    INCONCLUSIVE = "inconclusive"
+    NOT_REPRODUCED = "not reproduced"
+
+
+@dataclass(frozen=True)
+class Check:
+    """One measurement under one rule, judged both ways, since a rule does not know the data."""
+
+    rule: str
+    printed: str
+    measured: str
+    basis: str
+    on_paper_data: Verdict
+    on_stand_in: Verdict
+
+    def verdict(self, roles: Iterable[str]) -> Verdict | None:
+        """The verdict for datasets in these roles. Demo data and a user's own get none."""
+        present = set(roles)
+        if present.intersection(UNJUDGED_ROLES):
+            return None
+        return self.on_paper_data if present == {"paper"} else self.on_stand_in
+
+
+def weakest(verdicts: Iterable[Verdict]) -> Verdict:
+    """A claim about several cells is as strong as its weakest cell."""
+    return max(verdicts, key=list(Verdict).index)
+
+
+def matches(estimate: Estimate, printed: float) -> Check:
+    """The paper prints this value."""
+    if math.isnan(printed):
+        raise ValueError("The paper prints nothing for this cell, so there is nothing to match.")
+    out_of_reach = not estimate.low - TOLERANCE <= printed <= estimate.high + TOLERANCE
+    verdict = _decide(_near(estimate.value, printed), out_of_reach)
+    return Check(
+        "within 1 point", str(printed), str(estimate), estimate.basis, verdict, Verdict.INCONCLUSIVE
+    )
+
+
+def no_effect(change: Estimate, printed: float | None = None) -> Check:
+    """The paper says that this makes no difference."""
+    inside = change.low > -TOLERANCE and change.high < TOLERANCE
+    outside = change.low > TOLERANCE or change.high < -TOLERANCE
+    return _check("no effect", change, printed, _decide(inside, outside))
+
+
+def no_worse(change: Estimate, printed: float | None = None) -> Check:
+    """The paper says that this does not hurt, or that one method competes with another."""
+    verdict = _decide(change.low > -TOLERANCE, change.high < -TOLERANCE)
+    return _check("no worse", change, printed, verdict)
+
+
+def gain(change: Estimate, printed: float | None = None) -> Check:
+    """The paper says that this helps, by `printed` points if it gives a size."""
+    return _directed("gain", 1, change, printed)
+
+
+def loss(change: Estimate, printed: float | None = None) -> Check:
+    """The paper says that this hurts. `printed` is signed, so it is negative."""
+    return _directed("loss", -1, change, printed)
+
+
+def above(estimate: Estimate, bound: float) -> Check:
+    """The paper says "large", and the notebook fixes how large in advance."""
+    verdict = _decide(estimate.low > bound, estimate.high < bound)
+    return _check(f"above {bound:g}", estimate, None, verdict)
+
+
+def below(estimate: Estimate, bound: float) -> Check:
+    """The paper says "small", and the notebook fixes how small in advance."""
+    verdict = _decide(estimate.high < bound, estimate.low > bound)
+    return _check(f"below {bound:g}", estimate, None, verdict)
+
+
+def holds(outcome: bool | None, measured: str, rule: str, printed: str = "") -> Check:
+    """A claim that no interval fits, decided by the notebook's own rule. None is inconclusive."""
+    verdict = Verdict.INCONCLUSIVE if outcome is None else _decide(outcome, not outcome)
+    return Check(rule, printed, measured, "no interval", verdict, _direction_only(verdict))
+
+
+def _directed(rule: str, sign: int, change: Estimate, printed: float | None) -> Check:
+    low, high = sorted((sign * change.low, sign * change.high))
+    direction = verdict = _decide(low > 0, high < 0)
+    if printed is not None:
+        if direction is Verdict.REPRODUCED and not _near(change.value, printed):
+            verdict = Verdict.SAME_DIRECTION
+        if direction is Verdict.INCONCLUSIVE and high < sign * printed - TOLERANCE:
+            verdict = Verdict.NOT_REPRODUCED
+    return Check(
+        rule, _signed(printed), str(change), change.basis, verdict, _direction_only(direction)
+    )
+
+
+def _check(rule: str, estimate: Estimate, printed: float | None, verdict: Verdict) -> Check:
+    return Check(
+        rule, _signed(printed), str(estimate), estimate.basis, verdict, _direction_only(verdict)
+    )
+
+
+def _decide(confirmed: bool, refuted: bool) -> Verdict:
+    if confirmed:
+        return Verdict.REPRODUCED
+    return Verdict.NOT_REPRODUCED if refuted else Verdict.INCONCLUSIVE
+
+
+def _direction_only(verdict: Verdict) -> Verdict:
+    return Verdict.SAME_DIRECTION if verdict is Verdict.REPRODUCED else verdict
+
+
+def _near(value: float, printed: float) -> bool:
+    return round(abs(value - printed), 9) <= TOLERANCE
+
+
+def _signed(printed: float | None) -> str:
+    # Rounded, because a printed difference is often the subtraction of two printed cells.
+    return "" if printed is None or math.isnan(printed) else f"{round(float(printed), 2):+z}"

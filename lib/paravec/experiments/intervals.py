@@ -1,0 +1,161 @@
+"""Estimates with 95% intervals that count both sources of noise: the seed and the test set."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import stats
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value and its 95% interval. `items` is 0 when only the seeds were counted."""
+
+    value: float
+    low: float
+    high: float
+    seeds: int
+    items: int
+    signed: bool = False
+
+    def __sub__(self, constant: float) -> "Estimate":
+        """The distance from a number that is taken as exact."""
+        value, low, high = (x - constant for x in (self.value, self.low, self.high))
+        return replace(self, value=value, low=low, high=high, signed=True)
+
+    def __str__(self) -> str:
+        if not self.has_interval:
+            return self.format(self.value)
+        return f"{self.format(self.value)} [{self.format(self.low)}, {self.format(self.high)}]"
+
+    def format(self, number: float) -> str:
+        """One decimal, or more where the interval is too narrow to be seen with one."""
+        scale = self.high - self.low or abs(self.value) / 10
+        digits = 1 if scale >= 1 or scale == 0 else 2 if scale >= 0.05 else 3
+        return f"{number:{'+' if self.signed else ''}z.{digits}f}"
+
+    @property
+    def has_interval(self) -> bool:
+        return self.seeds > 1 or self.items > 0
+
+    @property
+    def basis(self) -> str:
+        """What the interval counts, and what it cannot."""
+        if not self.has_interval:
+            return "one run, no interval"
+        if not self.items:
+            return f"{self.seeds} seeds"
+        if self.seeds == 1:
+            return f"{self.items:,} items, one seed (seed noise not counted)"
+        return f"{self.items:,} items × {self.seeds} seeds"
+
+
+def mean(values: ArrayLike) -> Estimate:
+    """The mean of per-item scores, seeds × items, as both seeds and items were drawn at random.
+
+    This is the two-way random-effects model. The spread of the items' means covers the test set,
+    and with it the noise that is independent from item to item. Whatever more the seeds' means
+    spread is the seeds' own. The degrees of freedom are Satterthwaite's.
+    """
+    scores = _seeds_by_items(values)
+    seeds, items = scores.shape
+    by_seed, by_item, value = scores.mean(axis=1), scores.mean(axis=0), scores.mean()
+    from_items, from_seeds = by_item.var(ddof=1) / items, 0.0
+    if seeds > 1:
+        residual = scores - by_seed[:, None] - by_item + value
+        noise = np.square(residual).sum() / ((seeds - 1) * (items - 1))
+        from_seeds = max(by_seed.var(ddof=1) - noise / items, 0.0) / seeds
+    variance, margin = from_items + from_seeds, 0.0
+    if variance > 0:
+        freedom = variance**2 / (from_items**2 / (items - 1) + from_seeds**2 / max(seeds - 1, 1))
+        margin = stats.t.ppf(0.975, freedom) * np.sqrt(variance)
+    return Estimate(float(value), float(value - margin), float(value + margin), seeds, items)
+
+
+def accuracy(correct: ArrayLike) -> Estimate:
+    """Accuracy in points, from whether each seed got each item right."""
+    scores = _seeds_by_items(correct)
+    estimate = mean(100 * scores)
+    low, high = estimate.low, estimate.high
+    if np.ptp(scores) == 0:  # All right or all wrong leaves no spread: use the rule of three.
+        low, high = low - 300 / estimate.items, high + 300 / estimate.items
+    return replace(estimate, low=max(low, 0.0), high=min(high, 100.0))
+
+
+def difference(correct_a: ArrayLike, correct_b: ArrayLike) -> Estimate:
+    """The accuracy of a less that of b, in points, paired by item and by seed."""
+    a, b = _paired(correct_a, correct_b)
+    return replace(mean(100 * (a - b)), signed=True)
+
+
+def over_seeds(values: ArrayLike) -> Estimate:
+    """The mean of one number a seed, with Student's interval. One seed gives no interval."""
+    numbers = np.ravel(np.asarray(values, dtype=float))
+    if not numbers.size or not np.isfinite(numbers).all():
+        raise ValueError(f"Expected one finite number for each seed, but got {numbers}.")
+    seeds, value = len(numbers), float(numbers.mean())
+    margin = float(stats.t.ppf(0.975, seeds - 1) * stats.sem(numbers)) if seeds > 1 else 0.0
+    return Estimate(value, value - margin, value + margin, seeds, 0)
+
+
+def spearman(human: ArrayLike, scores: ArrayLike) -> Estimate:
+    """100 × Spearman's ρ between ratings and scores (seeds × pairs). NaN pairs are dropped."""
+    ratings, rows = np.asarray(human, dtype=float), _rows(scores)
+    known = ~np.isnan(rows).any(axis=0)
+    return mean(_jackknife(ratings[known], rows[:, known]))
+
+
+def spearman_difference(human: ArrayLike, scores_a: ArrayLike, scores_b: ArrayLike) -> Estimate:
+    """100 × (ρ of a less ρ of b), on the pairs that both could score."""
+    a, b = _paired(scores_a, scores_b)
+    known = ~np.isnan(a + b).any(axis=0)
+    ratings = np.asarray(human, dtype=float)[known]
+    shares = _jackknife(ratings, a[:, known]) - _jackknife(ratings, b[:, known])
+    return replace(mean(shares), signed=True)
+
+
+def _jackknife(ratings: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Each pair's share in 100 ρ: numbers whose mean is 100 ρ and whose spread gives its error."""
+    pairs = len(ratings)
+    if pairs < 4:
+        raise ValueError(f"Only {pairs} word pairs were scored. Train on more text.")
+    others = ~np.eye(pairs, dtype=bool)
+
+    def ranks_without_each(values: np.ndarray) -> np.ndarray:
+        # Leaving a value out lowers the ranks above it by 1, and those tied with it by a half.
+        ranks = stats.rankdata(values) - (1 + np.sign(values - values[:, None])) / 2
+        return ranks[others].reshape(pairs, pairs - 1)
+
+    rated, shares = ranks_without_each(ratings), []
+    for row in rows:
+        left_out = stats.pearsonr(rated, ranks_without_each(row), axis=1).statistic
+        whole = stats.spearmanr(ratings, row).statistic
+        shares.append(whole + (pairs - 1) * (left_out.mean() - left_out))
+    return 100 * np.array(shares)
+
+
+def _paired(a: ArrayLike, b: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """Both sides, cut to the seeds that both have."""
+    left, right = _rows(a), _rows(b)
+    if left.shape[1] != right.shape[1]:
+        raise ValueError(
+            f"A paired comparison needs the same items on both sides, but got {left.shape[1]} "
+            f"and {right.shape[1]}. Score both on one test set, in one order."
+        )
+    seeds = min(len(left), len(right))
+    return left[:seeds], right[:seeds]
+
+
+def _rows(values: ArrayLike) -> np.ndarray:
+    # list() unpacks a DataFrame's column of arrays.
+    return np.atleast_2d(np.array(list(values), dtype=float))  # type: ignore[arg-type]
+
+
+def _seeds_by_items(values: ArrayLike) -> np.ndarray:
+    scores = _rows(values)
+    if scores.ndim != 2 or scores.shape[1] < 2 or not np.isfinite(scores).all():
+        raise ValueError(
+            f"Expected finite scores as seeds × items, with two items or more, but got the shape "
+            f"{scores.shape} and {np.count_nonzero(~np.isfinite(scores))} missing values."
+        )
+    return scores

@@ -1,0 +1,174 @@
+"""The claims ledger: every notebook's claims.json, gathered into one Markdown page."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from paravec.experiments.claims import Check, Verdict, weakest
+from paravec.experiments.escaping import literal
+from paravec.experiments.tables import BLANK, pipe_table
+from paravec.files import PathLike, write_text
+
+Claim = dict[str, Any]
+
+# Each paper's notebooks, in the order of its sections. Any other notebook is listed apart.
+PAPERS = {
+    "Effects of Positivization on the Paragraph Vector Model": [
+        "table1_yelp", "table2_newsgroups", "word_tasks", "penalty_strength",
+    ],
+    "Cluster-Driven Model for Improved Word and Text Embedding": [
+        "figure1_clusters", "table1_distance_measures", "table2_analogy_gain",
+        "table3_analogy_models", "table4_neighbours", "figure3_relatedness",
+        "figure4_global_weight", "table5_sentiment", "table6_count_based",
+    ],
+}  # fmt: skip
+MOST_CELLS_IN_A_ROW = 4
+
+RULES = """\
+Square brackets hold a 95% interval. It counts the test set's size and the seeds together, and
+differences are paired by item. Intervals are not corrected for the number of claims.
+
+| Rule | Reproduced | Not reproduced |
+|:--|:--|:--|
+| within 1 point | The value is within 1 point of the printed one | The interval is further off |
+| no effect | The interval lies inside ±1 | It lies wholly outside |
+| no worse | The interval lies above −1 | It lies below |
+| gain, loss | The interval excludes zero, on the claimed side. More than 1 point from a printed \
+size, the verdict is *same direction* | It lies on the other side; or it includes zero and falls \
+more than 1 point short of the printed size |
+| above, below | The interval clears a bound that the notebook fixes | It lies on the other side |
+
+Anything between is *inconclusive*. A claim about several cells takes the weakest of their verdicts.
+A stand-in for the paper's corpus can support a direction but never a printed value, so its best
+verdict is *same direction*. Demo data and your own get no verdict."""
+
+
+def record(
+    statement: str, where: str, checks: Mapping[str, Check], datasets: list[Any], note: str
+) -> Claim:
+    """One claim as claims.json holds it. Without a verdict it holds no printed number either."""
+    roles = [dataset.role for dataset in datasets]
+    cells: list[dict[str, Any]] = [
+        {
+            "cell": str(label),
+            "rule": check.rule,
+            "printed": check.printed if check.verdict(roles) else "",
+            "measured": check.measured,
+            "basis": check.basis,
+            "verdict": check.verdict(roles),
+        }
+        for label, check in checks.items()
+    ]
+    return {
+        "claim": statement,
+        "where": where,
+        "data": _distinct(d.title + " (stand-in)" * (d.role == "stand-in") for d in datasets),
+        "verdict": cells[0]["verdict"] and weakest(cell["verdict"] for cell in cells),
+        "note": note,
+        "cells": cells,
+    }
+
+
+def describe(claim: Claim) -> str:
+    """One claim with all its cells, as its notebook shows it."""
+    cells = claim["cells"]
+    keys = [key for key in cells[0] if any(cell[key] for cell in cells)]
+    if not claim["verdict"]:
+        keys.remove("rule")
+    header = [{"cell": "", "basis": "interval from"}.get(key, key) for key in keys]
+    table = pipe_table(header, [[literal(cell[key] or BLANK) for key in keys] for cell in cells])
+    outcome = (
+        f"Verdict: {_verdict(claim, ' ')}." if claim["verdict"] else "No verdict on this data."
+    )
+    return (
+        f"**Claim ({literal(claim['where'])}).** {literal(claim['claim'])}\n\n{table}\n\n"
+        f"{outcome} {literal(claim['note'])}"
+    )
+
+
+def read_claims(folder: PathLike) -> list[Claim]:
+    """The claims of every finished notebook under `folder`, each with its notebook's name."""
+    return [
+        {**claim, "notebook": path.parent.name}
+        for path in sorted(Path(folder).glob("[!.]*/claims.json"))
+        for claim in json.loads(path.read_text(encoding="utf-8"))
+    ]
+
+
+def markdown(claims: list[Claim], root: str = "") -> str:
+    """The ledger under second-level headings. `root` is the way to the notebooks' folders."""
+    order = [name for names in PAPERS.values() for name in names]
+    others = sorted({claim["notebook"] for claim in claims}.difference(order))
+    sections = {
+        title: [claim for name in names for claim in claims if claim["notebook"] == name]
+        for title, names in {**PAPERS, "Beyond the papers": others}.items()
+    }
+    sections = {title: listed for title, listed in sections.items() if listed}
+    parts = [summary(claims)]
+    header = ["Claim", "Where", "Printed", "Measured [95% interval]", "Data", "Verdict"]
+    for title, listed in sections.items():
+        parts += [f"## {title}", pipe_table(header, [_row(claim, root) for claim in listed])]
+    return "\n\n".join([*parts, "## The rules", RULES]) + "\n"
+
+
+def summary(claims: list[Claim]) -> str:
+    """How many claims got each verdict, in a sentence."""
+    verdicts = [claim["verdict"] for claim in claims if claim["verdict"]]
+    if not claims:
+        return "No notebook here has measured a claim."
+    if not verdicts:
+        return "These claims were measured on demo data or your own, so none has a verdict."
+    rest = len(claims) - len(verdicts)
+    unjudged = f" Another {rest} ran on demo data or your own, and have none." if rest else ""
+    noun = "claims" if len(verdicts) > 1 else "claim"
+    return f"**Verdicts on {len(verdicts)} {noun}: {_tally(verdicts)}.**{unjudged}"
+
+
+def write_ledger(folder: PathLike) -> None:
+    """Write `folder`/claims.md from the notebooks' results under it."""
+    write_text(Path(folder) / "claims.md", f"# Claims ledger\n\n{markdown(read_claims(folder))}")
+
+
+def _row(claim: Claim, root: str) -> list[str]:
+    cells, name = claim["cells"], claim["notebook"]
+    # A long claim shows the cells that decide its verdict. Its notebook shows them all.
+    shown = cells
+    if len(cells) > MOST_CELLS_IN_A_ROW:
+        shown = [c for c in cells if c["verdict"] == claim["verdict"]][: MOST_CELLS_IN_A_ROW - 1]
+
+    def lines(key: str) -> list[str]:
+        return [
+            literal(f"{cell['cell']}: " if cell["cell"] else "")
+            + literal(cell[key]).replace(", ", ",\xa0").replace(" [", "\xa0[")
+            for cell in shown
+            if cell[key]
+        ]
+
+    more = [f"and {len(cells) - len(shown)} more"] if len(shown) < len(cells) else []
+    rules = literal("; ".join(_distinct(cell["rule"] for cell in cells)))
+    bases = literal("; ".join(_distinct(cell["basis"] for cell in shown)))
+    return [
+        literal(claim["claim"]) + (f"<br>*{literal(claim['note'])}*" if claim["note"] else ""),
+        f"{literal(claim['where'])}<br>[{name}]({root}{name}/{name}.ipynb)",
+        "<br>".join(lines("printed")) or ("in words" if claim["verdict"] else BLANK),
+        "<br>".join([*lines("measured"), *more]),
+        f"{literal('; '.join(claim['data']))}<br>*{bases}*",
+        f"{_verdict(claim, '<br>')}<br>*rule: {rules}*" if claim["verdict"] else BLANK,
+    ]
+
+
+def _verdict(claim: Claim, separator: str) -> str:
+    verdicts = [cell["verdict"] for cell in claim["cells"]]
+    mixed = f"{separator}(cells: {_tally(verdicts)})" if len(set(verdicts)) > 1 else ""
+    return f"**{claim['verdict']}**{mixed}"
+
+
+def _tally(verdicts: list[str]) -> str:
+    counts = Counter(verdicts)
+    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+
+
+def _distinct(texts: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(texts))

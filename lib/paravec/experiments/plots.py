@@ -1,0 +1,91 @@
+"""One plot style, and files that are the same bytes on every run."""
+
+import warnings
+from pathlib import Path
+
+import matplotlib as mpl
+import seaborn as sns
+from matplotlib import font_manager, ticker
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from paravec.files import atomic_path
+
+DPI = 130
+FONT = "DejaVu Sans"  # ships with matplotlib, so that every machine draws the same
+MOST_VECTOR_POINTS = 1000
+
+
+def use_style() -> None:
+    sns.set_theme(
+        context="notebook",
+        style="whitegrid",
+        palette="colorblind",
+        font_scale=0.85,
+        rc={
+            "figure.figsize": (7, 4),
+            "figure.constrained_layout.use": True,
+            "font.sans-serif": [FONT],
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "axes.axisbelow": True,
+            "grid.color": "0.92",
+            "text.parse_math": False,  # a label such as $x$ is text
+            "svg.fonttype": "none",  # the viewer's fonts draw the text, whatever its script
+            "svg.hashsalt": "paravec",
+        },
+    )
+    # matplotlib warns for each character at each draw. `save` reports them once instead.
+    warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from font")
+
+
+def save(figure: Figure, folder: Path, name: str) -> set[str]:
+    """Write NAME.png and NAME.svg. Return the characters that no installed font could draw."""
+    for axes in figure.axes:
+        for axis in (axes.xaxis, axes.yaxis):
+            _plain_log_labels(axis)
+        for points in axes.collections:
+            if len(points.get_offsets()) > MOST_VECTOR_POINTS / len(axes.collections):  # type: ignore[arg-type]
+                points.set_rasterized(True)
+    missing = _borrow_fonts(figure.findobj(Text))
+    for suffix, metadata in (("png", {"Software": None}), ("svg", {"Date": None, "Creator": None})):
+        with atomic_path(folder / f"{name}.{suffix}") as scratch:
+            figure.savefig(scratch, format=suffix, dpi=DPI, metadata=metadata, bbox_inches="tight")
+    return missing
+
+
+def _plain_log_labels(axis: mpl.axis.Axis) -> None:
+    """A log axis writes its labels in mathtext, which the style turns off."""
+    plain = ticker.FuncFormatter(lambda x, _: f"{x:,.0f}" if abs(x) >= 1000 else f"{x:g}")
+    if isinstance(axis.get_major_formatter(), ticker.LogFormatterMathtext):
+        axis.set_major_formatter(plain)
+    if isinstance(axis.get_minor_formatter(), ticker.LogFormatterMathtext):
+        low, high = sorted(axis.get_view_interval())
+        decades = sum(low <= tick <= high for tick in axis.get_majorticklocs())
+        axis.set_minor_formatter(
+            plain if decades < 2 and high < 10 * low else ticker.NullFormatter()
+        )
+
+
+def _borrow_fonts(texts: list[Text]) -> set[str]:
+    """Fall back on installed fonts for other scripts. Return the characters still missing."""
+    missing = {c for text in texts for c in text.get_text() if not c.isspace()}
+    missing -= _drawable(font_manager.findfont(FONT), missing)
+    families = [FONT]
+    for font in sorted(font_manager.fontManager.ttflist, key=lambda font: font.fname):
+        if not missing:
+            break
+        # "Last Resort" has a placeholder for every character.
+        if font.weight == 400 and font.style == "normal" and "Last Resort" not in font.name:
+            found = _drawable(font.fname, missing)
+            families += [font.name] if found else []
+            missing -= found
+    if len(families) > 1:
+        for text in texts:
+            text.set_fontfamily([*families, "sans-serif"])
+    return missing
+
+
+def _drawable(font_path: str, characters: set[str]) -> set[str]:
+    font = font_manager.get_font(font_path)
+    return {character for character in characters if font.get_char_index(ord(character))}

@@ -1,0 +1,124 @@
+"""Tables: printed beside measured, and one frame as CSV, Markdown and booktabs LaTeX."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral, Real
+from typing import Any
+
+import pandas as pd
+
+from paravec.experiments.escaping import csv_literal, latex_literal, literal
+
+Digits = int | Mapping[str, int | str]
+
+BLANK = "–"
+_SIGNED_COLUMNS = ("gap", "gain", "change")
+_NUMERIC_CELL = re.compile(rf"{BLANK}|[-+−]?\d[-+−\d.,e%±×\[\] ]*")
+
+
+def side_by_side(
+    runs: pd.DataFrame, index: str | list[str], value: str, printed: Any, with_gap: bool
+) -> pd.DataFrame:
+    """The mean of `value` for each `index` with its spread over seeds, beside what was printed."""
+    groups = runs.groupby(index, sort=False, dropna=False)[value]
+    table = groups.agg(**{"measured": "mean", "measured sd": "std", "seeds": "count"})
+    if printed is not None:
+        table.insert(0, "printed", pd.Series(printed, dtype=float).reindex(table.index))
+        if with_gap:
+            table["gap"] = table["measured"] - table["printed"]
+    return table
+
+
+def to_csv(frame: pd.DataFrame) -> str:
+    """Numbers stay numbers, to ten figures; text is made safe to open in a spreadsheet."""
+    safe = _flat(frame).rename(columns=csv_literal)
+    safe = safe.apply(
+        lambda column: column.map(csv_literal) if column.dtype.kind == "O" else column
+    )
+    return safe.to_csv(index=False, float_format="%.10g", lineterminator="\n")
+
+
+def to_markdown(frame: pd.DataFrame, caption: str, digits: Digits = 1) -> str:
+    cells = _cells(frame, digits)
+    # A no-break space keeps a value and its spread on one line.
+    rows = [[literal(cell).replace(" ± ", "\xa0±\xa0") for cell in row] for row in cells.to_numpy()]
+    table = pipe_table([literal(name) for name in cells.columns], rows, _numeric(cells))
+    return f"{literal(caption)}\n\n{table}\n"
+
+
+def to_latex(frame: pd.DataFrame, caption: str, digits: Digits = 1) -> str:
+    cells = _cells(frame, digits)
+
+    def line(row: Iterable[str]) -> str:
+        return " & ".join(re.sub(r"^-(?=\d)", "$-$", latex_literal(cell)) for cell in row) + r" \\"
+
+    alignment = "".join("r" if right else "l" for right in _numeric(cells))
+    lines = [
+        r"\begin{table}", r"\centering", rf"\caption{{{latex_literal(caption)}}}",
+        rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", line(cells.columns), r"\midrule",
+        *map(line, cells.to_numpy()), r"\bottomrule", r"\end{tabular}", r"\end{table}",
+    ]  # fmt: skip
+    return "\n".join(lines) + "\n"
+
+
+def pipe_table(
+    header: Sequence[str], rows: Iterable[Sequence[str]], right: Sequence[bool] = ()
+) -> str:
+    """A Markdown table of cells that are Markdown already."""
+    rule = ["--:" if flag else ":--" for flag in right or [False] * len(header)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *rows])
+
+
+def _flat(frame: pd.DataFrame) -> pd.DataFrame:
+    """One row of headings, with an index that means something as the first columns."""
+    flat = pd.DataFrame(frame).copy()
+    flat.columns = [
+        " ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name)
+        for name in flat.columns
+    ]
+    if flat.index.names == [None] and flat.index.dtype.kind == "i":
+        return flat.reset_index(drop=True)
+    return flat.reset_index(names=[name or "" for name in flat.index.names], allow_duplicates=True)
+
+
+def _cells(frame: pd.DataFrame, digits: Digits) -> pd.DataFrame:
+    """Every cell as text. A column "X sd" joins the column "X" as `mean ± sd`."""
+    flat = _flat(frame)
+    keys = flat.shape[1] - pd.DataFrame(frame).shape[1]
+    names, columns = [], []
+    for position, (name, values) in enumerate(flat.items()):
+        if name.endswith(" sd") and name.removesuffix(" sd") in flat:
+            continue
+        chosen = digits.get(name) if isinstance(digits, Mapping) else digits
+        if position < keys and not (isinstance(digits, Mapping) and name in digits):
+            chosen = "g"  # a setting such as 0.001 must not be rounded like a score
+        spec = _format_spec(name, values, 1 if chosen is None else chosen)
+        texts = [_text(value, spec) for value in values]
+        if f"{name} sd" in flat:
+            spreads = [_text(spread, spec.lstrip("+")) for spread in flat[f"{name} sd"]]
+            texts = [t if s == BLANK else f"{t} ± {s}" for t, s in zip(texts, spreads, strict=True)]
+        names.append(name)
+        columns.append(texts)
+    return pd.DataFrame(zip(*columns, strict=True), columns=names, dtype=object)
+
+
+def _format_spec(name: str, values: pd.Series, digits: int | str) -> str:
+    if isinstance(digits, str):
+        return digits
+    if name.endswith("seeds") and values.dtype.kind == "f":  # blanks turn counts into floats
+        return ".0f"
+    return f"{'+' if name.endswith(_SIGNED_COLUMNS) else ''}z,.{digits}f"
+
+
+def _text(value: object, spec: str) -> str:
+    if pd.isna(value) is True:
+        return BLANK
+    if isinstance(value, bool) or not isinstance(value, Real):
+        return str(value)
+    if isinstance(value, Integral):
+        return f"{value:,}"
+    return format(value, spec)
+
+
+def _numeric(cells: pd.DataFrame) -> list[bool]:
+    return [all(map(_NUMERIC_CELL.fullmatch, column)) for _, column in cells.items()]

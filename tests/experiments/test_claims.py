@@ -1,0 +1,135 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from paravec.experiments import claims, printed
+from paravec.experiments.claims import Estimate
+
+YES, DIRECTION, UNSURE, NO = claims.Verdict
+
+
+def between(low, high):
+    return Estimate((low + high) / 2, low, high, seeds=3, items=1000, signed=True)
+
+
+def test_one_seed_gives_the_paired_t_interval_and_says_so():
+    a, b = np.random.default_rng(0).random((2, 500)) < [[0.8], [0.7]]
+    change = claims.difference(a, b)
+    expected = stats.ttest_rel(100.0 * a, 100.0 * b).confidence_interval()
+    assert (change.low, change.high) == pytest.approx(tuple(expected))
+    assert change.basis == "500 items, one seed (seed noise not counted)"
+
+
+def test_accuracy_has_the_binomial_error_and_identical_seeds_do_not_narrow_it():
+    correct = np.arange(10_000) < 9_000
+    for rows in (correct, [correct] * 3, pd.Series([correct] * 3)):
+        estimate = claims.accuracy(rows)
+        assert estimate.value == pytest.approx(90)
+        assert estimate.high - 90 == pytest.approx(1.96 * 0.3, abs=1e-3)
+
+
+def test_a_perfect_score_keeps_its_doubt():
+    estimate = claims.accuracy(np.ones(100, bool))
+    assert (estimate.low, estimate.high) == (97, 100)
+
+
+def test_seeds_alone_give_students_interval():
+    for estimate in (claims.over_seeds([1, 2, 3]), claims.mean([[1, 1], [2, 2], [3, 3]])):
+        assert (estimate.value, estimate.high) == pytest.approx((2, 2 + 4.30265 / 3**0.5))
+    assert claims.over_seeds([4.0]).basis == "one run, no interval"
+
+
+@pytest.mark.parametrize("seed_noise", [0, 0.05, 0.3])
+def test_intervals_cover_the_truth(seed_noise):
+    rng = np.random.default_rng(1)
+    covered = 0
+    for _ in range(600):
+        scores = rng.normal(size=200) + rng.normal(size=(3, 200))
+        estimate = claims.mean(scores + seed_noise * rng.normal(size=(3, 1)))
+        covered += estimate.low < 0 < estimate.high
+    assert 0.88 < covered / 600 < 0.98
+
+
+def test_unequal_seed_counts_pair_the_first():
+    change = claims.difference([[1, 1, 0, 0], [0, 0, 0, 0]], [1, 0, 0, 0])
+    assert (change.value, change.seeds) == (25, 1)
+
+
+def test_bad_scores_are_refused():
+    with pytest.raises(ValueError, match="same items"):
+        claims.difference([1, 0, 1], [1, 0])
+    with pytest.raises(ValueError, match="1 missing"):
+        claims.mean([1, np.nan, 0])
+
+
+def test_spearman_difference_matches_a_plain_jackknife():
+    rng = np.random.default_rng(2)
+    human = rng.integers(0, 8, 40).astype(float)  # with ties
+    a, b = human + rng.normal(size=40), human + 4 * rng.normal(size=40)
+
+    def gap(keep):
+        return 100 * np.subtract(*[stats.spearmanr(human[keep], x[keep])[0] for x in (a, b)])
+
+    error = np.std([gap(np.arange(40) != i) for i in range(40)]) * 39**0.5
+    change = claims.spearman_difference([*human, 1], [*a, np.nan], [*b, 0])
+    assert change.value == pytest.approx(gap(slice(None)))
+    assert change.high - change.value == pytest.approx(stats.t.ppf(0.975, 39) * error)
+    assert claims.spearman(human, a).value == pytest.approx(100 * stats.spearmanr(human, a)[0])
+
+
+@pytest.mark.parametrize(
+    ("check", "on_paper_data", "on_stand_in"),
+    [
+        (claims.matches(between(89.2, 90.0), 90.6), YES, UNSURE),
+        (claims.matches(between(88.0, 90.0), 90.6), UNSURE, UNSURE),
+        (claims.matches(between(72.0, 74.0), 53.1), NO, UNSURE),
+        (claims.no_effect(between(-0.9, 0.9)), YES, DIRECTION),
+        (claims.no_effect(between(-1.1, 0.2)), UNSURE, UNSURE),
+        (claims.no_effect(between(-5, -1.1)), NO, NO),
+        (claims.no_worse(between(-0.5, 6)), YES, DIRECTION),
+        (claims.no_worse(between(-3, -2)), NO, NO),
+        (claims.gain(between(0.1, 1)), YES, DIRECTION),
+        (claims.gain(between(4, 5), 5.1), YES, DIRECTION),
+        (claims.gain(between(10, 12), 5.1), DIRECTION, DIRECTION),
+        (claims.gain(between(-0.1, 1), 0.9), UNSURE, UNSURE),
+        (claims.gain(between(-0.1, 1), 5.1), NO, UNSURE),
+        (claims.gain(between(-2, -1), 1.74), NO, NO),
+        (claims.loss(between(-3, -2), -2.24), YES, DIRECTION),
+        (claims.loss(between(-0.2, 0.2), -2.24), NO, UNSURE),
+        (claims.loss(between(1, 2)), NO, NO),
+        (claims.above(between(11, 12), 10), YES, DIRECTION),
+        (claims.below(between(11, 12), 10), NO, NO),
+        (claims.holds(np.True_, "", ""), YES, DIRECTION),
+        (claims.holds(None, "", ""), UNSURE, UNSURE),
+    ],
+)
+def test_verdicts(check, on_paper_data, on_stand_in):
+    assert check.verdict(["paper"]) is on_paper_data
+    assert check.verdict(["paper", "stand-in"]) is on_stand_in
+    assert check.verdict(["paper", "demo"]) is check.verdict(["user"]) is None
+
+
+def test_the_weakest_cell_decides():
+    assert claims.weakest([YES, DIRECTION]) is DIRECTION
+    assert claims.weakest([YES, UNSURE, DIRECTION]) is UNSURE
+    assert claims.weakest([NO, UNSURE, YES]) is NO
+
+
+def test_printed_tables_agree_with_the_papers_own_prose_and_with_each_other():
+    for table, data in (("table1", "Yelp"), ("table2", "20 Newsgroups")):
+        scores = printed(f"positivization/{table}")["accuracy"]
+        said = printed("positivization/text", f"Post on {data}")
+        assert scores["Post"] - scores["Baseline"] == pytest.approx(said)
+    gains, models = printed("cluster_driven/table2"), printed("cluster_driven/table3")
+    for local, size in [("CBOW", 50), ("CBOW", 100), ("SG", 50), ("SG", 100)]:
+        total = gains.loc[f"{local} {size}"] + gains.loc[f"{local}+CCD {size}"]
+        assert list(total) == pytest.approx(list(models.loc[f"{local}+CCD {size}", total.index]))
+
+
+def test_printed_cells():
+    assert printed("cluster_driven/table5", "CON.", "IMDB") == 91.1
+    assert printed("cluster_driven/table4", "worst", "global") == "0/10, zero"
+    assert np.isnan(printed("cluster_driven/table6", "LSA", "RT-2k + unlabelled"))
+    with pytest.raises(ValueError, match="SPPMI, LSA, PV-DBOW, CCD"):
+        printed("cluster_driven/table6", "GloVe", "IMDB")

@@ -1,0 +1,141 @@
+import html
+import json
+import re
+from types import SimpleNamespace
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from markdown_it import MarkdownIt
+
+from paravec.experiments import Experiment, claims, ledger, literal, tables
+
+AWKWARD = ["=1+1", "<b>", "$x$", "50%", "a|b", r"\(y\)", "*a* _b_ `c`", "[a](b)", "&lt;", "$x^$"]
+RUNS = pd.DataFrame(
+    {"model": ["b", "b", "a"], "seed": [0, 1, 0], "accuracy": [90.0, 91.0, 80.0], "set": "IMDB"}
+)
+GAIN = claims.gain(claims.over_seeds([2.0, 2.1, 2.2]), printed=1.74)
+
+
+def start(folder, role="paper", name="table1_yelp", **parameters):
+    experiment = Experiment(name, {"output_dir": str(folder), "jobs": 2, **parameters})
+    experiment.uses(SimpleNamespace(name="d", title="D", source="s", fingerprint="f", role=role))
+    return experiment
+
+
+@pytest.mark.parametrize(
+    ("role", "expected"),
+    [
+        ("paper", "| b | 89.6 | 90.5 ± 0.7 | 2 | +0.9 |\n| a | – | 80.0 | 1 | – |"),
+        ("stand-in", "| b | 89.6 | 90.5 ± 0.7 | 2 |\n| a | – | 80.0 | 1 |"),
+        ("demo", "| b | 90.5 ± 0.7 | 2 |\n| a | 80.0 | 1 |"),
+        ("user", "| b | 90.5 ± 0.7 | 2 |\n| a | 80.0 | 1 |"),
+    ],
+)
+def test_printed_numbers_and_gaps_follow_the_role(tmp_path, role, expected):
+    experiment = start(tmp_path, role)
+    experiment.table("t", experiment.compare(RUNS, "model", "accuracy", printed={"b": 89.6}), "C")
+    assert expected in (tmp_path / "t.md").read_text(encoding="utf-8").replace("\xa0", " ")
+    assert pd.read_csv(tmp_path / "t.csv")["measured"].tolist() == [90.5, 80]
+    assert r"90.5 $\pm$ 0.7" in (tmp_path / "t.tex").read_text(encoding="utf-8")
+
+
+def test_a_block_of_columns_for_each_dataset(tmp_path):
+    runs = pd.concat([RUNS, RUNS[2:].assign(set="RT")])
+    printed = pd.DataFrame({"IMDB": {"a": 79.0}})
+    table = start(tmp_path).compare(runs, "model", "accuracy", columns="set", printed=printed)
+    assert list(table.index) == ["b", "a"]
+    assert table.loc["a", ["IMDB gap", "RT measured"]].tolist() == [1, 80]
+
+
+def test_settings_in_the_index_are_not_rounded():
+    frame = pd.DataFrame({"λ": [0.001], "score": [1.26]}).set_index("λ")
+    assert "| 0.001 | 1.3 |" in tables.to_markdown(frame, "")
+
+
+@pytest.mark.parametrize("text", [*AWKWARD, "https://example.org", "# title"])
+def test_markdown_keeps_text(text):
+    render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
+    page = render(tables.to_markdown(pd.DataFrame({"label": [text]}), text))
+    for shown in re.findall(r"<(?:td|p)\b[^>]*>(.*)</(?:td|p)>", page):
+        assert html.unescape(re.sub("</?span>", "", shown)) == text
+    assert set(re.findall(r"<(\w+)", page)) <= {
+        "p",
+        "table",
+        "thead",
+        "tbody",
+        "tr",
+        "th",
+        "td",
+        "span",
+    }
+    assert "$" not in literal(text)
+
+
+def test_csv_disarms_formulas_and_keeps_negative_numbers():
+    frame = pd.DataFrame({"=h": ["=1+1", "@a", "-1", "-1+2"], "x": [-1.5, 2, 3, 4]})
+    assert tables.to_csv(frame) == "'=h,x\n'=1+1,-1.5\n'@a,2\n-1,3\n'-1+2,4\n"
+
+
+def test_latex_keeps_text():
+    text = tables.to_latex(pd.DataFrame({"a_b": ["50% $x$ <b>", "[1]"]}), "R&D")
+    assert r"50\% \$x\$ \textless{}b\textgreater{} \\" in text
+    assert all(part in text for part in (r"a\_b", r"\caption{R\&D}", "{[}1{]}", r"\toprule"))
+
+
+@pytest.mark.filterwarnings("error")
+def test_plots_keep_text_and_are_the_same_bytes(tmp_path):
+    experiment = start(tmp_path)
+    for name in "ab":
+        figure, axes = plt.subplots(figsize=(3, 3))
+        axes.barh([*AWKWARD, "好评"], np.logspace(-3, 1, 11), log=True)
+        experiment.figure(name, figure, "Caption")
+    for suffix in ("svg", "png"):
+        assert (tmp_path / f"a.{suffix}").read_bytes() == (tmp_path / f"b.{suffix}").read_bytes()
+    svg = (tmp_path / "a.svg").read_text(encoding="utf-8")
+    assert all(f">{text}<" in svg for text in ("$x$", "&lt;b&gt;", "好评", "0.01"))
+    assert "mathdefault" not in svg
+
+
+def test_provenance_counts_each_run_once_even_when_a_cell_is_run_again(tmp_path):
+    experiment = start(tmp_path, sizes=[1, 2], np=np, _hidden=1, In=["code"])
+    rows = [{"seed": s, "seconds": 10.5 + s, "correct": np.ones(3)} for s in (0, 0, 1)]
+    for _ in range(2):
+        assert "correct" in experiment.runs(rows)
+    experiment.finish()
+    provenance = json.loads((tmp_path / "provenance.json").read_text())
+    assert provenance["parameters"] == {"sizes": [1, 2]}
+    assert [provenance[key] for key in ("seeds", "runs", "run_cpu_seconds")] == [[0, 1], 2, 22]
+    assert provenance["data"] == {"d": {"source": "s", "fingerprint": "f", "role": "paper"}}
+    assert pd.read_csv(tmp_path / "runs.csv").shape == (3, 2)
+
+
+def test_the_demo_notice_links_to_the_published_run(tmp_path, monkeypatch, capsys):
+    (tmp_path / "figures/x").mkdir(parents=True)
+    (tmp_path / "figures/claims.md").touch()
+    (tmp_path / "figures/x/x.ipynb").touch()
+    monkeypatch.chdir(tmp_path)
+    assert not start(tmp_path / "runs/demo/x", "demo", name="x").judged
+    assert "(../../../figures/x/x.ipynb)" in capsys.readouterr().out
+
+
+def test_the_ledger_counts_links_and_keeps_printed_numbers_from_demo_runs(tmp_path):
+    failed = claims.no_effect(claims.over_seeds([5.0, 5.1]))
+    for name, role, checks in [
+        ("table1_yelp", "stand-in", GAIN),
+        ("table6_count_based", "paper", {"one": GAIN, "two": failed}),
+        ("centring", "demo", GAIN),
+        (".unfinished", "paper", GAIN),
+    ]:
+        experiment = start(tmp_path / name, role, name)
+        experiment.claim(f"About {name}", "Table I", checks)
+        experiment.finish()
+    ledger.write_ledger(tmp_path)
+    page = (tmp_path / "claims.md").read_text(encoding="utf-8")
+    yelp, counts, demo = [line for line in page.splitlines() if line.startswith("| About")]
+    assert "Verdicts on 2 claims: 1 same direction, 1 not reproduced." in page
+    assert all(part in yelp for part in ("+1.74", "(stand-in)", "(table1_yelp/table1_yelp.ipynb)"))
+    assert "**not reproduced**<br>(cells: 1 reproduced, 1 not reproduced)" in counts
+    assert "1.74" not in demo
+    assert page.index("Beyond the papers") < page.index(demo)
