@@ -1,0 +1,132 @@
+"""Execute one notebook with papermill, on a kernel of this very Python."""
+
+import copy
+import os
+import re
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import papermill
+from jupyter_client.kernelspec import KernelSpec
+from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
+from nbformat import NotebookNode
+from papermill.clientwrap import PapermillNotebookClient
+from papermill.engines import Engine, NotebookExecutionManager, papermill_engines
+
+from paravec.batch.outputs import last_bar, plain
+from paravec.batch.plan import Task
+
+THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+
+
+class _OwnKernel(AsyncKernelManager):
+    """Ignores installed kernelspecs: another `python3` can shadow this environment's."""
+
+    @property
+    def kernel_spec(self) -> KernelSpec:
+        launcher = str(Path(__file__).with_name("kernel.py"))
+        argv = [sys.executable, "-P", launcher, "-f", "{connection_file}"]
+        return KernelSpec(argv=argv, language="python")
+
+
+class Execution:
+    """One run of a notebook. Afterwards `notebook` holds its outputs, as far as it got."""
+
+    def __init__(self, task: Task, folder: Path, jobs: int, show: Callable[[str], None]) -> None:
+        self.notebook = copy.deepcopy(task.notebook)
+        self._task, self._jobs, self._show = task, jobs, show
+        supplied = {"output_dir": str(folder), "jobs": jobs}
+        self._values = task.settings | {k: v for k, v in supplied.items() if k in task.parameters}
+        self._kernel = _OwnKernel()
+        self._position, self._source = "start-up", ""
+        self._stopped = threading.Event()
+
+    def run(self) -> str:
+        """Run every cell. Returns what went wrong and where, or "" if nothing did."""
+        try:
+            # papermill is given no path: it would read braces in one as a template.
+            papermill.execute_notebook(
+                self.notebook,
+                None,
+                self._values,
+                engine_name="paravec",
+                progress_bar=False,
+                execution=self,
+            )
+        except papermill.PapermillExecutionError:
+            pass  # found below, with sys.exit(0), which papermill takes for success
+        except DeadKernelError:
+            died = "the kernel died. If memory ran out, try a lower --jobs"
+            return self._failure("interrupted" if self._stopped.is_set() else died)
+        except RuntimeError as error:
+            return self._failure(f"the kernel failed: {error}")
+        for cell in self.notebook.cells:
+            for output in cell.get("outputs", []):
+                if output.output_type == "error" and "raises-exception" not in cell.metadata.tags:
+                    return self._failure(f"{output.ename}: {plain(output.evalue)}")
+        return ""
+
+    def stop(self) -> None:
+        """Kill the kernel, from any thread."""
+        self._stopped.set()
+        if process := getattr(self._kernel.provisioner, "process", None):
+            process.kill()
+
+    def write(self, text: str) -> None:
+        """Receive the kernel's stderr, where a sweep draws its progress bar."""
+        if bar := last_bar(text):
+            self._show(f"{self._position}: {bar}")
+
+    def flush(self) -> None:
+        """papermill flushes after each write."""
+
+    def drive(self, manager: NotebookExecutionManager) -> None:
+        """Start the kernel, and have papermill's client send it the cells."""
+        self.notebook = manager.nb
+        environment = os.environ | {"PARAVEC_PROFILE": self._task.profile}
+        environment = dict.fromkeys(THREAD_LIMITS, str(self._jobs)) | environment
+        # The inline backend is what puts plots in the notebook.
+        environment.pop("MPLBACKEND", None)
+        # A socket's path may be only about 100 bytes long, so a long TMPDIR will not do.
+        parent = "/tmp" if len(tempfile.gettempdir()) > 60 and os.name == "posix" else None
+        with tempfile.TemporaryDirectory(prefix="paravec-", dir=parent) as sockets:
+            self._kernel.connection_file = str(Path(sockets, "kernel.json"))
+            if os.name == "posix":  # kernels that start together race for TCP ports
+                self._kernel.transport, self._kernel.ip = "ipc", str(Path(sockets, "k"))
+            client = PapermillNotebookClient(
+                manager,
+                km=self._kernel,
+                timeout=None,
+                startup_timeout=300,
+                iopub_timeout=60,
+                shutdown_kernel="immediate",
+                stderr_file=self,
+                on_cell_execute=self._begin_cell,
+            )
+            client.execute(cleanup_kc=True, env=environment)
+
+    def _begin_cell(self, cell: NotebookNode, cell_index: int) -> None:
+        runs = [c.cell_type == "code" and bool(c.source.strip()) for c in self.notebook.cells]
+        self._position = f"cell {sum(runs[: cell_index + 1])} of {sum(runs)}"
+        self._source = cell.source
+        self._show(self._position)
+
+    def _failure(self, cause: str) -> str:
+        code = re.search(r"^[^#\s].*", self._source, re.MULTILINE)
+        return f"{self._position}{f' (`{code[0][:60]}`)' if code else ''}: {cause}"
+
+
+class _Engine(Engine):
+    @classmethod
+    def execute_managed_notebook(
+        cls, nb_man: NotebookExecutionManager, kernel_name: str, **options: Any
+    ) -> None:
+        options["execution"].drive(nb_man)
+
+
+papermill_engines.register("paravec", _Engine)

@@ -1,0 +1,81 @@
+"""Turn Markdown, equations and executed notebooks into HTML that needs no script or network."""
+
+import base64
+import html
+from typing import Any
+from xml.etree.ElementTree import tostring
+
+from latex2mathml.converter import convert_to_element
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from nbformat import NotebookNode
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from paravec.batch.outputs import plain
+
+CODE = HtmlFormatter(style="default", cssclass="code")
+
+
+def equation(latex: str, options: dict[str, Any]) -> str:
+    """MathML, which browsers typeset themselves. What cannot be converted is shown as written."""
+    known = latex.replace("{aligned}", "{align*}")  # the converter lacks this environment
+    try:
+        math = convert_to_element(known, display="block" if options["display_mode"] else "inline")
+    except Exception:  # the converter's errors share no narrower base
+        return f"<code>{html.escape(latex)}</code>"
+    for element in math.iter():  # it leaves character references in the text
+        element.text = element.text and html.unescape(element.text)
+    return tostring(math, encoding="unicode")
+
+
+MARKDOWN = (
+    MarkdownIt("commonmark")
+    .enable(["table", "strikethrough"])
+    .use(dollarmath_plugin, renderer=equation, double_inline=True, allow_labels=False)
+)
+
+
+def image_address(content: bytes, kind: str = "image/png") -> str:
+    """A picture as a data URL."""
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def notebook_html(notebook: NotebookNode) -> str:
+    """Every cell and output, in order."""
+    parts = []
+    for cell in notebook.cells:
+        if "papermill-error-cell-tag" in cell.metadata.get("tags", []):
+            continue  # the report names the failing cell itself
+        if cell.cell_type == "markdown":
+            parts.append(MARKDOWN.render(cell.source))
+        elif cell.cell_type == "code":
+            code = highlight(cell.source, PythonLexer(), CODE)
+            parts.append(
+                f'<div class="cell" data-count="{cell.execution_count or ""}">{code}</div>'
+            )
+            parts += [f'<div class="output">{_output_html(out)}</div>' for out in cell.outputs]
+    return "\n".join(parts)
+
+
+def _output_html(output: NotebookNode) -> str:
+    if output.output_type == "stream":
+        return _preformatted(output.text, output.name)
+    if output.output_type == "error":
+        return _preformatted("\n".join(output.traceback), "error")
+    data = output.data
+    if "image/png" in data:
+        return f'<img alt="A plot" src="data:image/png;base64,{data["image/png"].strip()}">'
+    if "image/svg+xml" in data:
+        address = image_address(data["image/svg+xml"].encode(), "image/svg+xml")
+        return f'<img alt="A plot" src="{address}">'
+    if "text/html" in data:
+        return data["text/html"]
+    if text := data.get("text/markdown") or data.get("text/latex"):
+        return MARKDOWN.render(text)
+    return _preformatted(data.get("text/plain", ""), "stdout")
+
+
+def _preformatted(text: str, kind: str) -> str:
+    return f'<pre class="{kind}">{html.escape(plain(text))}</pre>'

@@ -1,0 +1,118 @@
+"""The folder of a batch's results, in which NAME/ is always the whole of one successful run.
+
+A notebook writes into a hidden scratch folder that takes its name only at the end. A run that fails
+leaves NAME.failed/, which holds the notebook and no results. Each has a run.json.
+"""
+
+import json
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from nbformat import NotebookNode
+
+from paravec.batch.pairs import write_notebook
+from paravec.files import write_text
+
+RECORD = "run.json"
+UNFINISHED = "not finished: it was stopped, or is still running. Run it again to resume"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How one notebook's run ended."""
+
+    name: str
+    profile: str
+    overrides: dict[str, Any]
+    seconds: float
+    error: str
+
+
+class Results:
+    """Several batches may share one of these folders."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.expanduser().resolve()
+        self._hidden = self.root / ".batch"
+
+    def folder(self, outcome: Outcome) -> Path:
+        """Where a run's files are."""
+        return self.root / (f"{outcome.name}.failed" if outcome.error else outcome.name)
+
+    def outcomes(self) -> list[Outcome]:
+        """The latest run of each notebook here."""
+        records = sorted(self.root.glob(f"[!.]*/{RECORD}"))
+        found = {path.parent: _read_record(path) for path in records}
+        return [run for folder, run in found.items() if run and self.folder(run) == folder]
+
+    def check_ours(self, name: str) -> None:
+        """Refuse to replace a folder that no batch made."""
+        for path in (self.root / name, self.root / f"{name}.failed"):
+            if path.exists() and not (path / RECORD).is_file():
+                raise FileExistsError(
+                    f"{path} was not made by `paravec run`, and would be replaced. "
+                    "Move it, or choose another folder with --out."
+                )
+
+    def lock(self, name: str = "") -> FileLock:
+        """Held while a notebook runs; with no name, while folders are moved or read."""
+        self._hidden.mkdir(parents=True, exist_ok=True)
+        return FileLock(self._hidden / f"{name}.lock")
+
+    @contextmanager
+    def scratch(self, started: Outcome) -> Iterator[Path]:
+        """An empty folder for a run. Until `keep` is called, the run stands as unfinished."""
+        name = started.name
+        with self.lock():
+            for abandoned in self.root.glob(f".{name}.*.running"):
+                shutil.rmtree(abandoned, ignore_errors=True)
+            # The older run is no longer the answer, but is not destroyed until there is a new one.
+            if (self.root / name).exists():
+                self._discard(self._hidden / f"{name}.previous")
+                (self.root / name).rename(self._hidden / f"{name}.previous")
+        self.keep(replace(started, error=UNFINISHED), None, self._new_folder(name))
+        folder = self._new_folder(name)
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def keep(self, outcome: Outcome, notebook: NotebookNode | None, folder: Path) -> None:
+        """Give a scratch folder its name; if the run failed, keep the notebook alone."""
+        if outcome.error:
+            shutil.rmtree(folder, ignore_errors=True)
+            folder = self._new_folder(outcome.name)
+        if notebook is not None:
+            write_notebook(folder / f"{outcome.name}.ipynb", notebook)
+        write_text(folder / RECORD, json.dumps(asdict(outcome), indent=1) + "\n")
+        with self.lock():
+            self._discard(self.root / f"{outcome.name}.failed")
+            folder.rename(self.folder(outcome))
+            if not outcome.error:
+                self._discard(self._hidden / f"{outcome.name}.previous")
+
+    def _new_folder(self, name: str) -> Path:
+        # Never the same twice, so that a killed batch's kernel cannot write into its successor's.
+        folder = self.root / f".{name}.{uuid.uuid4().hex[:8]}.running"
+        folder.mkdir()
+        return folder
+
+    def _discard(self, folder: Path) -> None:
+        """Rename first: a folder that is half deleted must not keep its name."""
+        trash = self._hidden / "trash"
+        shutil.rmtree(trash, ignore_errors=True)
+        if folder.exists():
+            shutil.rmtree(folder.rename(trash), ignore_errors=True)
+
+
+def _read_record(path: Path) -> Outcome | None:
+    try:
+        return Outcome(**json.loads(path.read_text(encoding="utf-8")))
+    except (ValueError, TypeError):
+        return None  # some other program's run.json

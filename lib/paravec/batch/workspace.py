@@ -1,0 +1,67 @@
+"""Where the notebooks and their params are: a checkout, a folder made by init, or the package."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from paravec.batch.pairs import current_half, notebook_files, write_pair
+
+PACKAGE = Path(__file__).resolve().parents[1]
+BUNDLED = PACKAGE / "bundled"  # only in a wheel
+LAST = "start_here"  # shows the other notebooks' claims
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """A folder that holds notebooks/ and params/."""
+
+    root: Path
+
+    @classmethod
+    def installed(cls) -> "Workspace":
+        """The notebooks that came with the library."""
+        return cls(BUNDLED if BUNDLED.is_dir() else PACKAGE.parents[1])
+
+    @classmethod
+    def find(cls) -> "Workspace":
+        """The nearest workspace at or above the current folder, else the installed one."""
+        for folder in [Path.cwd(), *Path.cwd().parents]:
+            # Many projects have a notebooks/ folder; only ours may be run.
+            if (folder / "notebooks/jupytext.toml").is_file() and (folder / "params").is_dir():
+                return cls(folder)
+        return cls.installed()
+
+    def notebooks(self) -> dict[str, Path]:
+        """Each notebook's path without its suffix, by name, in the order of running."""
+        folder = self.root / "notebooks"
+        scripts = [path for path in notebook_files(folder, ".py") if _has_cells(path)]
+        stems = {path.with_suffix("") for path in scripts + notebook_files(folder, ".ipynb")}
+        found: dict[str, Path] = {}
+        for stem in sorted(stems, key=lambda stem: (stem.name == LAST, stem)):
+            if stem.name in found:
+                raise ValueError(f"{found[stem.name]} and {stem} share a name. Rename one.")
+            found[stem.name] = stem
+        if not found:
+            raise FileNotFoundError(f"There are no notebooks in {folder}.")
+        return found
+
+    def params_file(self, profile: str, name: str) -> Path:
+        """Where a profile's settings for a notebook belong."""
+        return self.root / "params" / profile / f"{name}.yaml"
+
+    def copy_to(self, folder: Path) -> None:
+        """Make `folder` a workspace. Nothing there is ever overwritten."""
+        for part in ("notebooks", "params"):
+            if (folder / part).exists():
+                raise FileExistsError(f"{folder / part} already exists. Choose a new folder.")
+        leave = shutil.ignore_patterns(".*", "__pycache__", "runs")
+        for part in ("notebooks", "params"):
+            shutil.copytree(self.root / part, folder / part, ignore=leave)
+        for script in notebook_files(folder / "notebooks", ".py"):
+            if _has_cells(script) and current_half(script) == script:
+                write_pair(script)
+
+
+def _has_cells(script: Path) -> bool:
+    """Tell a notebook from a module of helpers kept beside it."""
+    return b"# %%" in script.read_bytes()

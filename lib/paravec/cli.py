@@ -1,0 +1,164 @@
+"""The `paravec` command. Each command imports what it needs, so that --help is quick."""
+
+import functools
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+app = typer.Typer(
+    help="Run the notebooks of two papers on word and text embeddings.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+class SeveralValues(TyperCommand):
+    """Reads `--only a b` as `--only a --only b`, and likewise --set."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        spelt_out: list[str] = []
+        flag = ""
+        for argument in args:
+            if argument.startswith("-"):
+                flag = argument.partition("=")[0]
+            elif flag in ("--only", "--set") and spelt_out[-1] != flag:
+                spelt_out.append(flag)
+            spelt_out.append(argument)
+        return super().parse_args(ctx, spelt_out)
+
+
+def explained(command: Callable[..., None]) -> Callable[..., None]:
+    """Show bad input as its message, with no traceback."""
+
+    @functools.wraps(command)
+    def run_command(**arguments: Any) -> None:
+        try:
+            command(**arguments)
+        except BrokenPipeError:
+            raise
+        except (ValueError, OSError) as error:
+            typer.echo(f"Error: {error}", err=True)
+            raise typer.Exit(2) from error
+        except KeyboardInterrupt:
+            typer.echo("Stopped. The same command resumes: finished work is cached.", err=True)
+            raise typer.Exit(130) from None
+
+    return run_command
+
+
+@app.command(cls=SeveralValues)
+@explained
+def run(
+    profile: Annotated[str, typer.Argument(help="demo, standard or paper.")],
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="NAME...", help="Run only these notebooks.")
+    ] = None,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE...", help="Override parameters."),
+    ] = None,
+    jobs: Annotated[int, typer.Option(help="How many cores to use; -1 is all.")] = -1,
+    out: Annotated[
+        Path | None, typer.Option(help="The folder for results, in place of runs/PROFILE.")
+    ] = None,
+    publish: Annotated[
+        bool, typer.Option("--publish", help="Copy the standard profile's results to figures/.")
+    ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Publish even though the data has changed.")
+    ] = False,
+) -> None:
+    """Execute notebooks with papermill, and write their results and a report."""
+    import joblib
+
+    from paravec.batch import publishing
+    from paravec.batch.plan import plan
+    from paravec.batch.progress import Display
+    from paravec.batch.report import write_report
+    from paravec.batch.results import Results
+    from paravec.batch.runner import Batch
+    from paravec.batch.workspace import Workspace
+
+    if jobs < 1 and jobs != -1:
+        raise ValueError(f"--jobs takes a number of cores, or -1 for all, not {jobs}.")
+    if force and not publish:
+        raise ValueError("--force only has a meaning with --publish.")
+    workspace = Workspace.find()
+    tasks = plan(workspace, profile, only or [], assignments or [])
+    results = Results(out or Path("runs", profile))
+    if publish:
+        publishing.check_publishable(workspace, tasks, results)
+
+    with Display() as display:
+        outcomes = Batch(results, joblib.cpu_count() if jobs == -1 else jobs, display).run(tasks)
+
+    problems = [f"{run.name} failed at {run.error}" for run in outcomes if run.error]
+    finished = [task for task, run in zip(tasks, outcomes, strict=True) if not run.error]
+    typer.echo(f"\n{len(finished)} of {len(tasks)} notebooks finished.")
+    for task in finished if publish else []:
+        try:
+            publishing.publish(workspace, task, results, force=force)
+            typer.echo(f"Published figures/{task.name}")
+        except publishing.NotPublished as reason:
+            problems.append(f"{task.name} was not published: {reason}")
+    for problem in problems:
+        typer.echo(problem, err=True)
+    typer.echo(f"Report: {write_report(workspace, results)}")
+    raise typer.Exit(1 if problems else 0)
+
+
+@app.command("list")
+@explained
+def list_notebooks(
+    names: Annotated[list[str] | None, typer.Argument(help="Only these notebooks.")] = None,
+) -> None:
+    """Show the notebooks and their parameters."""
+    from paravec.batch.listing import describe
+    from paravec.batch.workspace import Workspace
+
+    typer.echo(describe(Workspace.find(), names or []))
+
+
+@app.command()
+@explained
+def data(
+    names: Annotated[list[str] | None, typer.Argument(help="Datasets to fetch.")] = None,
+) -> None:
+    """Show the datasets and where they are, or fetch the named ones."""
+    from paravec.batch.parameters import unknown
+    from paravec.data.catalogue import dataset_status, fetch_dataset
+
+    datasets = {dataset.name: dataset for dataset in dataset_status()}
+    if names:
+        for name in names:
+            if name not in datasets:
+                raise unknown("dataset", name, datasets)
+        for name in names:
+            typer.echo(f"{name}: {fetch_dataset(name)}")
+        return
+    width = max(map(len, datasets))
+    for dataset in datasets.values():
+        typer.echo(f"{dataset.name:{width}}  {dataset.state:12}  {dataset.title}")
+        typer.echo(f"{'':{width}}  {'':12}  {dataset.location}")
+
+
+@app.command()
+@explained
+def init(folder: Annotated[Path, typer.Argument(help="A folder to make or add to.")]) -> None:
+    """Copy the notebooks and their params into a folder, to edit and run there."""
+    from paravec.batch.workspace import Workspace
+
+    Workspace.installed().copy_to(folder.expanduser())
+    typer.echo(
+        f"Copied notebooks{os.sep} and params{os.sep} into {folder}. In that folder, "
+        "`paravec run demo` runs your copies and `jupyter lab notebooks` opens them."
+    )
+
+
+if __name__ == "__main__":
+    app(prog_name="paravec")

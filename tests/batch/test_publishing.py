@@ -1,0 +1,106 @@
+import json
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from paravec.batch.outputs import tidy
+from paravec.batch.plan import plan
+from paravec.batch.publishing import NotPublished, publish, without_paths
+from paravec.batch.results import Outcome, Results
+from paravec.batch.workspace import Workspace
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def test_a_published_notebook_has_no_trace_of_the_machine_or_the_day(project):
+    project.add("other")
+    project.add(
+        "one",
+        """
+        import warnings
+        warnings.warn("take care")
+        print(out / "table.csv", os.getcwd(), json.__file__, object())
+        (out / "table.csv").write_text("size")
+        (out / "private").mkdir()
+        """,
+        parameters="size = 1",
+        standard="size: 2",
+        prose="See [the other](other.ipynb) and [the manual](../docs/a.md#b).",
+    )
+    command = ("run", "standard", "--only", "one", "--publish")
+    assert project.paravec(*command).exit_code == 0
+    first = contents("figures/one")
+    assert sorted(first) == ["one.ipynb", "table.csv"]
+    assert Path("figures/claims.md").exists()
+    text = first["one.ipynb"].decode()
+    nbformat.validate(nbformat.reads(text, as_version=4))
+    for kept in ("size = 2", "UserWarning: take care", "figures/one/table.csv . python/"):
+        assert kept in text
+    assert "[the other](../other/other.ipynb) and [the manual](../../docs/a.md#b)" in text
+    assert not [trace for trace in ("{work}", "ipykernel_", "papermill") if trace in text]
+
+    assert project.paravec(*command, "--out", "elsewhere", "--jobs", "1").exit_code == 0
+    assert contents("figures/one") == first
+
+
+@pytest.fixture
+def publish_run(project):
+    """Publish a run made by hand, with no kernel."""
+    project.add("one")
+    project.add("start_here")
+    workspace, results = Workspace.find(), Results(Path("runs"))
+
+    def publish_run(name="one", *, fingerprint="a", role="paper", seconds=1, files=(), force=False):
+        (task,) = plan(workspace, "standard", [name])
+        outcome = Outcome(name, "standard", {}, seconds, "")
+        data = {"imdb": {"fingerprint": fingerprint, "role": role}}
+        with results.scratch(outcome) as folder:
+            (folder / "provenance.json").write_text(json.dumps({"data": data, "seconds": seconds}))
+            for file in files:
+                (folder / file).touch()
+            results.keep(outcome, tidy(task.notebook, "standard", {}), folder)
+        publish(workspace, task, results, force=force)
+        return contents(f"figures/{name}")
+
+    return publish_run
+
+
+def test_changed_data_needs_force_and_old_files_do_not_linger(publish_run):
+    first = publish_run(files=["old.csv"])
+    with pytest.raises(NotPublished, match="fingerprint of imdb.*--force"):
+        publish_run(fingerprint="b")
+    assert contents("figures/one") == first
+    assert sorted(publish_run(fingerprint="b", force=True)) == ["one.ipynb", "provenance.json"]
+
+
+def test_a_new_run_time_alone_changes_nothing(publish_run):
+    assert publish_run(seconds=100) == publish_run(seconds=2)
+
+
+def test_results_on_a_users_file_are_never_published(publish_run):
+    with pytest.raises(NotPublished, match="never published"):
+        publish_run(role="user", force=True)
+    assert not Path("figures/one").exists()
+
+
+def test_a_publish_killed_between_its_renames_still_guards_the_data(publish_run):
+    first = publish_run()
+    Path("figures/one").rename("figures/.one.old")
+    with pytest.raises(NotPublished):
+        publish_run(fingerprint="b")
+    assert contents("figures/one") == first
+
+
+def test_the_tour_is_not_published_with_another_ledger(publish_run):
+    Path("figures/one").mkdir(parents=True)
+    Path("figures/one/claims.json").write_text('[{"claim": "not in this batch"}]')
+    with pytest.raises(NotPublished, match="not those in figures/"):
+        publish_run("start_here")
+
+
+def test_only_whole_paths_are_replaced():
+    text = "/data/x /database https://example.org/data </data>"
+    assert without_paths(text, {Path("/data"): "D"}) == text.replace("/data/x", "D/x")

@@ -1,0 +1,158 @@
+"""Whole batches, on real kernels."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+
+def test_a_batch_goes_on_past_failures_and_keeps_only_whole_results(project, monkeypatch):
+    shadow = project.root / "jupyter/kernels/python3"
+    shadow.mkdir(parents=True)
+    spec = {"argv": ["false"], "display_name": "another Python", "language": "python"}
+    (shadow / "kernel.json").write_text(json.dumps(spec))
+    monkeypatch.setenv("JUPYTER_PATH", str(project.root / "jupyter"))
+    monkeypatch.setattr("paravec.batch.progress.LOG_INTERVAL", 0)
+    Path("input.txt").write_text("mine")
+    project.add(
+        "good",
+        """
+        from tqdm import tqdm
+        for _ in tqdm(range(3), desc="runs"): pass
+        print("a real warning", file=sys.stderr)
+        print(out)
+        (out / "seen.json").write_text(json.dumps([open(path).read(), rate, jobs, sys.executable]))
+        """,
+        parameters='path = ""\nrate = 0.1',
+    )
+    project.add("bad", '(out / "claims.json").write_text("[")\nraise KeyError("<b>oops</b>")')
+    project.add("dead", "os._exit(1)")
+    project.add("quits", "sys.exit(0)", "print('never')")
+    project.add("start_here", "print([p.parent.name for p in out.parent.glob('*/seen.json')])")
+    for name in ("good", "bad"):  # an older run's files
+        Path("out", name).mkdir(parents=True)
+        Path("out", name, "run.json").write_text("{}")
+        Path("out", name, "old.csv").touch()
+
+    result = project.paravec("run", "demo", "--set", "path=input.txt", "rate=1e-3", "--out", "out")
+
+    assert result.exit_code == 1
+    assert "2 of 5 notebooks finished" in result.stdout
+    assert "good: cell 4 of 4: runs: 100% 3/3" in result.stdout
+    assert "bad failed at cell 4 of 4" in result.stderr
+    assert "KeyError: '<b>oops</b>'" in result.stderr
+    assert "dead failed at cell 4 of 4 (`os._exit(1)`): the kernel died" in result.stderr
+    assert "quits failed at cell 4 of 5" in result.stderr
+    kept = {path.as_posix() for path in Path("out").glob("[bg]*/*")}
+    assert kept == {
+        "out/bad.failed/bad.ipynb",
+        "out/bad.failed/run.json",
+        "out/good/good.ipynb",
+        "out/good/run.json",
+        "out/good/seen.json",
+    }
+    assert json.loads(Path("out/good/seen.json").read_text()) == ["mine", 0.001, 1, sys.executable]
+    assert "['good']" in Path("out/start_here/start_here.ipynb").read_text()
+    executed = Path("out/good/good.ipynb").read_text(encoding="utf-8")
+    assert '"a real warning\\n"' in executed
+    assert not [trace for trace in ("it/s", "papermill", ".running") if trace in executed]
+    page = Path("out/index.html").read_text(encoding="utf-8")
+    assert "&lt;b&gt;oops" in page
+    assert "<b>oops" not in page
+
+
+def test_a_folder_of_the_users_own_is_never_replaced(project):
+    project.add("reviews")
+    Path("reviews").mkdir()
+    result = project.paravec("run", "demo", "--out", ".")
+    assert result.exit_code == 2
+    assert "was not made by `paravec run`" in result.stderr
+    assert Path("reviews").is_dir()
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.05)
+
+
+def running(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def stop_when_ready(project, how):
+    """Start a batch, and signal it once its notebook has written its process ids to `ready`."""
+    command = [sys.executable, "-m", "paravec.cli", "run", "standard", "--jobs", "1"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as batch:
+        try:
+            wait_until(lambda: Path("ready").exists() or batch.poll() is not None)
+            batch.send_signal(how)
+            batch.wait(60)
+        finally:
+            batch.kill()
+    pids = json.loads(Path("ready").read_text())
+    wait_until(lambda: not any(map(running, pids)))
+    assert not (project.root / "runs/standard/slow").exists()
+    return batch.returncode
+
+
+HANG = """
+def hang(*pids):
+    pathlib.Path("pids").write_text(json.dumps([os.getpid(), *pids]))
+    os.rename("pids", "ready")
+    time.sleep(600)
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+def test_a_killed_batch_leaves_no_process_and_resumes_with_no_finished_run_lost(project):
+    project.add(
+        "slow",
+        HANG,
+        """
+        import subprocess
+        from paravec.experiments import sweep
+
+        def square(n):
+            with open("computed", "a") as log:
+                log.write(str(n))
+            return {"square": n * n}
+
+        def run(n):
+            if n == 2 and not os.path.exists("ready"):
+                hang(subprocess.Popen(["sleep", "600"]).pid)
+            return square(n)
+
+        if not os.path.exists("ready"):
+            (out / "half.csv").touch()
+        results = sweep(run, [{"n": n} for n in range(4)], jobs=jobs)
+        (out / "squares.json").write_text(json.dumps([r["square"] for r in results]))
+        """,
+    )
+    stop_when_ready(project, signal.SIGKILL)
+    assert Path("computed").read_text() == "01"
+    assert "not finished" in Path("runs/standard/slow.failed/run.json").read_text()
+
+    assert project.paravec("run", "standard", "--jobs", "1").exit_code == 0
+    assert Path("computed").read_text() == "0123"
+    assert json.loads(Path("runs/standard/slow/squares.json").read_text()) == [0, 1, 4, 9]
+    assert not list(Path("runs").rglob("half.csv"))
+    assert not Path("runs/standard/slow.failed").exists()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+def test_ctrl_c_stops_the_batch(project):
+    project.add("slow", HANG, "hang()")
+    project.add("waiting", "open('started', 'w').close()")
+    assert stop_when_ready(project, signal.SIGINT) == 130
+    assert not Path("started").exists()
