@@ -25,11 +25,13 @@ def below(bits: np.uint64, n: int) -> np.uint64:
 
 
 @inline
-def noise_word(bits: np.uint64, noise: np.ndarray) -> np.uint32:
+def noise_word(bits: np.uint64, noise: np.ndarray) -> np.uint64:
     """Pick a slot of the alias table, then toss the lower 32 bits: its own word or its alias."""
     slot = below(bits, len(noise))
-    alias = noise[slot, 1]
-    return np.uint32(slot) if (bits & _LOW) < noise[slot, 0] else alias
+    # A mask, because a branch on a coin toss is mispredicted half of the time.
+    own = ((bits & _LOW) - np.uint64(noise[slot, 0])) >> _32
+    alias = np.uint64(noise[slot, 1])
+    return alias ^ ((alias ^ slot) & own)
 
 
 @inline

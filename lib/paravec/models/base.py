@@ -1,0 +1,129 @@
+"""What every estimator shares: taking texts in, and scikit-learn's conventions."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from paravec.data import Corpus, encode_texts
+from paravec.data.tokenizers import Tokenizer, tokenizer_name
+from paravec.files import PathLike
+
+from . import checks
+from .storage import save_model
+
+
+class TextVectorizer(TransformerMixin, BaseEstimator):
+    """Turns strings, token lists or a Corpus into one vector for each text.
+
+    A subclass checks its settings in `_check`, returns all that it learns from `_fit` as named
+    arrays (which become `arrays_`, and are what `save` stores), and uses them in `_transform`.
+    """
+
+    min_count: int | None
+    ngrams: int = 1
+    tokenizer: Tokenizer | None = None
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from the texts. Labels are never used."""
+        self._fit_texts(X)
+        return self
+
+    def transform(self, X: Any) -> np.ndarray:
+        """A vector for each text, seen or unseen. It depends on that text alone."""
+        check_is_fitted(self)
+        tokenizer = self.tokenizer or self.tokenizer_
+        tokens, offsets = encode_texts(
+            X, self.vocabulary_, ngrams=self.ngrams_, tokenizer=tokenizer
+        )
+        _warn_of_empty(offsets)
+        return self._transform(tokens, offsets)
+
+    def fit_transform(self, X: Any, y: Any = None) -> np.ndarray:
+        """The same as `fit(X).transform(X)`, reading X once."""
+        corpus = self._fit_texts(X)
+        return self._transform(corpus.tokens, corpus.offsets)
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """The class's name in lower case, numbered for each column."""
+        check_is_fitted(self)
+        prefix = type(self).__name__.lower()
+        return np.array([f"{prefix}{k}" for k in range(self._output_size())], dtype=object)
+
+    def save(self, path: PathLike) -> None:
+        """Write one file, atomically, that `paravec.load` opens."""
+        check_is_fitted(self)
+        save_model(self, path)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
+        return tags
+
+    def _check(self) -> None:
+        raise NotImplementedError
+
+    def _fit(self, corpus: Corpus) -> dict[str, np.ndarray]:
+        raise NotImplementedError
+
+    def _transform(self, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def _output_size(self) -> int:
+        return self._array("documents").shape[1]
+
+    def _array(self, name: str, otherwise: str = "") -> np.ndarray:
+        """A learned array. Its absence is an AttributeError, so that `hasattr` tells the truth."""
+        check_is_fitted(self)
+        if name not in self.arrays_:
+            raise AttributeError(otherwise or "Settings have changed since fit. Fit again.")
+        return self.arrays_[name]
+
+    def _adopt(
+        self,
+        words: list[str],
+        ngrams: int,
+        tokenizer: Tokenizer | None,
+        arrays: dict[str, np.ndarray],
+    ) -> None:
+        """Become fitted, from training or from a file."""
+        self.vocabulary_ = {word: number for number, word in enumerate(words)}
+        self.ngrams_, self.tokenizer_, self.arrays_ = ngrams, tokenizer, arrays
+
+    def _fit_texts(self, X: Any) -> Corpus:
+        self._check()
+        corpus = self._corpus(X)
+        _warn_of_empty(corpus.offsets)
+        self._adopt(corpus.words, corpus.ngrams, corpus.tokenizer, self._fit(corpus))
+        return corpus
+
+    def _corpus(self, X: Any) -> Corpus:
+        if not isinstance(X, Corpus):
+            min_count = 5 if self.min_count is None else self.min_count
+            return Corpus.from_texts(
+                X, min_count=min_count, ngrams=self.ngrams, tokenizer=self.tokenizer
+            )
+        if checks.whole("ngrams", self.ngrams) not in (1, X.ngrams):
+            raise ValueError(
+                f"The model has ngrams={self.ngrams} but the Corpus has ngrams={X.ngrams}. "
+                "Set ngrams in Corpus.from_texts, or pass the texts."
+            )
+        if self.tokenizer and tokenizer_name(self.tokenizer) != tokenizer_name(X.tokenizer):
+            raise ValueError(
+                "The Corpus was made with another tokenizer than the model's. "
+                "Set tokenizer in Corpus.from_texts, or pass the texts."
+            )
+        return X if self.min_count is None else X.pruned(self.min_count)
+
+
+def _warn_of_empty(offsets: np.ndarray) -> None:
+    empty = np.count_nonzero(np.diff(offsets) == 0)
+    if empty:
+        warnings.warn(
+            f"{empty:,} of {len(offsets) - 1:,} texts are empty or hold only unknown words, "
+            "so their vectors are zero.",
+            stacklevel=2,
+        )

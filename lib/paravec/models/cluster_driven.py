@@ -1,0 +1,109 @@
+"""Zhao et al.'s cluster-driven models, alone or integrated with a local model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from paravec.data import Corpus
+from paravec.engine import Matrix, Source, Term
+
+from . import checks
+from .local import WINDOW_RATES, WINDOW_SOURCES
+from .neural import MOST_PER_STEP, NeuralModel
+from .training import average
+
+POOLINGS = {"average": ["average"], "paragraph": ["paragraph"], "concat": ["average", "paragraph"]}
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class ClusterDriven(NeuralModel):
+    """Word vectors trained so that the words of each text form a cluster.
+
+    cluster: "centric" (CCD) pulls words towards their text's centroid; "pairwise" (PCD) pulls
+        each towards `positive` other words of its text.
+    local: None, "cbow" or "skipgram", the window model to integrate with.
+    global_weight: λ of eq. 7. "auto" is 1 with no local model, else 0.6 (centric) or 0.1.
+    measure: "logistic" or "squared" (Table 1). "auto" is logistic for centric, else squared.
+    pooling: a text's vector is the "average" of its words', a "paragraph" vector fitted against
+        them, or "concat", both in that order. Changing it needs no new fit.
+
+    docs/api.md describes the shared parameters.
+    """
+
+    cluster: str = "centric"
+    local: str | None = None
+    global_weight: float | str = "auto"
+    measure: str = "auto"
+    positive: int = 5
+    pooling: str = "average"
+
+    @property
+    def centroids_(self) -> np.ndarray:
+        """CCD's centroid of each training text."""
+        return self._array(
+            "documents", 'Centroids need cluster="centric" and a global_weight above 0.'
+        )
+
+    @property
+    def document_vectors_(self) -> np.ndarray:
+        """The training texts' vectors under the current `pooling`, each part computed once."""
+        self._array("words")
+        for part in self._parts():
+            if part not in self.arrays_:
+                if self._training_texts is None:
+                    raise AttributeError(
+                        f"This model was saved before its {part} vectors were computed, and a "
+                        "file holds no texts. Call transform on the texts: it gives the same."
+                    )
+                self.arrays_[part] = self._pool(part, *self._training_texts)
+        parts = [self.arrays_[part] for part in self._parts()]
+        return parts[0] if len(parts) == 1 else np.hstack(parts)
+
+    _training_texts = None  # tokens and offsets, kept so that they can be pooled another way
+
+    def _terms(self) -> list[Term]:
+        centric = self.cluster == "centric"
+        weight = self.global_weight
+        if weight == "auto":
+            weight = 1 if self.local is None else 0.6 if centric else 0.1
+        weight = checks.number("global_weight", weight, 0, 1)
+        measure = self.measure if self.measure != "auto" else "logistic" if centric else "squared"
+        source, positive = (Source.DOCUMENT, 1) if centric else (Source.WORD, self.positive)
+        cluster = Term(source, Matrix.WORDS, weight, measure, positive)
+        if self.local is not None:
+            return [Term(WINDOW_SOURCES[self.local], Matrix.CONTEXTS, 1 - weight), cluster]
+        if weight != 1:
+            raise ValueError(
+                f'global_weight={weight:g} needs a local model. Set local="cbow" or "skipgram".'
+            )
+        return [cluster]
+
+    def _usual_rate(self) -> float:
+        return WINDOW_RATES[self.local or "cbow"]
+
+    def _check(self) -> None:
+        checks.one_of("cluster", self.cluster, ("centric", "pairwise"))
+        checks.one_of("local", self.local, (None, *WINDOW_SOURCES))
+        checks.one_of("measure", self.measure, ("auto", "logistic", "squared"))
+        checks.whole("positive", self.positive, high=MOST_PER_STEP)
+        self._parts()
+        super()._check()
+
+    def _fit(self, corpus: Corpus) -> dict[str, np.ndarray]:
+        arrays = super()._fit(corpus)
+        self._training_texts = corpus.tokens, corpus.offsets
+        return arrays
+
+    def _parts(self) -> list[str]:
+        return POOLINGS[checks.one_of("pooling", self.pooling, POOLINGS)]
+
+    def _pool(self, part: str, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        if part == "average":
+            return average(self._array("words"), tokens, offsets)
+        return self._infer(Term(Source.DOCUMENT, Matrix.WORDS), tokens, offsets)
+
+    def _transform(self, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        return np.hstack([self._pool(part, tokens, offsets) for part in self._parts()])
+
+    def _output_size(self) -> int:
+        return self._array("words").shape[1] * len(self._parts())

@@ -1,0 +1,145 @@
+"""From an objective and encoded texts to trained matrices, and to vectors for new texts."""
+
+import hashlib
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from tqdm import tqdm
+
+from paravec.data import Corpus
+from paravec.data.corpus import count_matrix
+from paravec.engine import (
+    Matrix,
+    Objective,
+    Source,
+    Trainer,
+    aligned_rows,
+    inference_visits,
+    training_visits,
+)
+
+from . import checks
+
+LARGEST_ENTRY = 100  # healthy vectors stay below about 10
+
+
+@dataclass(frozen=True)
+class Schedule:
+    rate: float
+    epochs: int
+    seed: int
+    threads: int
+    verbose: bool
+
+
+def used_matrices(objective: Objective) -> set[Matrix]:
+    used = {term.target for term in objective.terms}
+    if any(term.source != Source.DOCUMENT for term in objective.terms):
+        used.add(Matrix.WORDS)
+    if any(term.uses_document for term in objective.terms):
+        used.add(Matrix.DOCUMENTS)
+    return used
+
+
+def train(
+    objective: Objective, corpus: Corpus, size: int, schedule: Schedule
+) -> tuple[dict[Matrix, np.ndarray], list[float]]:
+    """The matrices that the objective uses, and each epoch's loss."""
+    used = used_matrices(objective)
+    words = len(corpus.words)
+    heights = [n * (m in used) for m, n in zip(Matrix, (words, words, len(corpus)), strict=True)]
+    checks.fits_in_memory(sum(heights) + max(heights), size)  # unpadding copies one at a time
+    matrices = [aligned_rows(height, size) for height in heights]
+
+    # One side of each dot product starts random and the other at zero, as in word2vec.
+    random = np.random.RandomState(schedule.seed)
+    _randomise(matrices[Matrix.WORDS], size, random)
+    if any(term.uses_document and term.target == Matrix.CONTEXTS for term in objective.terms):
+        _randomise(matrices[Matrix.DOCUMENTS], size, random)
+        matrices[Matrix.DOCUMENTS][np.diff(corpus.offsets) == 0] = 0
+
+    trainer = Trainer(objective, corpus.counts, matrices, threads=schedule.threads)
+    losses = []
+    with _bar("Training", len(corpus.tokens), schedule) as bar:
+        for epoch in range(schedule.epochs):
+            visits = training_visits(
+                corpus.offsets, schedule.rate, epoch, schedule.epochs, schedule.seed
+            )
+            losses.append(trainer.run(corpus.tokens, visits, bar.update))
+            bar.set_postfix_str(f"epoch {epoch + 1}/{schedule.epochs}, loss {losses[-1]:.4f}")
+            _require_stable(matrices, objective, schedule)
+
+    learned = {}
+    for matrix in sorted(used):
+        learned[matrix] = np.ascontiguousarray(matrices[matrix][:, :size])
+        matrices[matrix] = learned[matrix]  # frees the padded copy
+    return learned, losses
+
+
+def infer(
+    objective: Objective,
+    frozen: dict[Matrix, np.ndarray],
+    counts: np.ndarray,
+    tokens: np.ndarray,
+    offsets: np.ndarray,
+    schedule: Schedule,
+) -> np.ndarray:
+    """Fit a vector for each document against matrices that do not move."""
+    size = next(iter(frozen.values())).shape[1]
+    checks.fits_in_memory(sum(map(len, frozen.values())) + 2 * len(offsets), size)
+    documents = aligned_rows(len(offsets) - 1, size)
+    matrices = [aligned_rows(0, size), aligned_rows(0, size), documents]
+    for matrix in used_matrices(objective) - {Matrix.DOCUMENTS}:
+        matrices[matrix] = aligned_rows(len(counts), size)
+        matrices[matrix][:, :size] = frozen[matrix]
+
+    seeds = _content_seeds(tokens, offsets, schedule.seed)
+    trainer = Trainer(objective, counts, matrices, frozen.keys(), schedule.threads)
+    with _bar("Inferring", len(tokens), schedule) as bar:
+        for epoch in range(schedule.epochs):
+            visits = inference_visits(offsets, schedule.rate, epoch, schedule.epochs, seeds)
+            trainer.run(tokens, visits, bar.update)
+    _require_stable([documents], objective, schedule)
+    return np.ascontiguousarray(documents[:, :size])
+
+
+def average(vectors: np.ndarray, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """VecAvg: the mean of each document's word vectors."""
+    sums = count_matrix(tokens, offsets, len(vectors)).astype(np.float32) @ vectors
+    sums /= np.maximum(np.diff(offsets), 1).astype(np.float32)[:, None]
+    return sums
+
+
+def _randomise(matrix: np.ndarray, size: int, random: np.random.RandomState) -> None:
+    """Uniform in ±1/size, a block at a time so that no float64 copy of the whole is made."""
+    for first in range(0, len(matrix), 4096):
+        block = matrix[first : first + 4096, :size]
+        block[:] = (2 * random.random_sample(block.shape) - 1) / size
+
+
+def _content_seeds(tokens: np.ndarray, offsets: np.ndarray, seed: int) -> np.ndarray:
+    """Seeding from the text gives it the same vector alone or in any batch."""
+    tokens, key = np.ascontiguousarray(tokens, "<i4"), seed.to_bytes(8, "little")
+    digests = (
+        hashlib.blake2b(tokens[start:stop].data, digest_size=8, key=key).digest()
+        for start, stop in pairwise(offsets.tolist())
+    )
+    return np.frombuffer(b"".join(digests), "<u8")
+
+
+def _bar(title: str, tokens: int, schedule: Schedule) -> tqdm:
+    total = tokens * schedule.epochs
+    return tqdm(
+        desc=title, total=total, unit=" tokens", unit_scale=True, disable=not schedule.verbose
+    )
+
+
+def _require_stable(matrices: list[np.ndarray], objective: Objective, schedule: Schedule) -> None:
+    for matrix in matrices:
+        if not -LARGEST_ENTRY < matrix.min(initial=0) <= matrix.max(initial=0) < LARGEST_ENTRY:
+            also = ", or lower penalty_strength" if any(objective.l1 + objective.l2) else ""
+            raise ValueError(
+                f"Training diverged at learning_rate={schedule.rate:g}: the vectors grew past "
+                f"{LARGEST_ENTRY}. Use a lower rate (0.025 and 0.05 are usual){also}."
+            )
