@@ -1,3 +1,59 @@
-.PHONY: notebooks
-notebooks:
-	python -m paravec.batch.pairs notebooks
+# Each target first builds .venv from requirements.lock, if that is needed.
+# PYTHON=/path/to/python chooses the interpreter; ARGS="..." goes to the target's main command.
+
+BIN := .venv/bin
+READY := .venv/.ready
+# Each candidate is run, not just looked up: a pyenv shim exists even where its version is off.
+USABLE := -c 'import sys, venv, ensurepip; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))'
+CANDIDATES := python3.12 python3.13 python3.11 python3 python \
+	"$${PYENV_ROOT:-$$HOME/.pyenv}"/versions/3.1[123]*/bin/python \
+	"$$(uv python find '>=3.11,<3.14' 2>/dev/null)"
+
+.PHONY: demo test figures lab bench notebooks lock
+
+demo: $(READY)
+	$(BIN)/paravec run demo $(ARGS)
+	@echo "To use paravec and jupyter in this shell: source $(BIN)/activate"
+
+test: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/python -m pytest $(ARGS)
+
+figures: $(READY)
+	$(BIN)/paravec run standard --publish $(ARGS)
+
+lab: $(READY)
+	. $(BIN)/activate && jupyter lab --LabApp.default_url=/lab/tree/notebooks/start_here.ipynb $(ARGS)
+
+bench: $(READY)
+	$(BIN)/python benchmarks/speed.py $(ARGS)
+
+# Write each NAME.ipynb from its NAME.py.
+notebooks: $(READY)
+	$(BIN)/python -m paravec.batch.pairs notebooks
+
+# After a change to the dependencies in pyproject.toml. Needs uv; ARGS=--upgrade moves every pin.
+lock:
+	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-annotate \
+		--custom-compile-command "make lock" --quiet --output-file requirements.lock $(ARGS)
+
+$(READY): requirements.lock pyproject.toml
+	@$(BIN)/python $(USABLE) 2>/dev/null && $(BIN)/python -m pip --version >/dev/null 2>&1 && exit; \
+	for python in $(if $(PYTHON),"$(PYTHON)",$(CANDIDATES)); do \
+		if "$$python" $(USABLE) >/dev/null 2>&1; then \
+			echo "Making .venv with $$("$$python" --version)"; \
+			exec "$$python" -m venv --clear .venv; \
+		fi; \
+	done; \
+	echo "paravec needs Python 3.11, 3.12 or 3.13 with its venv module, and found none."; \
+	echo "Get one from python.org, or with one of:"; \
+	echo "  sudo apt install python3-venv    brew install python@3.12    uv python install 3.12"; \
+	echo "Then run make again, adding PYTHON=/path/to/python if it is not found."; \
+	echo "With conda instead: conda env create -f environment.yml"; \
+	exit 1
+	@echo "Installing the packages in requirements.lock; this takes a minute or two."
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --no-compile -r requirements.lock
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --editable .
+	@touch $@

@@ -48,7 +48,7 @@ def test_the_page_stands_alone_and_users_text_stays_text(project):
 
     page = write_report(Workspace.find(), results).read_text(encoding="utf-8")
 
-    assert page.count("=1+1 &lt;b&gt; $x$ 50% a|b") == 4
+    assert re.sub("</?span>", "", page).count("=1+1 &lt;b&gt; $x$ 50% a|b") == 4
     assert '<a href="#one">here</a>, gone' in page
     assert re.findall(r'src="([^"]*)"', page) == ["data:image/png;base64,cGljdHVyZQ=="]
     assert not re.search(r"<script|<link|url\(", page)
