@@ -1,0 +1,155 @@
+"""Text classification: splits, and logistic regression with its C chosen on a validation split."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, clone
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score
+from sklearn.preprocessing import StandardScaler
+
+Split = tuple[np.ndarray, np.ndarray]  # the row numbers to train on, and those to test on
+
+C_GRID = (0.001, 0.01, 0.1, 1.0, 10.0)
+VALIDATION_SIZE = 0.1
+
+
+def make_splits(dataset: Any, *, n_folds: int = 10, seed: int = 0) -> list[Split]:
+    """A dataset's own train/test split, else its own folds, else seeded stratified folds."""
+    if dataset.labels is None:
+        raise ValueError(
+            f"{dataset.name} has no labels, so there is nothing to classify. "
+            "Choose a labelled dataset, or a file with a label column."
+        )
+    if dataset.is_test is not None:
+        return [_split(dataset.is_test)]
+    if dataset.folds is not None:
+        return [_split(dataset.folds == fold) for fold in np.unique(dataset.folds)]
+    return stratified_folds(dataset.labels, n_folds, seed)
+
+
+def stratified_folds(labels: ArrayLike, n_folds: int = 10, seed: int = 0) -> list[Split]:
+    """Disjoint folds with each class spread evenly, even one with fewer texts than folds."""
+    places = _places(labels, seed)
+    if not 2 <= n_folds <= len(places):
+        raise ValueError(
+            f"n_folds must be between 2 and the number of texts ({len(places)}), got {n_folds}."
+        )
+    return [_split(places % n_folds == fold) for fold in range(n_folds)]
+
+
+def holdout(labels: ArrayLike, test_size: float = 0.2, seed: int = 0) -> list[Split]:
+    """One stratified split, with the share `test_size` of the texts held out."""
+    if not 0 < test_size < 1:
+        raise ValueError(f"test_size must be a share between 0 and 1, got {test_size}.")
+    places = _places(labels, seed)
+    return [_split(np.floor((places + 1) * test_size) > np.floor(places * test_size))]
+
+
+def tested(splits: Sequence[Split]) -> np.ndarray:
+    """The tested rows in document order, which is the order of `classify`'s predictions."""
+    return np.sort(np.concatenate([test for _, test in splits]))
+
+
+def classify(
+    features: Any,
+    labels: ArrayLike,
+    splits: Sequence[Split],
+    *,
+    classifier: BaseEstimator | None = None,
+) -> dict[str, Any]:
+    """Fit a classifier on each training set, and score all the test predictions together.
+
+    The default is logistic regression on standardised features, with C chosen on a tenth of each
+    training set. A given `classifier` is fitted as it is, so it has no validation score.
+
+    Scores are percentages. `predictions` (indexes into `np.unique(labels)`) and `correct` have
+    one entry for each of `tested(splits)`.
+    """
+    classes, y = np.unique(np.asarray(labels), return_inverse=True)
+    if classifier is None:
+        features = features.toarray() if sp.issparse(features) else features
+        features = np.asarray(features, dtype=np.float32)
+    _check(features.shape[0], y, splits)
+
+    predicted = np.zeros(len(y), dtype=np.min_scalar_type(len(classes)))
+    chosen, validation = [], []
+    for train, test in splits:
+        if np.ptp(y[train]) == 0:  # the other classes are so rare that this fold tests them all
+            predicted[test] = y[train[0]]
+        elif classifier is not None:
+            fitted = clone(classifier).fit(features[train], y[train])
+            predicted[test] = fitted.predict(features[test])
+        else:
+            scaler = StandardScaler()
+            fitted, hits = _fit_logistic(scaler.fit_transform(features[train]), y[train])
+            predicted[test] = fitted.predict(scaler.transform(features[test]))
+            chosen.append(fitted.C)
+            validation.extend(hits)
+
+    rows, correct = tested(splits), predicted == y
+    macro_f1 = f1_score(y[rows], predicted[rows], labels=np.unique(y[rows]), average="macro")
+    return {
+        "accuracy": 100 * float(correct[rows].mean()),
+        "macro_f1": 100 * float(macro_f1),
+        "validation_accuracy": 100 * float(np.mean(validation)) if validation else None,
+        "fold_accuracies": [100 * float(correct[test].mean()) for _, test in splits],
+        "C": chosen,
+        "predictions": predicted[rows],
+        "correct": correct[rows],
+    }
+
+
+def _fit_logistic(X: np.ndarray, y: np.ndarray) -> tuple[LogisticRegression, np.ndarray]:
+    """The model refitted on all of X at the best C, and which validation texts that C got right.
+
+    The best C has the lowest validation log loss, which is far steadier than accuracy when the
+    validation split is small.
+    """
+    model = LogisticRegression(warm_start=True, tol=3e-4, max_iter=1000)
+    [(_, held)] = holdout(y, VALIDATION_SIZE)
+    held = held[np.bincount(y)[y[held]] > 1]  # a class's only text is needed for fitting
+    if len(held) == 0:
+        return model.fit(X, y), np.zeros(0, dtype=bool)
+
+    X_fit, y_fit = np.delete(X, held, axis=0), np.delete(y, held)
+    best_loss = np.inf
+    for C in C_GRID:
+        probabilities = model.set_params(C=C).fit(X_fit, y_fit).predict_proba(X[held])
+        truth = np.searchsorted(model.classes_, y[held])
+        loss = -np.log(probabilities[np.arange(len(held)), truth].clip(1e-7)).mean()
+        if loss >= best_loss:  # past the minimum, and larger values are the slowest to fit
+            break
+        best_loss, hits = loss, probabilities.argmax(axis=1) == truth
+        best = C, model.coef_.copy(), model.intercept_.copy()
+    model.C, model.coef_, model.intercept_ = best
+    return model.fit(X, y), hits
+
+
+def _places(labels: ArrayLike, seed: int) -> np.ndarray:
+    """Each text's place in a queue that is sorted by class, and shuffled within each class."""
+    _, y = np.unique(np.asarray(labels), return_inverse=True)
+    return np.argsort(np.lexsort((np.random.default_rng(seed).permutation(len(y)), y)))
+
+
+def _split(is_test: np.ndarray) -> Split:
+    return np.flatnonzero(~is_test), np.flatnonzero(is_test)
+
+
+def _check(n_rows: int, y: np.ndarray, splits: Sequence[Split]) -> None:
+    if n_rows != len(y):
+        raise ValueError(f"There are {n_rows} texts but {len(y)} labels. Give one label a text.")
+    if not y.any():
+        raise ValueError("Classification needs at least two different labels. Check the labels.")
+    if len(splits) == 0 or not all(len(train) and len(test) for train, test in splits):
+        raise ValueError("Every split needs texts to train on and to test on. Use more texts.")
+    for number, (train, test) in enumerate(splits):
+        if leaked := np.isin(test, train).sum():
+            raise ValueError(
+                f"Split {number} trains on {leaked} of its test texts. Make the two sets disjoint."
+            )
+    if not np.diff(tested(splits)).all():
+        raise ValueError("The folds overlap: a text is tested twice. Put each text in one fold.")

@@ -1,0 +1,108 @@
+"""One run of a text classification experiment, as a function that `sweep` can call and cache.
+
+As in both papers, text vectors are trained on the whole corpus, test texts included, and never
+see a label. Only the classifier is confined to the training set.
+"""
+
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.base import BaseEstimator, clone
+
+from paravec.data import Corpus, Dataset
+from paravec.evaluation.classification import Split, classify, make_splits
+from paravec.evaluation.signs import sign_profile, sign_profiles
+
+
+class Task(NamedTuple):
+    """A classification problem on some of a corpus's documents."""
+
+    documents: np.ndarray  # their positions in the corpus
+    labels: np.ndarray
+    splits: list[Split]  # positions in `documents`
+
+
+def make_tasks(datasets: Mapping[str, Dataset], *, n_folds: int = 10) -> dict[str, Task]:
+    """A task for each labelled dataset, in a corpus that holds their texts end to end."""
+    tasks, start = {}, 0
+    for name, dataset in datasets.items():
+        splits, labels = make_splits(dataset, n_folds=n_folds), np.asarray(dataset.labels)
+        tasks[name] = Task(start + np.arange(len(labels)), labels, splits)
+        start += len(labels)
+    return tasks
+
+
+def score_texts(
+    model: BaseEstimator,
+    corpus: Corpus,
+    labels: np.ndarray,
+    splits: Sequence[Split],
+    *,
+    post: Mapping[str, BaseEstimator] | None = None,
+    signs: bool = False,
+) -> dict[str, Any]:
+    """Train a copy of `model`, and `classify` the first len(labels) document vectors.
+
+    Each transformer in `post` is scored on the same vectors, with its name before each key:
+    "post_accuracy". `signs` adds the `sign_profile` of every matrix: "words_negative_mass".
+    """
+    fitted, result = _train(model, corpus)
+    vectors = fitted.document_vectors_
+    result |= classify(vectors[: len(labels)], labels, splits)
+    if signs:
+        result |= sign_profiles(fitted)
+    for name, transformer in (post or {}).items():
+        changed = clone(transformer).fit_transform(vectors)
+        scores = classify(changed[: len(labels)], labels, splits)
+        if signs:
+            scores |= sign_profile(changed)
+        result |= {f"{name}_{key}": value for key, value in scores.items()}
+    return result
+
+
+def score_tasks(
+    model: BaseEstimator,
+    corpus: Corpus,
+    tasks: Mapping[str, Task],
+    poolings: Sequence[str] = (),
+) -> dict[str, Any]:
+    """Train a copy of `model` once, and score it on every task, under each of `poolings` if any.
+
+    "scores" holds one `classify` result for each, with its "task" and "pooling" named.
+    """
+    fitted, result = _train(model, corpus)
+    scores = []
+    for pooling in poolings or [""]:
+        vectors = (fitted.set_params(pooling=pooling) if pooling else fitted).document_vectors_
+        for name, task in tasks.items():
+            score = classify(vectors[task.documents], task.labels, task.splits)
+            scores.append({"task": name, "pooling": pooling, **score})
+    return result | {"scores": scores}
+
+
+def score_rows(settings: Sequence[dict], results: Sequence[dict]) -> list[dict[str, Any]]:
+    """One flat row for each score of each `score_tasks` result, led by its run's settings."""
+    return [
+        setting | score | {key: value for key, value in result.items() if key != "scores"}
+        for setting, result in zip(settings, results, strict=True)
+        for score in result["scores"]
+    ]
+
+
+def score_baseline(
+    classifier: BaseEstimator, corpus: Corpus, labels: np.ndarray, splits: Sequence[Split]
+) -> dict[str, Any]:
+    """`classify` the first len(labels) documents from their n-gram counts, on the same splits."""
+    counts = corpus.term_document_counts()[: len(labels)]
+    return classify(counts, labels, splits, classifier=classifier)
+
+
+def _train(model: BaseEstimator, corpus: Corpus) -> tuple[Any, dict[str, Any]]:
+    started = time.thread_time()
+    fitted = clone(model).fit(corpus)
+    return fitted, {
+        "train_seconds": time.thread_time() - started,
+        "loss_history": [float(loss) for loss in getattr(fitted, "loss_history_", [])],
+    }
