@@ -27,6 +27,7 @@ dependencies:
   - papermill>=2.7
   - platformdirs>=4.2
   - pooch>=1.8.2
+  - psutil>=6
   - pyarrow>=21
   - pygments>=2.18
   - python-calamine>=0.6

@@ -100,6 +100,9 @@ def run(
     problems = [f"{run.name} failed at {run.error}" for run in outcomes if run.error]
     finished = [task for task, run in zip(tasks, outcomes, strict=True) if not run.error]
     typer.echo(f"\n{len(finished)} of {len(tasks)} notebooks finished.")
+    for task in finished:
+        if (summary := results.root / task.name / "summary.txt").exists():
+            typer.echo(f"\n{summary.parent}\n{summary.read_text(encoding='utf-8').rstrip()}\n")
     for task in finished if publish else []:
         try:
             publishing.publish(workspace, task, results, force=force)

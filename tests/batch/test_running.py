@@ -27,6 +27,7 @@ def test_a_batch_goes_on_past_failures_and_keeps_only_whole_results(project, mon
         for _ in tqdm(range(3), desc="runs"): pass
         print("a real warning", file=sys.stderr)
         print(out)
+        (out / "summary.txt").write_text("Use CCD.")
         (out / "seen.json").write_text(json.dumps([open(path).read(), rate, jobs, sys.executable]))
         """,
         parameters='path = ""\nrate = 0.1',
@@ -44,6 +45,7 @@ def test_a_batch_goes_on_past_failures_and_keeps_only_whole_results(project, mon
 
     assert result.exit_code == 1
     assert "2 of 5 notebooks finished" in result.stdout
+    assert "Use CCD." in result.stdout
     assert "good: cell 4 of 4: runs: 100% 3/3" in result.stdout
     assert "bad failed at cell 4 of 4" in result.stderr
     assert "KeyError: '<b>oops</b>'" in result.stderr
@@ -56,6 +58,7 @@ def test_a_batch_goes_on_past_failures_and_keeps_only_whole_results(project, mon
         "out/good/good.ipynb",
         "out/good/run.json",
         "out/good/seen.json",
+        "out/good/summary.txt",
     }
     assert json.loads(Path("out/good/seen.json").read_text()) == ["mine", 0.001, 1, sys.executable]
     assert "['good']" in Path("out/start_here/start_here.ipynb").read_text()
@@ -67,13 +70,15 @@ def test_a_batch_goes_on_past_failures_and_keeps_only_whole_results(project, mon
     assert "<b>oops" not in page
 
 
-def test_a_folder_of_the_users_own_is_never_replaced(project):
+@pytest.mark.parametrize("mine", ["reviews/a.txt", "index.html"])
+def test_a_file_of_the_users_own_is_never_replaced(project, mine):
     project.add("reviews")
-    Path("reviews").mkdir()
+    Path(mine).parent.mkdir(exist_ok=True)
+    Path(mine).write_text("mine")
     result = project.paravec("run", "demo", "--out", ".")
     assert result.exit_code == 2
     assert "was not made by `paravec run`" in result.stderr
-    assert Path("reviews").is_dir()
+    assert Path(mine).read_text() == "mine"
 
 
 def wait_until(condition):

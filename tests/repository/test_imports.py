@@ -4,6 +4,7 @@ import ast
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
@@ -33,8 +34,9 @@ def imports(folder):
             if isinstance(node, ast.Import):
                 found |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom):
-                assert not node.level, f"{path} has a relative import"
-                found |= {f"{node.module}.{alias.name}" for alias in node.names}
+                package = ".".join(path.relative_to(ROOT).parts[1:-1])
+                module = resolve_name("." * node.level + (node.module or ""), package)
+                found |= {f"{module}.{alias.name}" for alias in node.names}
     return found
 
 

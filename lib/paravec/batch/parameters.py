@@ -122,8 +122,8 @@ def from_node(node: yaml.Node, examples: list[Any]) -> Any:
         items = [item for example in examples for item in example] if kind else []
         return [from_node(item, items) for item in node.value]
     if isinstance(node, yaml.MappingNode) and kind in (dict, None):
-        keys = [key for example in examples for key in example] if kind else []
-        values = [value for example in examples for value in example.values()] if kind else []
+        entries = [entry for example in examples if kind for entry in example.items()]
+        keys, values = [key for key, _ in entries], [value for _, value in entries]
         return {from_node(key, keys): from_node(value, values) for key, value in node.value}
     if not isinstance(node, yaml.ScalarNode):
         found = "a list" if isinstance(node, yaml.SequenceNode) else "a mapping"

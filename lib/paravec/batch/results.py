@@ -20,6 +20,7 @@ from paravec.batch.pairs import write_notebook
 from paravec.files import write_text
 
 RECORD = "run.json"
+OVERVIEWS = ("index.html", "claims.md")  # written when a batch ends
 UNFINISHED = "not finished: it was stopped, or is still running. Run it again to resume"
 
 
@@ -52,9 +53,12 @@ class Results:
         return [run for folder, run in found.items() if run and self.folder(run) == folder]
 
     def check_ours(self, name: str) -> None:
-        """Refuse to replace a folder that no batch made."""
-        for path in (self.root / name, self.root / f"{name}.failed"):
-            if path.exists() and not (path / RECORD).is_file():
+        """Refuse to replace a folder or a page that no batch made."""
+        folders = (self.root / name, self.root / f"{name}.failed")
+        marks = {folder: folder / RECORD for folder in folders}
+        marks |= {self.root / page: self._hidden for page in OVERVIEWS}
+        for path, mark in marks.items():
+            if path.exists() and not mark.exists():
                 raise FileExistsError(
                     f"{path} was not made by `paravec run`, and would be replaced. "
                     "Move it, or choose another folder with --out."
@@ -70,6 +74,8 @@ class Results:
         """An empty folder for a run. Until `keep` is called, the run stands as unfinished."""
         name = started.name
         with self.lock():
+            for page in OVERVIEWS:
+                (self.root / page).unlink(missing_ok=True)
             for abandoned in self.root.glob(f".{name}.*.running"):
                 shutil.rmtree(abandoned, ignore_errors=True)
             # The older run is no longer the answer, but is not destroyed until there is a new one.
