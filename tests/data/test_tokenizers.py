@@ -8,7 +8,7 @@ from paravec.data import Corpus, tokenize, tokenize_reviews, tokenize_wikipedia
 
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 tricky = st.sampled_from(
-    [*" \n\xa0'’./,:_<>1aIİΣ中カーก👍", "<br />", "<BR>", "\u0301", "\u0307", "\u200d", "\xad"]
+    [*" \n\xa0'’./,:_<>-=\"1aIİΣ中カーก👍", "<br />", "<BR>", "\u0301", "\u0307", "\u200d", "\xad"]
 )
 texts = st.lists(tricky | st.characters(), max_size=20).map("".join)
 

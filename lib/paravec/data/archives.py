@@ -28,15 +28,14 @@ _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
 class Budget:
     """The bytes that one file, with everything inside it, may still unpack to."""
 
-    def __init__(self, path: Path) -> None:
-        self.name = path.name
-        self.left = max(limits.EXPANSION_ALLOWANCE, limits.EXPANSION_RATIO * path.stat().st_size)
+    def __init__(self, packed_size: int) -> None:
+        self.left = max(limits.EXPANSION_ALLOWANCE, limits.EXPANSION_RATIO * packed_size)
 
     def spend(self, size: int) -> None:
         self.left -= size
         if self.left < 0:
             raise ReadError(
-                f"{self.name} unpacks to over {limits.EXPANSION_RATIO:,} times its size, which "
+                f"It unpacks to over {limits.EXPANSION_RATIO:,} times its size, which "
                 "real text never does. If you trust it, unpack it yourself."
             )
 
@@ -65,19 +64,25 @@ def decompressed(stream: Any, budget: Budget) -> io.BufferedReader:
 
 
 @contextmanager
+def damage_explained() -> Iterator[None]:
+    """Turn the decompressors' many errors into one."""
+    try:
+        yield
+    except PermissionError:
+        raise
+    except _DAMAGE as error:
+        raise ReadError(f"It is damaged or cut short ({error}). Copy it again.") from error
+
+
+@contextmanager
 def opened(path: Path) -> Iterator[io.BufferedReader]:
-    """Open a file that may be compressed, and turn signs of damage into a ReadError."""
-    with path.open("rb") as file:
-        try:
-            yield decompressed(file, Budget(path))
-        except _DAMAGE as error:
-            raise ReadError(
-                f"{path.name} is damaged or cut short ({error}). Copy or download it again."
-            ) from error
+    """Open a file that may be compressed."""
+    with path.open("rb") as file, damage_explained():
+        yield decompressed(file, Budget(path.stat().st_size))
 
 
 def archive_kind(path: Path) -> str | None:
-    """ "zip", "tar" or None, from the file's first bytes."""
+    """Whether a file starts as a "zip" or a "tar" does, or as neither."""
     with opened(path) as stream:
         start = stream.read(262)
     if start.startswith((b"PK\3\4", b"PK\5\6")):
@@ -93,7 +98,7 @@ def members(path: Path) -> Iterator[tuple[PurePosixPath, IO[bytes]]]:
         found = _zip_members(path) if archive_kind(path) == "zip" else _tar_members(path)
     for count, (name, stream) in enumerate(found, 1):
         if count > limits.MEMBERS:
-            raise ReadError(f"{path.name} holds over {limits.MEMBERS:,} files. Use one table.")
+            raise ReadError(f"It holds over {limits.MEMBERS:,} files. Use one table.")
         parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")]
         if parts and not any(map(_is_hidden, parts)):
             yield PurePosixPath(*parts), stream
@@ -123,20 +128,29 @@ def _folder_members(root: Path) -> Iterator[tuple[str, IO[bytes]]]:
 
 def _zip_members(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
     with opened(path) as file, zipfile.ZipFile(file) as archive:
-        Budget(path).spend(sum(member.file_size for member in archive.infolist()))
+        Budget(path.stat().st_size).spend(sum(member.file_size for member in archive.infolist()))
         for member in archive.infolist():
             if member.is_dir():
                 continue
             try:
                 stream = archive.open(member)
             except RuntimeError as error:  # a password, or a method that zipfile lacks
-                raise ReadError(f"Unpack {path.name} yourself first: {error}.") from error
+                raise ReadError(f"Unpack it yourself first: {error}.") from error
             with stream:
-                yield member.filename, stream
+                yield _zip_name(member), stream
+
+
+def _zip_name(member: zipfile.ZipInfo) -> str:
+    """macOS writes UTF-8 names without setting the flag that says so."""
+    try:
+        flagged = member.flag_bits & 0x800
+        return member.filename if flagged else member.filename.encode("cp437").decode()
+    except UnicodeError:
+        return member.filename
 
 
 def _tar_members(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
-    budget = Budget(path)
+    budget = Budget(path.stat().st_size)
     with opened(path) as file, tarfile.open(fileobj=file, mode="r|") as archive:
         for member in archive:
             budget.spend(member.size)

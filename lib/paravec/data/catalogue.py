@@ -31,6 +31,7 @@ class Entry:
     sources: tuple[Source, ...]
     streams: bool = False  # too large to hold as Python strings
     labelled: bool = True
+    paper_size: int | None = None  # where the maker has published several releases
 
     def find(self) -> tuple[Source, Path] | None:
         """The best source on this machine."""
@@ -174,7 +175,11 @@ DATASETS = {
         labelled=False,
     ),
     "yelp_full": Entry(
-        "Yelp", "paper", (Source("Yelp Open Dataset", _YELP_OPEN, formats.yelp_json),), streams=True
+        "Yelp",
+        "paper",
+        (Source("Yelp Open Dataset", _YELP_OPEN, formats.yelp_json),),
+        streams=True,
+        paper_size=5_996_996,
     ),
     "wikipedia_full": Entry(
         "Wikipedia 2010",

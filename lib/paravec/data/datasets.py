@@ -12,6 +12,7 @@ from typing import Any
 import filelock
 import numpy as np
 
+from paravec.data.archives import damage_explained
 from paravec.data.arrays import (
     FileFormatError,
     pack_strings,
@@ -21,7 +22,9 @@ from paravec.data.arrays import (
 )
 from paravec.data.catalogue import ANALOGIES, DATASETS, WORD_PAIRS, Entry, Role, Source
 from paravec.data.downloads import file_digest
+from paravec.data.formats import Row
 from paravec.data.limits import ReadError
+from paravec.data.reading import read_texts
 from paravec.files import PathLike, cache_dir
 
 PARSER_VERSION = 1  # raise it when a function in formats.py gives other rows
@@ -94,8 +97,6 @@ def load_word_pairs(name: str = "wordsim353") -> list[tuple[str, str, float]]:
 
 
 def _users_own(path: Path) -> Dataset:
-    from paravec.data.reading import read_texts
-
     found = read_texts(path)
     name = path.resolve().name
     columns = {"labels": found.labels, "is_test": found.is_test}
@@ -118,12 +119,15 @@ def _named(name: str, entry: Entry) -> Dataset:
     texts: list[str] | TextStream
     if entry.streams:
         size = None if labels is None else len(labels)
-        texts = TextStream(lambda: (row.text for row in source.read(path)), size)
+        texts = TextStream(lambda: (row.text for row in _rows(source, path)), size)
     else:
         texts = unpack_strings("texts", arrays)
     splits = {key: arrays[key].copy() for key in ("is_test", "folds") if key in arrays}
     credit = f"{source.credit}, from {path.name}"
-    return Dataset(name, entry.title, credit, entry.role, fingerprint, texts, labels, **splits)
+    # Yelp replaces its dataset from time to time; only the paper's release can stand for it.
+    other_release = labels is not None and entry.paper_size not in (None, len(labels))
+    role = "stand-in" if other_release else entry.role
+    return Dataset(name, entry.title, credit, role, fingerprint, texts, labels, **splits)
 
 
 def _parsed(
@@ -138,16 +142,26 @@ def _parsed(
         return header, arrays
 
 
+def _rows(source: Source, path: Path) -> Iterator[Row]:
+    """A source's rows. A copy with too few or too many is an error, never a smaller dataset."""
+    count = 0
+    try:
+        with damage_explained():
+            for row in source.read(path):
+                count += 1
+                yield row
+        if not count or source.size not in (None, count):
+            raise ValueError(f"It holds {count:,} texts, not {source.size or 'all of them'}.")
+    except (KeyError, ValueError) as error:
+        raise ReadError(
+            f"{path} is not a whole copy of {source.credit}. Replace or delete it. {error}"
+        ) from error
+
+
 def _parse(
     entry: Entry, source: Source, path: Path
 ) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-    cure = f"{path} is not a whole copy of {entry.title}. Replace or delete it"
-    try:
-        rows = [row._replace(text="") if entry.streams else row for row in source.read(path)]
-    except (KeyError, ValueError) as error:
-        raise ReadError(f"{cure}: {error}") from error
-    if not rows or source.size not in (None, len(rows)):
-        raise ReadError(f"{cure}: it holds {len(rows):,} of {source.size or 'its'} texts.")
+    rows = (row._replace(text="") if entry.streams else row for row in _rows(source, path))
     texts, labels, is_test, folds = zip(*rows, strict=True)
     arrays = {} if entry.streams else pack_strings("texts", texts)
     classes = []

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from paravec.data.tokenizers import BUILT_IN, Tokenizer, tokenize, without_break_tags
+from paravec.data.tokenizers import BUILT_IN, Tokenizer, simplified, tokenize
 
 _BATCH_CHARACTERS = 1 << 25
 _REMEMBERED_PIECES = 1 << 21
@@ -55,7 +55,7 @@ class _PieceIds(dict[bytes, bytes]):
 
         if len(self) >= _REMEMBERED_PIECES:
             self.clear()
-        utf8 = [without_break_tags(text).encode("utf-8", "surrogatepass") for text in texts]
+        utf8 = [simplified(text, self.tokenizer) for text in texts]
         split = pc.ascii_split_whitespace(_arrow_array(utf8).view(pa.large_string()))
         pieces = split.values.view(pa.large_binary()).dictionary_encode()
         distinct = _arrow_array(list(map(self.__getitem__, pieces.dictionary.to_pylist())))

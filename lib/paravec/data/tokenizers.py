@@ -37,7 +37,7 @@ _TOKEN = regex.compile(
 )
 
 
-def without_break_tags(text: str) -> str:
+def _without_break_tags(text: str) -> str:
     """Turn `<br />`, which scraped reviews are full of, into a space."""
     return _BREAK_TAG.sub(" ", text) if "<" in text else text
 
@@ -47,7 +47,7 @@ def tokenize(text: str) -> list[str]:
 
     Scripts written without spaces give one token a character, so use `ngrams=2` with them.
     """
-    text = without_break_tags(text)
+    text = _without_break_tags(text)
     if text.isascii():
         text = text.lower()
         word = text.strip(string.punctuation)
@@ -60,7 +60,7 @@ def tokenize(text: str) -> list[str]:
 
 def tokenize_reviews(text: str) -> list[str]:
     """The rule in Zhao et al.'s code: lower case, and `. " , ( ) ! ? ; :` as tokens."""
-    return " ".join(_REVIEW_PUNCTUATION.split(without_break_tags(text).lower())).split()
+    return " ".join(_REVIEW_PUNCTUATION.split(_without_break_tags(text).lower())).split()
 
 
 def tokenize_wikipedia(text: str) -> list[str]:
@@ -73,6 +73,18 @@ BUILT_IN: dict[str, Tokenizer] = {
     "reviews": tokenize_reviews,
     "wikipedia": tokenize_wikipedia,
 }
+
+
+_SEPARATORS = b'!"#$%&()*+-;<=>?@[\\]{|}~'
+_TO_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
+
+
+def simplified(text: str, tokenizer: Tokenizer) -> bytes:
+    """UTF-8 with the same tokens under a built-in rule, but far fewer distinct runs."""
+    utf8 = _without_break_tags(text).encode("utf-8", "surrogatepass").lower()
+    if tokenizer is tokenize_reviews:
+        return utf8.replace(b". ", b" . ").replace(b",", b" , ").replace(b'"', b' " ')
+    return utf8.translate(_TO_SPACES).replace(b". ", b"  ").replace(b", ", b"  ")
 
 
 @dataclass(frozen=True)

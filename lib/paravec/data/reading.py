@@ -1,0 +1,252 @@
+"""A user's file, folder or archive to texts and labels."""
+
+import io
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from paravec.data import archives, columns, folders, limits, names, records
+from paravec.data.decoding import NotTextError, decode, read_bytes
+from paravec.data.delimited import read_plain
+from paravec.data.limits import ReadError
+from paravec.data.spreadsheets import read_workbook
+from paravec.data.tables import Table
+from paravec.files import PathLike
+
+_CSV = {".csv", ".tsv", ".tab", ".psv"}
+_JSON = {".json", ".jsonl", ".ndjson"}
+_TABLES = _CSV | _JSON | {".xlsx", ".xlsm", ".parquet", ".pq"}
+_MAIL_HEADER = re.compile(r"([A-Z][\w-]+: .*\n){2}")
+
+Column = str | int | None
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """What `read_texts` found, and how."""
+
+    texts: list[str] = field(repr=False)
+    labels: np.ndarray | None = field(repr=False)  # strings
+    is_test: np.ndarray | None = field(repr=False)  # from train and test folders or files
+    text_column: str | None
+    label_column: str | None
+    skipped: dict[str, int]  # rows or files, by reason
+    notes: list[str]
+
+
+class _Row(NamedTuple):
+    text: str
+    label: str
+    is_test: bool | None
+
+
+@dataclass
+class _Reading:
+    """Gathers rows from one file or many."""
+
+    text: str | None
+    label: str | Literal[False] | None
+    budget: archives.Budget
+    rows: list[_Row] = field(default_factory=list)
+    taken: dict[str, tuple[str, str | None]] = field(default_factory=dict)  # columns, by file
+    skipped: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+    encodings: Counter[str] = field(default_factory=Counter)
+
+    def add_folder(self, path: Path) -> None:
+        files, size = {}, 0
+        for name, stream in archives.members(path):
+            with _blaming(f"In {name}: "):
+                if name in files:
+                    raise ReadError("Two members have this name. Pack the archive again.")
+                files[name] = read_bytes(stream)
+            limits.check_file(size := size + len(files[name]))
+        if path.is_dir():
+            self.budget = archives.Budget(size)
+        deepest = max((len(name.parts) for name in files), default=0)
+        paths = [name for name in files if not folders.is_about_the_data(name, deepest)]
+        paths.sort(key=folders.reading_order)
+        tables = [name for name in paths if _is_table(name, files[name])]
+        if len(paths) == 1 or 2 * len(tables) >= len(paths):
+            paths = tables or paths
+            for name, place in zip(paths, folders.places(paths), strict=True):
+                is_test = names.split_of(name.name) if place.is_test is None else place.is_test
+                with _blaming(f"In {name}: "):
+                    self.add_table(name, self._unpacked(files[name]), place.label, is_test)
+        else:
+            paths = [name for name in paths if not _is_table(name, files[name])]
+            self._add_documents({name: files[name] for name in paths})
+        self.skipped["other file"] += len(files) - len(paths)
+
+    def _add_documents(self, files: dict[PurePosixPath, bytes]) -> None:
+        if self.text or self.label:
+            raise ReadError("It holds a file for each text, so leave out text= and label=.")
+        for (name, content), place in zip(files.items(), folders.places(list(files)), strict=True):
+            try:
+                with _blaming(f"In {name}: "):
+                    self.rows.append(_Row(self._decoded(self._unpacked(content)).strip(), *place))
+            except NotTextError:
+                self.skipped["not a text file"] += 1
+        self.notes.append("Each file was read as one text.")
+        if self.label is None and any(row.label for row in self.rows):
+            self.notes.append("The labels are the folders' names.")
+        if sum(bool(_MAIL_HEADER.match(row.text)) for row in self.rows) > len(self.rows) / 2:
+            self.notes.append("Most texts start with mail headers, which may give the labels away.")
+
+    def add_table(
+        self, name: PurePosixPath, content: bytes, label: str = "", is_test: bool | None = None
+    ) -> None:
+        table = self._table(name, content)
+        labelled = columns.named_column(table, self.label, "label") if self.label else None
+        if self.text:
+            text = columns.named_column(table, self.text, "text")
+        else:
+            text = columns.text_column(table, labelled)
+        if self.label is None:
+            labelled = columns.label_column(table, text)
+        if text == labelled:
+            raise ReadError(f"text= and label= both name {table.header[text]!r}. Change one.")
+        texts = table.columns[text]
+        labels = [label] * len(texts) if labelled is None else table.columns[labelled]
+        for several in (value for value in labels if value and isinstance(value, records.Several)):
+            raise ReadError(f"One text has several labels ({several:.80}). Keep one for each.")
+        self.rows += [_Row(str(t), value, is_test) for t, value in zip(texts, labels, strict=True)]
+        heading = None if labelled is None else table.header[labelled]
+        self.taken[str(name)] = (table.header[text], heading)
+        self.skipped += table.skipped
+        self.notes += table.notes
+
+    def _table(self, name: PurePosixPath, content: bytes) -> Table:
+        wanted = [name for name in (self.text, self.label) if name and not name.isdecimal()]
+        if content.startswith(b"PAR1"):
+            return records.read_parquet(content, self.budget)
+        if content.startswith(b"PK\3\4"):
+            return read_workbook(content, wanted, self.budget)
+        if content.startswith(b"\xd0\xcf\x11\xe0"):
+            raise ReadError(
+                "It is an old or password-protected Office file. Save it as xlsx or CSV."
+            )
+        text = self._decoded(content)
+        if not text.strip():
+            raise ReadError("It is empty.")
+        if _suffix(name) in _JSON or re.match(r'\s*(\[\s*[\[{"]|\{\s*")', text):
+            try:
+                return records.read_json(text, wanted)
+            except records.JsonSyntaxError:
+                if _suffix(name) in _JSON or re.match(r'[\s\[]*\{\s*"', text):
+                    raise
+        return read_plain(text, wanted, is_csv=_suffix(name) in _CSV)
+
+    def _unpacked(self, content: bytes) -> bytes:
+        stream = io.BufferedReader(io.BytesIO(content))
+        unpacked = archives.decompressed(stream, self.budget)
+        return content if unpacked is stream else read_bytes(unpacked)
+
+    def _decoded(self, content: bytes) -> str:
+        text, encoding = decode(content)
+        self.encodings[encoding] += 1
+        return text
+
+    def result(self) -> Texts:
+        if len({tuple(names.folded(c or "") for c in pair) for pair in self.taken.values()}) > 1:
+            found = "; ".join(f"{name} has {pair}" for name, pair in self.taken.items())
+            raise ReadError(f"Its tables differ in columns: {found:.500}. Give one file's path.")
+        text, label = next(iter(self.taken.values()), (None, None))
+        rows = [row for row in self.rows if row.text]
+        self.skipped["no text"] += len(self.rows) - len(rows)
+        limits.check_record(max((len(row.text) for row in rows), default=0))
+        labelled = self.label is not False and any(row.label for row in rows)
+        if labelled or self.label:
+            self.skipped["no label"] += sum(not row.label for row in rows)
+            rows = [row for row in rows if row.label]
+        skipped = dict(+self.skipped)
+        if not rows:
+            raise ReadError(f"It holds no texts{f' (skipped: {skipped})' if skipped else ''}.")
+        notes = list(dict.fromkeys(self.notes))
+        if text:
+            where = f"the labels from {label!r}" if label else "no column was taken as labels"
+            notes.append(f"The texts come from the column {text!r}, and {where}.")
+        if len(self.taken) > 1:
+            notes.append(f"These files were joined: {', '.join(self.taken):.500}.")
+        notes += [
+            f"{count:,} file(s) were not Unicode and were read as {encoding}. If letters look "
+            "wrong, save them as UTF-8."
+            for encoding, count in self.encodings.items()
+            if not re.fullmatch(r"utf-\S+", encoding)
+        ]
+        is_test = labels = None
+        if {row.is_test for row in rows} == {False, True}:
+            rows.sort(key=lambda row: bool(row.is_test))
+            is_test = np.array([row.is_test for row in rows])
+            notes.append(f"By their paths, the last {is_test.sum():,} texts are a test set.")
+        if labelled:
+            unified, mergers = columns.unified_labels([row.label for row in rows])
+            if len(longest := max(unified, key=len)) > limits.LABEL_CHARACTERS:
+                raise ReadError(f"{longest[:60]!r}... is too long for a label. Choose with label=.")
+            labels = np.array(unified)
+            notes += mergers[:10]
+        return Texts([row.text for row in rows], labels, is_test, text, label, skipped, notes)
+
+
+def read_texts(path: PathLike, text: Column = None, label: Column | Literal[False] = None) -> Texts:
+    """Read a table, a file of lines, a folder for each class, or an archive of any of these.
+
+    `text` and `label` choose columns, by heading or by position from 1; they are needed only
+    where the choice is not plain. `label=False` reads the texts alone. The result says which
+    columns were taken, and which rows were skipped and why.
+    """
+    file = Path(path).expanduser()
+    if not str(path) or not file.exists():
+        raise FileNotFoundError(f"There is no file or folder {str(path)!r} (from {Path.cwd()}).")
+    reading = _Reading(
+        None if text is None else str(text) or None,
+        None if label is None else False if label is False else str(label) or None,
+        archives.Budget(file.stat().st_size),
+    )
+    with _blaming(f"Cannot read {file.resolve().name}. "):
+        if file.is_dir() or (archives.archive_kind(file) and not _is_office_file(file)):
+            reading.add_folder(file)
+        else:
+            limits.check_file(file.stat().st_size)
+            with archives.opened(file) as stream:
+                reading.add_table(PurePosixPath(file.name), read_bytes(stream))
+        return reading.result()
+
+
+@contextmanager
+def _blaming(prefix: str) -> Iterator[None]:
+    try:
+        with archives.damage_explained():
+            yield
+    except ReadError as error:
+        error.args = (prefix + str(error),)
+        raise
+
+
+def _suffix(name: PurePosixPath) -> str:
+    return PurePosixPath(re.sub(r"\.(gz|bz2|xz)$", "", name.name.lower())).suffix
+
+
+def _is_table(name: PurePosixPath, content: bytes) -> bool:
+    """Whether a file holds many texts, not one."""
+    is_split = name.name.lower().partition(".")[0] in names.TRAIN | names.TEST
+    return _suffix(name) in _TABLES or b"__label__" in content[:15] or is_split
+
+
+def _is_office_file(path: Path) -> bool:
+    if archives.archive_kind(path) != "zip":
+        return False
+    with archives.opened(path) as stream:
+        if not stream.seekable():
+            return True  # a compressed zip can only be read whole, as a workbook is
+        with zipfile.ZipFile(stream) as archive:
+            return not {"[Content_Types].xml", "META-INF/manifest.xml"}.isdisjoint(
+                archive.namelist()
+            )
