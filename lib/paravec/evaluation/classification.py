@@ -85,9 +85,9 @@ def classify(
             predicted[test] = fitted.predict(features[test])
         else:
             scaler = StandardScaler()
-            fitted, hits = _fit_logistic(scaler.fit_transform(features[train]), y[train])
+            fitted, C, hits = _fit_logistic(scaler.fit_transform(features[train]), y[train])
             predicted[test] = fitted.predict(scaler.transform(features[test]))
-            chosen.append(fitted.C)
+            chosen.append(C)
             validation.extend(hits)
 
     rows, correct = tested(splits), predicted == y
@@ -103,8 +103,8 @@ def classify(
     }
 
 
-def _fit_logistic(X: np.ndarray, y: np.ndarray) -> tuple[LogisticRegression, np.ndarray]:
-    """The model refitted on all of X at the best C, and which validation texts that C got right.
+def _fit_logistic(X: np.ndarray, y: np.ndarray) -> tuple[LogisticRegression, float, np.ndarray]:
+    """The model refitted on all of X at the best C, that C, and its hits on the validation split.
 
     The best C has the lowest validation log loss, which is far steadier than accuracy when the
     validation split is small.
@@ -113,20 +113,25 @@ def _fit_logistic(X: np.ndarray, y: np.ndarray) -> tuple[LogisticRegression, np.
     [(_, held)] = holdout(y, VALIDATION_SIZE)
     held = held[np.bincount(y)[y[held]] > 1]  # a class's only text is needed for fitting
     if len(held) == 0:
-        return model.fit(X, y), np.zeros(0, dtype=bool)
+        return model.fit(X, y), 1.0, np.zeros(0, dtype=bool)
 
     X_fit, y_fit = np.delete(X, held, axis=0), np.delete(y, held)
     best_loss = np.inf
     for C in C_GRID:
-        probabilities = model.set_params(C=C).fit(X_fit, y_fit).predict_proba(X[held])
+        probabilities = _with_c(model, C).fit(X_fit, y_fit).predict_proba(X[held])
         truth = np.searchsorted(model.classes_, y[held])
         loss = -np.log(probabilities[np.arange(len(held)), truth].clip(1e-7)).mean()
         if loss >= best_loss:  # past the minimum, and larger values are the slowest to fit
             break
         best_loss, hits = loss, probabilities.argmax(axis=1) == truth
         best = C, model.coef_.copy(), model.intercept_.copy()
-    model.C, model.coef_, model.intercept_ = best
-    return model.fit(X, y), hits
+    C, model.coef_, model.intercept_ = best
+    return _with_c(model, C).fit(X, y), C, hits
+
+
+def _with_c(model: LogisticRegression, C: float) -> LogisticRegression:
+    # scikit-learn 1.10 replaces C by its inverse, and Python 3.11 stops at 1.9.
+    return model.set_params(alpha=1 / C) if hasattr(model, "alpha") else model.set_params(C=C)
 
 
 def _places(labels: ArrayLike, seed: int) -> np.ndarray:

@@ -57,10 +57,7 @@ class NBSVM(ClassifierMixin, BaseEstimator):
     "Ensemble of Generative and Discriminative Techniques for Sentiment Analysis" (2014).
     """
 
-    def __init__(
-        self, *, C: float = 1.0, alpha: float = 1.0, beta: float = 0.25, logistic: bool = False
-    ) -> None:
-        self.C = C
+    def __init__(self, *, alpha: float = 1.0, beta: float = 0.25, logistic: bool = False) -> None:
         self.alpha = alpha
         self.beta = beta
         self.logistic = logistic
@@ -94,7 +91,7 @@ class NBSVM(ClassifierMixin, BaseEstimator):
         prior = np.log(inside.sum() / (~inside).sum())
         scaled = occurs.copy()
         scaled.data = ratio[scaled.indices]
-        model = LogisticRegression(C=self.C, solver="liblinear") if self.logistic else _svm(self.C)
+        model = LogisticRegression(solver="newton-cg", tol=1e-5) if self.logistic else _svm(C=1.0)
         w = model.fit(scaled, inside).coef_[0]
         bayes = (1 - self.beta) * np.abs(w).mean()
         return (bayes + self.beta * w) * ratio, bayes * prior + self.beta * model.intercept_[0]
