@@ -2,8 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from sklearn.metrics import f1_score
 
-from paravec.experiments import claims, printed
+from paravec.experiments import claims, intervals, printed
 from paravec.experiments.claims import Estimate
 
 YES, DIRECTION, UNSURE, NO = claims.Verdict
@@ -51,9 +52,24 @@ def test_intervals_cover_the_truth(seed_noise):
     assert 0.88 < covered / 600 < 0.98
 
 
-def test_unequal_seed_counts_pair_the_first():
-    change = claims.difference([[1, 1, 0, 0], [0, 0, 0, 0]], [1, 0, 0, 0])
-    assert (change.value, change.seeds) == (25, 1)
+def test_unequal_seed_counts():
+    three = [[1, 1, 0, 0], [1, 1, 1, 1], [0, 0, 0, 0]]
+    change = claims.difference(three, [1, 0, 0, 0])
+    assert (change.value, change.basis) == (25, "4 items × 3 seeds against a single run")
+    change = claims.difference(three, np.zeros((2, 4)))
+    assert (change.value, change.basis) == (75, "4 items × 2 seeds")
+
+
+def test_macro_f1_shares_give_the_score_and_the_bootstraps_error():
+    rng = np.random.default_rng(3)
+    truth = rng.choice(3, 600, p=[0.7, 0.2, 0.1])
+    predicted = np.where(rng.random(600) < 0.7, truth, rng.choice(4, 600))
+    shares = intervals.macro_f1_by_item(truth, predicted)
+    expected = f1_score(truth, predicted, labels=[0, 1, 2], average="macro")
+    assert shares.mean() == pytest.approx(100 * expected)
+    draws = rng.integers(600, size=(500, 600))
+    scores = [intervals.macro_f1_by_item(truth[i], predicted[i]).mean() for i in draws]
+    assert stats.sem(shares) == pytest.approx(np.std(scores), rel=0.1)
 
 
 def test_bad_scores_are_refused():

@@ -7,6 +7,7 @@ from paravec.experiments.experiment import Experiment
 from paravec.experiments.printed import printed
 from paravec.experiments.sweeps import sweep
 from paravec.experiments.text_runs import score_texts
+from paravec.experiments.word_runs import score_words
 
 __all__ = [
     "Experiment",
@@ -15,5 +16,6 @@ __all__ = [
     "literal",
     "printed",
     "score_texts",
+    "score_words",
     "sweep",
 ]

@@ -55,10 +55,10 @@ class Experiment:
         """Whether printed numbers and verdicts apply: not on demo data, nor on a user's own."""
         return not self._roles(None).intersection(UNJUDGED_ROLES)
 
-    def uses(self, *datasets: Any) -> None:
-        """Say which data the results come from, and what that data can show."""
+    def uses(self, *datasets: Any, demo_notice: str = "") -> None:
+        """Say which data the results come from. `demo_notice` replaces the usual one."""
         if any(dataset.role == "demo" for dataset in datasets) and "demo" not in self._roles(None):
-            self.say(self._demo_notice())
+            self.say(demo_notice or self._demo_notice())
         self._datasets.update({dataset.name: dataset for dataset in datasets})
         lines = [
             f"- **{literal(d.title)}**, {ROLES[d.role]}. Source: {literal(d.source).rstrip('.')}. "

@@ -17,6 +17,7 @@ class Estimate:
     seeds: int
     items: int
     signed: bool = False
+    one_side_once: bool = False
 
     def __sub__(self, constant: float) -> "Estimate":
         """The distance from a number that is taken as exact."""
@@ -47,7 +48,8 @@ class Estimate:
             return f"{self.seeds} seeds"
         if self.seeds == 1:
             return f"{self.items:,} items, one seed (seed noise not counted)"
-        return f"{self.items:,} items × {self.seeds} seeds"
+        against = " against a single run" if self.one_side_once else ""
+        return f"{self.items:,} items × {self.seeds} seeds{against}"
 
 
 def mean(values: ArrayLike) -> Estimate:
@@ -72,20 +74,46 @@ def mean(values: ArrayLike) -> Estimate:
     return Estimate(float(value), float(value - margin), float(value + margin), seeds, items)
 
 
-def accuracy(correct: ArrayLike) -> Estimate:
-    """Accuracy in points, from whether each seed got each item right."""
-    scores = _seeds_by_items(correct)
-    estimate = mean(100 * scores)
+def percentage(values: ArrayLike) -> Estimate:
+    """`mean` for a score that lies between 0 and 100."""
+    scores = _seeds_by_items(values)
+    estimate = mean(scores)
     low, high = estimate.low, estimate.high
-    if np.ptp(scores) == 0:  # All right or all wrong leaves no spread: use the rule of three.
+    if np.ptp(scores) < 1e-9:  # All right or all wrong leaves no spread: use the rule of three.
         low, high = low - 300 / estimate.items, high + 300 / estimate.items
     return replace(estimate, low=max(low, 0.0), high=min(high, 100.0))
 
 
+def paired(values_a: ArrayLike, values_b: ArrayLike) -> Estimate:
+    """The mean of a less that of b, paired by item and by seed."""
+    a, b = _paired(values_a, values_b)
+    lopsided = len(a) > min(len(_rows(values_a)), len(_rows(values_b)))
+    return replace(mean(a - b), signed=True, one_side_once=lopsided)
+
+
+def accuracy(correct: ArrayLike) -> Estimate:
+    """Accuracy in points, from whether each seed got each item right."""
+    return percentage(100 * _rows(correct))
+
+
 def difference(correct_a: ArrayLike, correct_b: ArrayLike) -> Estimate:
-    """The accuracy of a less that of b, in points, paired by item and by seed."""
-    a, b = _paired(correct_a, correct_b)
-    return replace(mean(100 * (a - b)), signed=True)
+    """The accuracy of a less that of b, in points."""
+    return paired(100 * _rows(correct_a), 100 * _rows(correct_b))
+
+
+def macro_f1_by_item(truth: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    """Each item's share in macro-F1, in points, for `mean`. Classes are numbered from 0.
+
+    The shares average to the score, and their spread gives its error (the delta method).
+    """
+    size, classes = int(max(truth.max(), predicted.max())) + 1, np.unique(truth)
+    hit = truth == predicted
+    mass = (np.bincount(truth, minlength=size) + np.bincount(predicted, minlength=size)) / len(hit)
+    weight = np.zeros(size)
+    weight[classes] = 1 / mass[classes]
+    f1 = 2 * np.bincount(truth, hit, size) / len(hit) * weight
+    influence = 2 * hit * weight[truth] - (f1 * weight)[truth] - (f1 * weight)[predicted]
+    return 100 * (f1.sum() + influence) / len(classes)
 
 
 def over_seeds(values: ArrayLike) -> Estimate:
@@ -135,13 +163,15 @@ def _jackknife(ratings: np.ndarray, rows: np.ndarray) -> np.ndarray:
 
 
 def _paired(a: ArrayLike, b: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    """Both sides, cut to the seeds that both have."""
+    """Both sides with as many seeds. A single run, such as an SVM's, meets each of the other's."""
     left, right = _rows(a), _rows(b)
     if left.shape[1] != right.shape[1]:
         raise ValueError(
             f"A paired comparison needs the same items on both sides, but got {left.shape[1]} "
             f"and {right.shape[1]}. Score both on one test set, in one order."
         )
+    if 1 in (len(left), len(right)):
+        left, right = np.broadcast_arrays(left, right)
     seeds = min(len(left), len(right))
     return left[:seeds], right[:seeds]
 

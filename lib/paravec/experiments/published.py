@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from urllib.parse import quote
 
+from paravec.experiments import ledger
+
 
 def published_folder() -> Path | None:
     """The figures/ folder of the checkout that holds the current folder, or this code."""
@@ -19,3 +21,22 @@ def link(target: Path, output_dir: str) -> str:
         return quote(Path(os.path.relpath(target, output_dir or ".")).as_posix())
     except ValueError:  # on Windows, no relative path leads to another drive
         return target.as_uri()
+
+
+def best_ledger(output_dir: str) -> str:
+    """The ledger of the batch around `output_dir` if it has verdicts, else the published one."""
+    batch = ledger.read_claims(Path(output_dir).parent) if output_dir else []
+    folder = published_folder()
+    published = ledger.read_claims(folder) if folder else []
+    if any(claim["verdict"] for claim in batch):
+        origin, page = "This is the ledger of **this batch**.", ledger.markdown(batch, "../")
+    elif folder and published:
+        origin = "This is the **published** ledger, from `figures/`. It was not computed just now."
+        page = ledger.markdown(published, f"{link(folder, output_dir)}/")
+    else:
+        origin = (
+            "There are no verdicts to show here. The published ones are in `figures/claims.md` in "
+            "the repository, and `paravec run standard` computes your own."
+        )
+        page = ledger.markdown(batch, "../") if batch else ""
+    return f"{origin}\n\n{page}".replace("\n## ", "\n### ")
