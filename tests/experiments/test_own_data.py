@@ -1,0 +1,66 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+from paravec.experiments import explore
+from paravec.experiments.own_data import read_own_data
+
+
+def save(path, labels, texts=None):
+    texts = texts or [f"this is the review {path.stem} number {i}" for i in range(len(labels))]
+    path.parent.mkdir(exist_ok=True)
+    pd.DataFrame({"text": texts, "label": labels}).to_csv(path, index=False)
+    return str(path)
+
+
+@pytest.mark.parametrize(
+    ("labels", "message"),
+    [
+        (["good"] * 30, "Every text has the label “good”"),
+        ([i / 7 for i in range(30)] * 5, "30 different numbers"),
+        ([f"id{i}" for i in range(30)], "like ids"),
+        (["a"] * 9 + ["b"] * 3, "Only 1 of the 2 classes"),
+    ],
+)
+def test_labels_that_cannot_be_classified_are_explained(tmp_path, labels, message):
+    own = read_own_data(save(tmp_path / "a.csv", labels), text="text", label="label")
+    assert message in own.problem
+    assert len(own.scored) == 0
+    assert len(own.main.texts) == len(labels)
+
+
+def test_no_labels(tmp_path):
+    (tmp_path / "a.txt").write_text("one short text here\nand another one there\n")
+    assert "No labels" in read_own_data(str(tmp_path / "a.txt")).problem
+
+
+def test_repeats_and_rare_classes_get_vectors_but_no_score(tmp_path):
+    texts = [f"review number {i}" for i in range(11)] + ["Review  number 0"]
+    own = read_own_data(save(tmp_path / "a.csv", ["a", "b"] * 5 + ["rare", "b"], texts))
+    assert own.scored.tolist() == list(range(10))
+    assert len(own.main.texts) == 12
+    assert all(part in " ".join(own.notes) for part in ("differ in label: 1.", "1 labelled “rare”"))
+
+
+def test_held_out_texts_are_new_and_their_labels_known(tmp_path):
+    main = save(tmp_path / "train/a.csv", ["pos", "neg"] * 5)
+    texts = ["this is the review a number 0", "a new review", "one more review", "the last review"]
+    test = save(tmp_path / "test/a.csv", ["POS", "NEG", "POS", "other"], texts)
+    own = read_own_data(main, test_path=test)
+    assert own.test.labels[own.held_out].tolist() == ["neg", "pos"]
+    assert len({source.name for source in own.sources}) == 2
+    with pytest.raises(ValueError, match="match none"):
+        read_own_data(main, test_path=save(tmp_path / "b.csv", [0, 1] * 3))
+
+
+def test_other_files_are_never_mixed_with_the_demo(tmp_path):
+    with pytest.raises(ValueError, match="Give `path` too"):
+        read_own_data("", test_path=save(tmp_path / "a.csv", ["a", "b"]))
+
+
+def test_typical_words_and_the_order_of_classes():
+    counts = sparse.csr_matrix([[5, 1, 0, 1], [5, 2, 0, 1], [5, 0, 1, 0], [5, 0, 3, 0]])
+    groups = np.array(["10", "10", "2", "2"])
+    typical = explore.typical_words(counts, ["the", "good", "bad", "!"], groups)
+    assert list(typical.items()) == [("2", ["bad"]), ("10", ["good"])]
