@@ -40,12 +40,13 @@ def text_column(table: Table, label: int | None) -> int:
     named = [i for i in prose or filled if names.ends_with(table.header[i], names.TEXT)]
     # Names and titles are several words long too, but far shorter than the texts.
     longest = [i for i in prose if 4 * words[i] > max(words.values())]
-    for found in (plain, named, longest, [i for i in filled if words[i]]):
+    worded = [i for i in filled if words[i] and not _is_surely_labels(table, i)]
+    for found in (plain, named, longest, worded):
         if len(found) > 1:
             raise _undecided(table, f"The texts could be in {_listed(table, found)}", "text")
         if found:
             return found[0]
-    raise _undecided(table, "No column holds words", "text")
+    raise _undecided(table, "No column looks like texts", "text")
 
 
 def label_column(table: Table, text: int) -> int | None:
@@ -65,6 +66,10 @@ def label_column(table: Table, text: int) -> int | None:
         if found:
             return found[0]
     return None
+
+
+def _is_surely_labels(table: Table, i: int) -> bool:
+    return names.is_one_of(table.header[i], names.LABEL) or _has_classes(table.columns[i])
 
 
 def _mean_words(column: list[str]) -> float:
@@ -116,7 +121,7 @@ def _spelling(label: str) -> str:
 
 
 def _label_key(label: str) -> str:
-    return names.folded(_spelling(label))
+    return re.sub(r"(?<=\w)\.$", "", names.folded(_spelling(label)))
 
 
 def unified_labels(labels: list[str]) -> tuple[list[str], list[str]]:

@@ -19,7 +19,9 @@ LABEL = CERTAIN_LABEL | _words(
     "etiqueta etichetta étiquette klasse classe clase kategorie catégorie categoría categoria "
     "kategori метка класс категория оценка 标签 类别 ラベル"
 )
+LABEL_VALUES = _words("pos neg positive negative neutral spam ham yes true false")
 NEVER_LABEL = _words("id index idx unnamed row date time timestamp url split fold")
+TOTAL = frozenset({"total", "grand total", "sum", "summe", "gesamt", "toplam", "итого", "合计"})
 TEST = _words("test testing")
 TRAIN = _words("train training dev val valid validation")
 

@@ -91,7 +91,7 @@ class _Reading:
         for (name, content), place in zip(files.items(), folders.places(list(files)), strict=True):
             try:
                 with _blaming(f"In {name}: "):
-                    self.rows.append(_Row(self._decoded(self._unpacked(content)).strip(), *place))
+                    self.rows.append(_Row(self._decoded(self._unpacked(content)), *place))
             except NotTextError:
                 self.skipped["not a text file"] += 1
         self.notes.append("Each file was read as one text.")
@@ -117,7 +117,7 @@ class _Reading:
         labels = [label] * len(texts) if labelled is None else table.columns[labelled]
         for several in (value for value in labels if value and isinstance(value, records.Several)):
             raise ReadError(f"One text has several labels ({several:.80}). Keep one for each.")
-        self.rows += [_Row(str(t), value, is_test) for t, value in zip(texts, labels, strict=True)]
+        self.rows += [_Row(t, value, is_test) for t, value in zip(texts, labels, strict=True)]
         heading = None if labelled is None else table.header[labelled]
         self.taken[str(name)] = (table.header[text], heading)
         self.skipped += table.skipped
@@ -159,7 +159,8 @@ class _Reading:
             found = "; ".join(f"{name} has {pair}" for name, pair in self.taken.items())
             raise ReadError(f"Its tables differ in columns: {found:.500}. Give one file's path.")
         text, label = next(iter(self.taken.values()), (None, None))
-        rows = [row for row in self.rows if row.text]
+        cleaned = (row._replace(text=_cleaned(row.text)) for row in self.rows)
+        rows = [row for row in cleaned if row.text]
         self.skipped["no text"] += len(self.rows) - len(rows)
         limits.check_record(max((len(row.text) for row in rows), default=0))
         labelled = self.label is not False and any(row.label for row in rows)
@@ -228,6 +229,10 @@ def _blaming(prefix: str) -> Iterator[None]:
     except ReadError as error:
         error.args = (prefix + str(error),)
         raise
+
+
+def _cleaned(text: str) -> str:
+    return text.replace("\xa0", " ").replace("\0", "").strip()
 
 
 def _suffix(name: PurePosixPath) -> str:

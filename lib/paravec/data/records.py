@@ -102,9 +102,8 @@ def _items(document: Any) -> list[Any]:
     if nested:
         return lists[nested[0]]
     has_text = any(names.ends_with(key, names.TEXT) for key in document)
-    if lists and not any(
-        isinstance(document[k], str) and names.is_one_of(k, names.TEXT) for k in document
-    ):
+    single = [key for key in document if key not in lists and key != "description"]
+    if lists and not names.count_known(single):
         if not has_text and len(lists) > 1 and all(map(_is_prose, lists.values())):
             return [{"text": text, "label": key} for key, texts in lists.items() for text in texts]
         if len({len(column) for column in lists.values()}) > 1:

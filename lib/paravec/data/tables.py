@@ -8,7 +8,7 @@ from statistics import median_high
 from paravec.data import limits, names
 from paravec.data.limits import ReadError
 
-_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
+_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]\d\d?)?")
 _MOST_TITLE_ROWS = 30
 
 
@@ -46,6 +46,9 @@ def from_rows(
     start, has_header = _find_header(rows[:1000], wanted)
     header = rows[start] if has_header else []
     body = [row for row in rows[start + has_header :] if row != header]
+    repeats = len(rows) - start - has_header - len(body)
+    has_total = bool(header and body) and _is_total(body[-1], body[:-1])
+    body = body[:-1] if has_total else body
     if not body:
         raise ReadError(f"It has a header ({', '.join(header):.200}) but no rows.")
     if header and all(len(row) == len(header) + 1 and row[0].isdigit() and row[-1] for row in body):
@@ -59,13 +62,20 @@ def from_rows(
         [[row[i] if i < len(row) else "" for row in body] for i in range(width)],
     )
     table.skipped["above the header"] = start
-    table.skipped["repeated header"] = len(rows) - start - has_header - len(body)
+    table.skipped["repeated header"] = repeats
+    table.skipped["total row"] = int(has_total)
     table.skipped["empty row"] = sum(
         kept[start][0] < line < kept[-1][0] and not "".join(row).strip() for line, row in numbered
     )
     if not has_header:
         table.notes.append("The first row looks like data, so the columns are named by position.")
     return table
+
+
+def _is_total(row: list[str], above: list[list[str]]) -> bool:
+    name, *sums = filter(None, row)
+    is_sum = names.is_one_of(name, names.TOTAL) and all(map(is_number, sums))
+    return is_sum and len(row) > 1 and not _recurs([c if c == name else "" for c in row], above)
 
 
 def _require_width(numbered: list[tuple[int, list[str]]], width: int) -> None:
@@ -102,7 +112,18 @@ def _find_header(rows: list[list[str]], wanted: list[str]) -> tuple[int, bool]:
             name
         )
     # With no header, a short first row is a record with a gap, not a title.
-    return (0, False) if _is_data(first, below) else (full[0], True)
+    if _is_data(first, below):
+        return 0, False
+    return full[0] + _is_second_header(below), True
+
+
+def _is_second_header(rows: list[list[str]]) -> bool:
+    """Whether the first row is brief, and unlike the records below, as under a row of groups."""
+    brief = all(cell and len(cell.split()) <= 2 for cell in rows[0])
+    others = [
+        _is_data(row, rows[1:30]) and len(" ".join(row).split()) > 2 * len(row) for row in rows[1:6]
+    ]
+    return brief and not _is_data(rows[0], rows[1:]) and sum(others) >= 3
 
 
 def _recurs(row: list[str], below: list[list[str]]) -> bool:
@@ -119,4 +140,5 @@ def _is_data(row: list[str], below: list[list[str]]) -> bool:
     if [cell for cell in row if cell] == [str(i) for i in range(sum(map(bool, row)))]:
         return False  # pandas numbers unnamed columns
     sentence = any(len(cell) > 200 or (" " in cell and cell[-1] in ".!") for cell in row)
-    return sentence or not below or any(map(is_number, row)) or _recurs(row, below)
+    label = any(is_number(cell) or cell.lower() in names.LABEL_VALUES for cell in row)
+    return sentence or label or not below or _recurs(row, below)

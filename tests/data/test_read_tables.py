@@ -1,0 +1,237 @@
+import csv
+import io
+import json
+
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from paravec.data import read_texts
+from paravec.data.limits import ReadError
+
+TEXTS = [
+    'A fine café, truly "great" food.',
+    "Awful; we will never go again",
+    "Naïve plot\nbut lovely acting",
+    "It costs 5 € and isn’t worth it",
+    "NA",
+    "=1+1",
+]
+LABELS = ["pos", "neg", "pos", "neg", "None", "None"]
+FRAME = pd.DataFrame({"id": range(6), "text": TEXTS, "label": LABELS})
+CSV = FRAME.to_csv(index=False, lineterminator="\n")
+seeded = settings(derandomize=True, max_examples=100, deadline=None, database=None)
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tables")
+
+    def read(content, name="data.csv", **options):
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_texts(folder / name, **options)
+
+    return read
+
+
+def contents(found):
+    return found.texts, None if found.labels is None else found.labels.tolist()
+
+
+def workbook(**sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+ROWS = [list(FRAME), *FRAME.to_numpy().tolist()]
+SAVED = {
+    "clean.csv": CSV,
+    "crlf.csv": CSV.replace("\n", "\r\n"),
+    "cr.csv": CSV.replace("\n", "\r"),
+    **{f"{e}.csv": CSV.encode(e) for e in ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"]},
+    "mixed.csv": CSV.encode().replace("é".encode(), b"\xe9"),
+    **{f"sep{ord(sep)}.csv": FRAME.to_csv(sep=sep, index=False) for sep in ";|\t"},
+    "declared.csv": "sep=:\n" + FRAME.to_csv(sep=":", index=False),
+    "excel-unicode.txt": FRAME.to_csv(sep="\t", index=False).encode("utf-16"),
+    "no-extension": CSV,
+    "index.csv": FRAME.to_csv(),
+    "backslashes.csv": FRAME.to_csv(index=False, doublequote=False, escapechar="\\", quoting=1),
+    "title.csv": "Reviews\nExported in May, 2024\n\n" + CSV,
+    "padded-title.csv": "Reviews,,\n,,\n" + CSV + ",,\n",
+    "shouting.csv": CSV.replace("id,text,label", " ID , TEXT ,Label "),
+    "other-names.csv": CSV.replace("id,text,label", "nr,Antwort,Gefühl"),
+    "two-headers.csv": CSV.replace("id,text,label", "Part A,Part B,Part C\nnr,Antwort,Gefühl"),
+    "no-header.csv": FRAME.to_csv(index=False, header=False),
+    "joined.csv": CSV.replace("3,It", "id,text,label\n3,It"),
+    "total.csv": CSV + "Total,6,6\n",
+    "spellings.csv": CSV.replace('acting",pos', 'acting",POS '),
+    "lines.jsonl": FRAME.to_json(orient="records", lines=True),
+    "lines.json": FRAME.to_json(orient="records", lines=True),
+    **{
+        f"{orient}.json": FRAME.to_json(orient=orient)
+        for orient in ["records", "columns", "index", "split", "table", "values"]
+    },
+    "lists.json": json.dumps(FRAME.to_dict("list")),
+    "wrapped.json": json.dumps({"count": 6, "result": {"items": FRAME.to_dict("records")}}),
+    "nested.json": json.dumps([{"post": {"text": t}, "label": [y]} for _, t, y in ROWS[1:]]),
+    "table.parquet": FRAME.astype({"label": "category"}).to_parquet(),
+    "book.xlsx": workbook(Notes=[["Collected in May"]], Data=[["Reviews"], [], *ROWS]),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_however_it_was_saved_the_result_is_the_same(read, name):
+    assert contents(read(SAVED[name], name)) == (TEXTS, LABELS)
+
+
+def test_it_says_what_it_took_and_skipped(read):
+    found = read("Survey\n\nReview Text,Stars\ngood,1\n\n,2\nbad,\nfine,1.0\n".encode("cp1252"))
+    assert contents(found) == (["good", "fine"], ["1", "1"])
+    assert (found.text_column, found.label_column) == ("Review Text", "Stars")
+    assert found.skipped == {"above the header": 1, "empty row": 1, "no text": 1, "no label": 1}
+    assert "read as one, '1'" in found.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("spellings", "label"),
+    [
+        (["1", "1.0", "+1", "1,0", "1.00E+00"], "1"),
+        (["pos", "POS ", "Pos", "pos."], "pos"),
+        (["iyi", "İYİ"], "iyi"),
+        (["é", "e\u0301"], "é"),
+        *(([label], label) for label in ["007", "10", "null", "<b>", "$x$", "50%", "a|b"]),
+    ],
+)
+def test_label_spellings(read, spellings, label):
+    found = read("text;label\n" + "".join(f"a text;{s}\n" for s in [spellings[0], *spellings]))
+    assert set(found.labels) == {label}
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Очень хороший фильм, всем советую посмотреть", "cp1251"),
+        ("この映画はとても面白かったので、もう一度見たいです", "cp932"),
+        ("这部电影非常好看，我们都很喜欢里面的故事", "gb18030"),
+    ],
+)
+def test_code_pages_of_other_scripts(read, text, encoding):
+    found = read(f"text;label\n{text};a\n{text};b\n".encode(encoding))
+    assert found.texts == [text, text]
+    assert encoding in found.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "texts", "labels"),
+    [
+        ("a.txt", 'Yes, sure\n\n"No", he said\n', ["Yes, sure", '"No", he said'], None),
+        ("a.txt", "[1] a note\n[2] more\n", ["[1] a note", "[2] more"], None),
+        ("a.csv", 'text\nYes, sure\n"No, no"\n', ["Yes, sure", "No, no"], None),
+        ("a.csv", "good film,pos\nbad film,neg\n", ["good film", "bad film"], ["pos", "neg"]),
+        ("a.csv", 'text,label\n"Top" film,a\nbad,b\n', ['"Top" film', "bad"], ["a", "b"]),
+        ("a.tsv", 'label\ttext\na\t"Up\nb\tdown"\n', ['"Up', 'down"'], ["a", "b"]),
+        ("a.txt", "__label__a good, yes\nbad __label__b\n", ["good, yes", "bad"], ["a", "b"]),
+        ("a.json", '["one", "two"]', ["one", "two"], None),
+        ("a.json", '{"a": ["so good"], "b": ["so bad"]}', ["so good", "so bad"], ["a", "b"]),
+        ("a.jsonl", '{"text": ["so", "good"], "label": 1.0}', ["so good"], ["1"]),
+        ("a.csv", "text,label\nto predict,\n", ["to predict"], None),
+    ],
+)
+def test_other_layouts(read, name, content, texts, labels):
+    assert contents(read(content, name)) == (texts, labels)
+
+
+def test_a_very_long_cell(read):
+    text = "word " * 100_000 + "end"
+    assert read(f'text,label\n"{text}",a\nshort,b\n').texts == [text, "short"]
+
+
+def test_choosing_columns(read):
+    table = "Question,Answer,stars,sentiment\nhow are you,very well thanks,5,pos\n"
+    with pytest.raises(ReadError, match="'Question' or 'Answer'.*'stars'.*text=NAME"):
+        read(table)
+    with pytest.raises(ReadError, match="'stars' or 'sentiment'.*label=NAME"):
+        read(table, text="answer")
+    with pytest.raises(ReadError, match="no column 'anwser'.*'Answer'"):
+        read(table, text="anwser")
+    assert contents(read(table, text=" answer", label=3)) == (["very well thanks"], ["5"])
+    assert read(table, text="1", label=False).labels is None
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "", "empty"),
+        ("a.csv", "text,label\n", "no rows"),
+        ("a.csv", "text,label\nfine,a\nwell, no,b\nok,a\n", "Line 3 has 3 cells"),
+        ("a.csv", 'text,label\n"fine, yes",a\n"open,b\nok,a\n', "line 3 has a quote"),
+        ("a.csv", "id,label\n1,a\n2,b\n", "No column looks like texts"),
+        ("a.csv", "text,text\na b,c d\n", "could be in"),
+        ("a.csv", bytes(range(256)) * 4, "not text"),
+        ("a.xls", b"\xd0\xcf\x11\xe0" + bytes(99), "Save it as xlsx"),
+        ("a.xlsx", SAVED["book.xlsx"][:900], "damaged"),
+        ("a.parquet", SAVED["table.parquet"][:900], "not a whole Parquet"),
+        ("a.jsonl", '{"text": "a"}\n{"text": \n', "not valid JSON at line"),
+        ("a.jsonl", '{"text": "a", "label": ["x", "y"]}', "several labels"),
+        ("a.jsonl", '{"text": "a", "text": "b"}', "two values"),
+        ("a.txt", "__label__a __label__b text\n", "Line 1 has the labels"),
+        ("a.json", "[" * 101 + "]" * 101, "nested over 100"),
+        ("a.json", "[" * 100_000, "nested over 100"),
+    ],
+    ids=lambda value: repr(value)[:20],
+)
+def test_refusals_name_the_cause(read, name, content, message):
+    with pytest.raises(ReadError, match=f"Cannot read {name}.*{message}"):
+        read(content, name)
+
+
+def test_a_missing_file(tmp_path):
+    with pytest.raises(FileNotFoundError, match="nothing.csv"):
+        read_texts(tmp_path / "nothing.csv")
+
+
+cells = st.text(st.sampled_from(" ,;|\t\n\"'\\{[=é中я1ab"), max_size=12).map(str.strip).filter(bool)
+records = st.lists(st.tuples(cells, st.sampled_from(["a", "b c", "NA", "1"])), min_size=1)
+
+
+@seeded
+@given(
+    records,
+    st.sampled_from(",;|\t"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_any_table_survives_csv(read, rows, separator, quoting, encoding):
+    file = io.StringIO()
+    csv.writer(file, delimiter=separator, quoting=quoting).writerows([("text", "label"), *rows])
+    texts, labels = contents(read(file.getvalue().encode(encoding)))
+    assert list(zip(texts, labels, strict=True)) == rows
+
+
+@seeded
+@given(records, st.booleans())
+def test_any_table_survives_json(read, rows, lines):
+    objects = [{"text": text, "label": label} for text, label in rows]
+    content = "\n".join(map(json.dumps, objects)) if lines else json.dumps(objects, indent=1)
+    assert list(zip(*contents(read(content, "a.json")), strict=True)) == rows
+
+
+@settings(seeded, max_examples=300)
+@given(st.sampled_from(list(SAVED)), st.floats(0, 1), st.integers(0, 30), st.binary(max_size=4))
+def test_a_damaged_file_is_read_or_refused_but_never_crashes(read, name, where, cut, junk):
+    content = SAVED[name].encode() if isinstance(SAVED[name], str) else SAVED[name]
+    place = int(where * len(content))
+    try:
+        found = read(content[:place] + junk + content[place + cut :], name)
+    except ReadError as error:
+        assert name in str(error)
+    else:
+        assert all(found.texts)
+        assert found.labels is None or len(found.labels) == len(found.texts)
