@@ -10,6 +10,7 @@ from paravec.experiments.text_runs import (
     score_rows,
     score_tasks,
     score_texts,
+    transfer,
 )
 from paravec.models.baselines import NBSVM
 
@@ -61,3 +62,11 @@ def test_one_training_scores_every_task_and_pooling():
         (0, "concat", "two", 60),
     ]
     assert all(row["accuracy"] > 95 and row["train_seconds"] >= 0 for row in rows)
+
+
+def test_transfer_trains_on_one_dataset_and_tests_on_all_of_another():
+    one, two = make_tasks({"one": FIRST, "two": SECOND}, n_folds=2).values()
+    documents, labels, [(train, test)] = transfer(one, two)
+    assert np.array_equal(documents[train], one.splits[0][0])
+    assert np.array_equal(documents[test], two.documents)
+    assert np.array_equal(labels, np.r_[FIRST.labels, SECOND.labels][documents])

@@ -34,6 +34,14 @@ def make_tasks(datasets: Mapping[str, Dataset], *, n_folds: int = 10) -> dict[st
     return tasks
 
 
+def transfer(source: Task, target: Task) -> Task:
+    """The task of learning from `source`'s first training set, to be tested on all of `target`."""
+    train = source.splits[0][0]
+    documents = np.concatenate([source.documents[train], target.documents])
+    labels = np.concatenate([source.labels[train], target.labels])
+    return Task(documents, labels, [(np.arange(len(train)), np.arange(len(train), len(labels)))])
+
+
 def score_texts(
     model: BaseEstimator,
     corpus: Corpus,
