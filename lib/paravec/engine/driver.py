@@ -12,17 +12,19 @@ import numpy as np
 from .kernels import train
 from .losses import MEASURES, loss_tables
 from .objective import Matrix, Objective
-from .plan import SEGMENT, Model, Plan, empty_plan
+from .plan import SEGMENT, Model, Plan, empty_plan, signs_of
 from .sampling import keep_table, noise_table
+from .update import FREE, FROZEN, L1, L2
 
 CHUNK_SECONDS = 0.05
 FINAL_RATE = 1e-4  # the share of the first rate that the linear decay ends on
 
 _TERM = np.dtype(
-    [("source", "i8"), ("target", "i8"), ("measure", "i8"), ("positive", "i8"), ("weight", "f4")],
+    [("source", "i8"), ("target", "i8"), ("measure", "i8"), ("positive", "i8"), ("signs", "i8"),
+     ("weight", "f4")],
     align=True,
-)
-_MATRIX = np.dtype([("address", "i8"), ("frozen", "i8"), ("l1", "f4"), ("l2", "f4")], align=True)
+)  # fmt: skip
+_MATRIX = np.dtype([("address", "i8"), ("mode", "i8"), ("strength", "f4")], align=True)
 _VISIT = np.dtype(
     [("start", "i8"), ("stop", "i8"), ("document", "i8"), ("seed", "u8"), ("rate", "f4"),
      ("kept", "i4"), ("loss", "f8")],
@@ -92,13 +94,16 @@ class Trainer:
         frozen: Collection[Matrix] = (),
         threads: int = 1,
     ) -> None:
-        self.matrices = matrices  # the kernels hold only their addresses
+        signs = [signs_of(term.positive, objective.negative) for term in objective.terms]
+        self.alive = [*matrices, *signs]  # the kernels hold only their addresses
         terms = [
-            (t.source, t.target, MEASURES.index(t.measure), t.positive, t.weight)
-            for t in objective.terms
+            (t.source, t.target, MEASURES.index(t.measure), t.positive, s.ctypes.data, t.weight)
+            for t, s in zip(objective.terms, signs, strict=True)
         ]
+        penalised = {"l1": L1, "l2": L2}[objective.penalty]
         records = [
-            (matrices[m].ctypes.data, m in frozen, objective.l1[m], objective.l2[m]) for m in Matrix
+            (rows.ctypes.data, FROZEN if m in frozen else penalised if strength else FREE, strength)
+            for m, rows, strength in zip(Matrix, matrices, objective.strengths, strict=True)
         ]
         width = matrices[0].shape[1]
         self.model = Model(

@@ -1,91 +1,15 @@
 """The training loop: subsample a segment, then plan and take each term's steps, piece by piece."""
 
+from typing import Any
+
 import numpy as np
 
 from .compiling import helper, inline, kernel
 from .objective import Matrix, Source
-from .plan import BLOCK, PIECE, Model, Plan, places_per_step, plan_negatives, plan_positives
-from .sampling import subsample
-from .simd import LINE, add, load, multiply, prefetch, splat, store
-from .update import FREE, FROZEN, PENALISED, Rule, update, write
-
-_ZERO, _ONE = np.float32(0), np.float32(1)
-
-
-@inline
-def _rule(matrix: np.void, rate: np.float32) -> Rule:
-    """A gradient step on l1 · |x| + l2 · x², for negative x."""
-    penalised = matrix["l1"] > 0 or matrix["l2"] > 0
-    mode = FROZEN if matrix["frozen"] else PENALISED if penalised else FREE
-    return Rule(mode, _ONE - (rate + rate) * matrix["l2"], rate * matrix["l1"])
-
-
-@inline
-def _average(rows: np.ndarray, mean: int, gradient: int, size: int) -> None:
-    """Write the mean of the rows, and clear its gradient."""
-    share = splat(_ONE / np.float32(len(rows)))
-    line = 0
-    while line < size:
-        running = splat(_ZERO)
-        for row in rows:
-            running = add(running, load(row + line))
-        store(mean + line, multiply(running, share))
-        store(gradient + line, splat(_ZERO))
-        line += LINE
-
-
-@inline
-def _add_row(row: int, gradient: int, size: int, rule: Rule) -> None:
-    line = 0
-    while line < size:
-        write(row + line, add(load(row + line), load(gradient + line)), rule)
-        line += LINE
-
-
-@inline
-def _take_steps(
-    model: Model, term: np.void, plan: Plan, steps: int, rate: np.float32, target_rule: Rule
-) -> float:
-    size, table = model.size, model.losses[term["measure"]]
-    places = places_per_step(model, term)
-    mean = np.int64(plan.rows.ctypes.data) + size
-    gradient = mean + size
-    free = Rule(FREE, _ONE, _ZERO)
-    word_rule = first_rule = _rule(model.matrices[Matrix.WORDS.value], rate)
-    if term["source"] == Source.DOCUMENT or term["source"] == Source.WINDOW_AND_DOCUMENT:
-        first_rule = _rule(model.matrices[Matrix.DOCUMENTS.value], rate)
-
-    loss = 0.0
-    used = at = 0
-    for step in range(steps):
-        count = plan.source_counts[step]
-        source = into = plan.sources[used]
-        if count > 1:
-            source, into = mean, gradient
-            _average(plan.sources[used : used + count], mean, gradient, size)
-        end = at + places
-        while at < end:
-            # A lone source is updated in place, and penalised once, with its last block.
-            rule = first_rule if count == 1 and at + BLOCK == end else free
-            loss += update(source, into, plan, at, table, rate, size, target_rule, rule)
-            at += BLOCK
-        if count > 1:
-            # As in word2vec, each row of a mean gets the whole gradient, not its share.
-            for k in range(count):
-                _add_row(plan.sources[used + k], gradient, size, word_rule if k else first_rule)
-        used += count
-    return loss
-
-
-@helper
-def take_steps(model: Model, term: np.void, plan: Plan, steps: int, rate: np.float32) -> float:
-    """Carry out a plan and return its loss. Constant modes give each case a loop of its own."""
-    mode, scale, shift = _rule(model.matrices[term["target"]], rate)
-    if mode == FREE:
-        return _take_steps(model, term, plan, steps, rate, Rule(FREE, scale, shift))
-    if mode == PENALISED:
-        return _take_steps(model, term, plan, steps, rate, Rule(PENALISED, scale, shift))
-    return _take_steps(model, term, plan, steps, rate, Rule(FROZEN, scale, shift))
+from .plan import PIECE, Model, Piece, Plan, places_per_step, plan_negatives, plan_positives
+from .sampling import scramble, subsample
+from .simd import LINE, add, load, multiply, pointer, splat, store
+from .update import FREE, FROZEN, L1, L2, ONE, ZERO, Rule, Steps, update, write
 
 
 @kernel
@@ -93,15 +17,104 @@ def train(model: Model, plan: Plan, tokens: np.ndarray, visits: np.ndarray) -> N
     """Train on each visit (a segment, its document, a seed and a rate), and record its loss."""
     for visit in visits:
         segment = tokens[visit["start"] : visit["stop"]]
-        length, state = subsample(segment, model.keep, plan.kept, visit["seed"])
+        length, state = subsample(segment, model.keep, plan.kept, scramble(visit["seed"]))
+        own = model.matrices[Matrix.DOCUMENTS.value]["address"] + visit["document"] * model.size
         loss = 0.0
         for start in range(0, length, PIECE):
+            piece = Piece(own, start, length)
             for term in model.terms:
-                steps, state = plan_positives(
-                    model, term, plan, visit["document"], start, length, state
-                )
-                state = plan_negatives(model, term, plan, steps, state)
+                count, state = plan_positives(model, term, plan, piece, state)
+                state = plan_negatives(model, term, plan, count, state)
                 rate = visit["rate"] * term["weight"]
-                loss += term["weight"] * take_steps(model, term, plan, steps, rate)
+                loss += term["weight"] * take_steps(model, term, plan, piece, count, rate)
         visit["loss"] = loss
         visit["kept"] = length
+
+
+@helper
+def take_steps(
+    model: Model, term: np.void, plan: Plan, piece: Piece, count: int, rate: np.float32
+) -> float:
+    """Carry out a plan and return its loss. Constant modes give each case a loop of its own."""
+    mode, amount = _rule(model.matrices[term["target"]], rate)
+    if mode == FREE:
+        return _take_steps(model, term, plan, piece, count, rate, Rule(FREE, amount))
+    if mode == L1:
+        return _take_steps(model, term, plan, piece, count, rate, Rule(L1, amount))
+    if mode == L2:
+        return _take_steps(model, term, plan, piece, count, rate, Rule(L2, amount))
+    return _take_steps(model, term, plan, piece, count, rate, Rule(FROZEN, amount))
+
+
+@inline
+def _take_steps(
+    model: Model, term: np.void, plan: Plan, piece: Piece, count: int, rate: np.float32, rule: Rule
+) -> float:
+    table, blank = pointer(model.losses[term["measure"]]), np.int64(plan.rows.ctypes.data)
+    places = places_per_step(model, term)
+    steps = Steps(
+        pointer(plan.targets), places, term["signs"], blank, table, rate, model.size, rule
+    )
+    if term["source"] == Source.WINDOW or term["source"] == Source.WINDOW_AND_DOCUMENT:
+        return _window_steps(model, plan, piece, steps, count, term["source"] != Source.WINDOW)
+    matrix = Matrix.DOCUMENTS.value if term["source"] == Source.DOCUMENT else Matrix.WORDS.value
+    sources, source_rule = pointer(plan.sources), _rule(model.matrices[matrix], rate)
+    loss = 0.0
+    for step in range(count):
+        loss += update(steps, step, sources[step], sources[step], source_rule)
+    return loss
+
+
+@inline
+def _window_steps(
+    model: Model, plan: Plan, piece: Piece, steps: Steps, count: int, with_document: bool
+) -> float:
+    """Steps whose source is a mean. As in word2vec, each of its rows gets the whole gradient."""
+    kept, radii, rows = pointer(plan.kept), pointer(plan.sources), pointer(plan.window)
+    size, words = model.size, model.matrices[Matrix.WORDS.value]["address"]
+    word_rule = _rule(model.matrices[Matrix.WORDS.value], steps.rate)
+    own_rule = _rule(model.matrices[Matrix.DOCUMENTS.value], steps.rate)
+    mean, gradient = steps.blank + size, steps.blank + 2 * size
+    rows[0], first = piece.own, np.int64(with_document)
+    loss = 0.0
+    for step in range(count):
+        i, used = piece.start + step, first
+        for j in range(max(i - radii[step], 0), min(i + radii[step] + 1, piece.length)):
+            rows[used] = words + kept[j] * size
+            used += j != i
+        if used:
+            _average(rows, used, mean, gradient, size)
+            loss += update(steps, step, mean, gradient, Rule(FREE, ZERO))
+            _add_to_rows(rows, 0, first, gradient, size, own_rule)
+            _add_to_rows(rows, first, used, gradient, size, word_rule)
+    return loss
+
+
+@inline
+def _rule(matrix: np.void, rate: np.float32) -> Rule:
+    """The gradient of strength · |x| is −strength for negative x, and that of x² is 2x."""
+    step = rate * matrix["strength"]
+    return Rule(matrix["mode"], ONE - (step + step) if matrix["mode"] == L2 else step)
+
+
+@inline
+def _average(rows: Any, count: int, mean: int, gradient: int, size: int) -> None:
+    """Write the mean of the rows, and clear its gradient."""
+    share = splat(ONE / np.float32(count))
+    line = 0
+    while line < size:
+        running = splat(ZERO)
+        for k in range(count):
+            running = add(running, load(rows[k] + line))
+        store(mean + line, multiply(running, share))
+        store(gradient + line, splat(ZERO))
+        line += LINE
+
+
+@inline
+def _add_to_rows(rows: Any, first: int, last: int, gradient: int, size: int, rule: Rule) -> None:
+    for k in range(first, last):
+        row, line = rows[k], 0
+        while line < size:
+            write(row + line, add(load(row + line), load(gradient + line)), rule)
+            line += LINE

@@ -24,5 +24,5 @@ def loss_tables() -> np.ndarray:
     logistic = miss, -portable.log(1 - miss)
     squared = 2 * miss * miss * (1 - miss), miss * miss
     tables = np.array([logistic, squared], np.float32).transpose(0, 2, 1).copy()
-    tables[:, LAST, 0] = 0  # or a pair that is already certain would grow for ever
+    tables[:, LAST] = 0  # a pair that is already certain would otherwise grow for ever
     return tables

@@ -40,6 +40,5 @@ class Objective:
     negative: int = 5
     sample: float = 1e-3
     ns_exponent: float = 0.75
-    # The strengths of the two penalties on negative entries, in the order of Matrix.
-    l1: tuple[float, ...] = (0.0, 0.0, 0.0)
-    l2: tuple[float, ...] = (0.0, 0.0, 0.0)
+    penalty: str = "l1"  # or "l2": the power of a negative entry's size that is paid for
+    strengths: tuple[float, ...] = (0.0, 0.0, 0.0)  # in the order of Matrix

@@ -1,7 +1,6 @@
 """Write down the next steps before taking them, so that their rows can be fetched in time.
 
-A step is some source rows (their mean is the source) and its signed target rows. The models
-differ only in the plans that they make.
+A step is a source and its target rows. The models differ only in the plans that they make.
 """
 
 from typing import NamedTuple
@@ -11,7 +10,7 @@ import numpy as np
 from .compiling import helper, inline
 from .objective import Matrix, Objective, Source
 from .sampling import advance, below, noise_word
-from .simd import aligned_rows
+from .simd import LANES, LINE, aligned_rows, pointer, prefetch
 
 BLOCK = 6  # targets updated together
 AHEAD = 2 * BLOCK  # how many places ahead rows are prefetched
@@ -20,21 +19,20 @@ SEGMENT = 2**15  # tokens subsampled at once; a longer document is visited in se
 
 
 class Plan(NamedTuple):
-    """One thread's working memory."""
+    """One thread's working memory. Rows are named by their addresses."""
 
     kept: np.ndarray  # the segment's tokens after subsampling
-    sources: np.ndarray  # row addresses, step after step
-    source_counts: np.ndarray  # how many of them each step has
-    targets: np.ndarray  # row addresses, a whole number of blocks for each step
-    signs: np.ndarray  # 1 for a positive target, −1 for a negative, 0 for a blank place
+    sources: np.ndarray  # each step's source row; for a window's mean, the window's radius
+    targets: np.ndarray  # each step's target rows, positives first, in whole blocks
+    window: np.ndarray  # the rows of the window being averaged
     rows: np.ndarray  # a blank row, a window's mean, and the mean's gradient
 
 
 class Model(NamedTuple):
-    """An objective and its matrices, as the kernels see them."""
+    """An objective and its matrices, as the kernels see them. driver.py lists the fields."""
 
-    terms: np.ndarray  # records of source, target, weight, measure and positive
-    matrices: np.ndarray  # records of address, frozen, l1 and l2, in the order of Matrix
+    terms: np.ndarray  # one record for each term
+    matrices: np.ndarray  # one record for each matrix, in the order of Matrix
     size: int  # bytes in a row
     window: int
     negative: int
@@ -43,18 +41,30 @@ class Model(NamedTuple):
     losses: np.ndarray
 
 
+class Piece(NamedTuple):
+    """Up to PIECE tokens of `plan.kept[:length]`, from `start`; `own` is their document's row."""
+
+    own: int
+    start: int
+    length: int
+
+
 def empty_plan(objective: Objective, width: int) -> Plan:
     span = min(2 * objective.window, SEGMENT)
     steps = PIECE * (span if any(t.source == Source.NEIGHBOUR for t in objective.terms) else 1)
     places = max(term.positive for term in objective.terms) + objective.negative + BLOCK
     return Plan(
         kept=np.zeros(SEGMENT, np.int32),
-        sources=np.zeros(PIECE * (span + 1) + 2, np.int64),
-        source_counts=np.zeros(steps, np.int32),
+        sources=np.zeros(steps + 1, np.int64),
         targets=np.zeros(steps * places + AHEAD, np.int64),
-        signs=np.zeros(steps * places, np.float32),
+        window=np.zeros(span + 2, np.int64),
         rows=aligned_rows(3, width),
     )
+
+
+def signs_of(positive: int, negative: int) -> np.ndarray:
+    """1 for each positive place of a step and −1 after them, with lanes to spare."""
+    return np.repeat(np.array([1, -1], np.float32), [positive, negative + LANES])
 
 
 @inline
@@ -64,44 +74,42 @@ def places_per_step(model: Model, term: np.void) -> int:
 
 @helper
 def plan_positives(
-    model: Model, term: np.void, plan: Plan, document: int, start: int, length: int,
-    state: np.uint64,
-) -> tuple[int, np.uint64]:  # fmt: skip
-    """Plan the sources and positive targets for a piece of `plan.kept[:length]`; count the steps."""
-    kept, size, kind = plan.kept, model.size, term["source"]
+    model: Model, term: np.void, plan: Plan, piece: Piece, state: np.uint64
+) -> tuple[int, np.uint64]:
+    """Plan the sources and the positive targets, and count the steps."""
+    own, start, length = piece
+    kept, sources, targets = pointer(plan.kept), pointer(plan.sources), pointer(plan.targets)
+    size, kind, places = model.size, term["source"], places_per_step(model, term)
     words = model.matrices[Matrix.WORDS.value]["address"]
-    targets = model.matrices[term["target"]]["address"]
-    own = model.matrices[Matrix.DOCUMENTS.value]["address"] + document * size
-    places = places_per_step(model, term)
-    steps = used = 0
-    for i in range(start, min(start + PIECE, length)):
-        first = used
-        if kind == Source.DOCUMENT or kind == Source.WINDOW_AND_DOCUMENT:
-            plan.sources[used] = own
-            used += 1
-        if kind == Source.WORD:
-            if length > 1:
-                plan.sources[used] = words + kept[i] * size
-                plan.source_counts[steps] = 1
-                for k in range(term["positive"]):
-                    state, bits = advance(state)
-                    j = np.int64(below(bits, length - 1))
-                    plan.targets[steps * places + k] = targets + kept[j + (j >= i)] * size
-                used += 1
-                steps += 1
-            continue
-        if kind != Source.DOCUMENT:
-            state, bits = advance(state)
-            radius = 1 + np.int64(below(bits, model.window))
-            for j in range(max(i - radius, 0), min(i + radius, length - 1)):
-                plan.sources[used] = words + kept[j + (j >= i)] * size
-                used += 1
-        each = 1 if kind == Source.NEIGHBOUR else used - first
-        while first < used:
-            plan.source_counts[steps] = each
-            plan.targets[steps * places] = targets + kept[i] * size
-            first += each
+    base = model.matrices[term["target"]]["address"]
+    stop, steps = min(start + PIECE, length), 0
+    if kind != Source.DOCUMENT:  # a rare word's own row is far away, and is needed soon
+        for i in range(start, stop):
+            for line in range(0, size, LINE):
+                prefetch(words + kept[i] * size + line)
+    if kind == Source.DOCUMENT:
+        for i in range(start, stop):
+            sources[steps], targets[steps * places] = own, base + kept[i] * size
             steps += 1
+    elif kind == Source.WORD:
+        for i in range(start, stop if length > 1 else start):
+            sources[steps] = words + kept[i] * size
+            for k in range(term["positive"]):
+                state, bits = advance(state)
+                j = below(bits, length - 1)
+                targets[steps * places + k] = base + kept[j + (j >= i)] * size
+            steps += 1
+    else:
+        for i in range(start, stop):
+            state, bits = advance(state)
+            radius, centre = 1 + below(bits, model.window), base + kept[i] * size
+            if kind != Source.NEIGHBOUR:
+                sources[steps], targets[steps * places] = radius, centre
+                steps += 1
+                continue
+            for j in range(max(i - radius, 0), min(i + radius + 1, length)):
+                sources[steps], targets[steps * places] = words + kept[j] * size, centre
+                steps += j != i  # the centre's own entry is overwritten, which saves a branch
     return steps, state
 
 
@@ -110,23 +118,16 @@ def plan_negatives(
     model: Model, term: np.void, plan: Plan, steps: int, state: np.uint64
 ) -> np.uint64:
     """Fill the rest of each step's places. A negative that equals the one target is left blank."""
-    size, positive = model.size, term["positive"]
+    targets, blank = pointer(plan.targets), np.int64(plan.rows.ctypes.data)
+    size, places, positive = model.size, places_per_step(model, term), term["positive"]
     base = model.matrices[term["target"]]["address"]
-    blank = np.int64(plan.rows.ctypes.data)
-    places = places_per_step(model, term)
-    pairwise = term["source"] == Source.WORD
-    for step in range(steps):
-        at = np.uint64(step * places)
-        target = blank if pairwise else plan.targets[at]
-        targets, signs = plan.targets[at:], plan.signs[at:]
-        for k in range(np.uint64(positive)):
-            signs[k] = 1
-        for k in range(np.uint64(positive), np.uint64(positive + model.negative)):
+    only = term["source"] != Source.WORD
+    for k in range(positive, positive + model.negative):  # outermost, to keep the inner loop long
+        for step in range(steps):
             state, bits = advance(state)
-            row = base + np.int64(noise_word(bits, model.noise)) * size
-            targets[k] = blank if row == target else row
-            signs[k] = 0 if row == target else -1
-        for k in range(np.uint64(positive + model.negative), np.uint64(places)):
-            targets[k] = blank
-            signs[k] = 0
+            row = base + noise_word(bits, model.noise) * size
+            targets[step * places + k] = blank if only and row == targets[step * places] else row
+    for k in range(positive + model.negative, places):
+        for step in range(steps):
+            targets[step * places + k] = blank
     return state

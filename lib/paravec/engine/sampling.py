@@ -10,58 +10,68 @@ _LOW = np.uint64(2**32 - 1)
 
 
 @inline
+def scramble(seed: np.uint64) -> np.uint64:
+    """A generator's first state, unrelated to that of a nearby seed (SplitMix64's finaliser)."""
+    seed = (seed ^ (seed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    seed = (seed ^ (seed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return seed ^ (seed >> np.uint64(31))
+
+
+@inline
 def advance(state: np.uint64) -> tuple[np.uint64, np.uint64]:
-    """The next state, and 64 random bits (Steele, Lea and Flood's SplitMix64)."""
-    state += np.uint64(0x9E3779B97F4A7C15)
-    bits = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return state, bits ^ (bits >> np.uint64(31))
+    """The next state of Knuth's 64-bit congruential generator, and its 32 best bits."""
+    state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+    return state, state >> _32
 
 
 @inline
-def below(bits: np.uint64, n: int) -> np.uint64:
-    """A uniform whole number in [0, n), from the upper 32 bits."""
-    return ((bits >> _32) * np.uint64(n)) >> _32
+def below(bits: np.uint64, n: int) -> np.int64:
+    """A uniform whole number in [0, n)."""
+    return np.int64((bits * np.uint64(n)) >> _32)
 
 
 @inline
-def noise_word(bits: np.uint64, noise: np.ndarray) -> np.uint64:
-    """Pick a slot of the alias table, then toss the lower 32 bits: its own word or its alias."""
-    slot = below(bits, len(noise))
+def noise_word(bits: np.uint64, noise: np.ndarray) -> np.int64:
+    """Pick a slot of the alias table; the fraction left over picks its own word or its alias."""
+    scaled = bits * np.uint64(len(noise))
+    slot = scaled >> _32
+    entry = noise[slot]
     # A mask, because a branch on a coin toss is mispredicted half of the time.
-    own = ((bits & _LOW) - np.uint64(noise[slot, 0])) >> _32
-    alias = np.uint64(noise[slot, 1])
-    return alias ^ ((alias ^ slot) & own)
+    own = ((scaled & _LOW) - (entry >> _32)) >> _32
+    return np.int64(np.uint32(entry ^ ((entry ^ slot) & own)))
 
 
 @inline
 def subsample(
     tokens: np.ndarray, keep: np.ndarray, kept: np.ndarray, state: np.uint64
-) -> tuple[int, np.uint64]:
+) -> tuple[np.int64, np.uint64]:
     """Copy the surviving tokens into `kept`, and count them."""
     count = np.uint64(0)
-    for token in tokens:
+    for i in range(len(tokens)):
         state, bits = advance(state)
-        kept[count] = token
-        count += np.uint64((bits & _LOW) <= keep[np.uint32(token)])
-    return np.int64(count), state  # type: ignore[return-value]
+        kept[count] = tokens[i]
+        # Words are sorted by count, so the table stops at the first that is always kept.
+        count += np.uint64(bits <= keep[min(np.uint32(tokens[i]), np.uint32(len(keep) - 1))])
+    return np.int64(count), state
 
 
 def keep_table(counts: np.ndarray, sample: float) -> np.ndarray:
     """Each word's chance of being kept, min(1, √(t/c) + t/c), out of 2³² − 1."""
     ratio = sample * int(counts.sum()) / counts if sample else np.ones(len(counts))
-    return (np.minimum(np.sqrt(ratio) + ratio, 1) * int(_LOW)).astype(np.uint32)
+    chances = np.minimum(np.sqrt(ratio) + ratio, 1)
+    needed = np.flatnonzero(chances < 1).max(initial=-1) + 2
+    return (chances[:needed] * int(_LOW)).astype(np.uint32)
 
 
 def noise_table(counts: np.ndarray, exponent: float) -> np.ndarray:
-    """An alias table for counts ** exponent: each row is (threshold out of 2³², alias)."""
+    """An alias table for counts ** exponent: each entry is threshold · 2³² + alias."""
     logs = exponent * portable.log(counts.astype(np.float64))
     weights = portable.exp(logs - logs.max())
     shares = weights * len(weights) / np.cumsum(weights)[-1]  # cumsum adds in a fixed order
     order = np.argsort(shares, kind="stable")
     table = np.empty((len(counts), 2), np.uint32)
     _fill_slots(shares, order, table)
-    return table
+    return table[:, 0].astype(np.uint64) << _32 | table[:, 1]
 
 
 @kernel

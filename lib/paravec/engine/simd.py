@@ -66,9 +66,9 @@ def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
-def _pick(builder: Any, vector: Any, lanes: Any) -> Any:
-    mask = ir.Constant(ir.VectorType(_INT, len(lanes)), list(lanes))
-    return builder.shuffle_vector(vector, vector, mask)
+def _pick(builder: Any, x: Any, y: Any, lanes: list[int]) -> Any:
+    """Choose lanes from x and y laid end to end."""
+    return builder.shuffle_vector(x, y, ir.Constant(ir.VectorType(_INT, len(lanes)), lanes))
 
 
 @_operation(_lanes(types.int64))
@@ -91,7 +91,8 @@ def prefetch(builder: Any, address: Any) -> None:
 @_operation(_lanes(types.float32))
 def splat(builder: Any, value: Any) -> Any:
     """The same number in every lane."""
-    return _pick(builder, builder.insert_element(_VECTOR(None), value, _INT(0)), [0] * LANES)
+    first = builder.insert_element(_VECTOR(None), value, _INT(0))
+    return _pick(builder, first, first, [0] * LANES)
 
 
 @_operation(_lanes(_lanes, _lanes))
@@ -117,9 +118,46 @@ def where_negative(builder: Any, x: Any, replacement: Any) -> Any:
     return builder.select(builder.icmp_signed("<", bits, bits.type(None)), replacement, x)
 
 
-@_operation(types.float32(_lanes))
-def total(builder: Any, x: Any) -> Any:
-    """The sum of the lanes, by adding the upper half to the lower until one is left."""
-    for half in (8, 4, 2, 1):
-        x = builder.fadd(_pick(builder, x, range(half)), _pick(builder, x, range(half, 2 * half)))
-    return builder.extract_element(x, _INT(0))
+@intrinsic
+def pointer(context: Any, array: Any) -> Any:
+    """An array's memory, to be indexed without the test for negative indices."""
+
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        return context.make_array(array)(context, builder, arguments[0]).data
+
+    return types.CPointer(array.dtype)(array), generate
+
+
+@_operation(_lanes(_lanes, _lanes, _lanes))
+def clamp(builder: Any, x: Any, low: Any, high: Any) -> Any:
+    """x held between the bounds; NaN becomes `low`."""
+    x = builder.select(builder.fcmp_ordered(">", x, low), x, low)
+    return builder.select(builder.fcmp_ordered("<", x, high), x, high)
+
+
+@_operation(types.float32(_lanes, types.int64))
+def lane(builder: Any, x: Any, index: Any) -> Any:
+    return builder.extract_element(x, index)
+
+
+@_operation(types.int32(_lanes, types.int64))
+def whole_lane(builder: Any, x: Any, index: Any) -> Any:
+    """A lane, rounded towards zero."""
+    return builder.extract_element(builder.fptosi(x, ir.VectorType(_INT, LANES)), index)
+
+
+@_operation(_lanes(types.UniTuple(_lanes, 6)))
+def totals(builder: Any, six: Any) -> Any:
+    """Lane k is the sum of the k-th vector: its upper half added to its lower, four times over."""
+
+    def fold(x: Any, y: Any, lanes: list[int], gap: int) -> Any:
+        return builder.fadd(
+            _pick(builder, x, y, lanes), _pick(builder, x, y, [k + gap for k in lanes])
+        )
+
+    a, b, c, d, e, f = (fold(x, x, list(range(8)), 8) for x in cgutils.unpack_tuple(builder, six))
+    # From here on, one addition halves several vectors at once.
+    fours, twos = [0, 1, 2, 3, 8, 9, 10, 11], [0, 1, 8, 9, 4, 5, 12, 13]
+    abef = fold(fold(a, e, fours, 4), fold(b, f, fours, 4), twos, 2)
+    cd = fold(fold(c, c, fours, 4), fold(d, d, fours, 4), twos, 2)
+    return fold(abef, cd, [0, 2, 8, 10, 4, 6, 12, 14] * 2, 1)

@@ -9,66 +9,139 @@ row's length in bytes. Targets go six at a time, which is as many as AVX2's regi
 exactly one positive with the usual five negatives; spare places point at a blank row.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .compiling import inline
 from .losses import LAST, Z_LIMIT, Z_STEPS
-from .plan import AHEAD, Plan
-from .simd import LINE, Lanes, add, fma, load, prefetch, splat, store, total, where_negative
+from .plan import AHEAD, BLOCK
+from .simd import (
+    LINE,
+    Lanes,
+    add,
+    clamp,
+    fma,
+    lane,
+    load,
+    multiply,
+    prefetch,
+    splat,
+    store,
+    totals,
+    where_negative,
+    whole_lane,
+)
 
-FROZEN, FREE, PENALISED = range(3)
+FROZEN, FREE, L1, L2 = range(4)
 
-_ZERO, _END = np.float32(0), np.float32(LAST)
-_STEPS, _MIDDLE = np.float32(Z_STEPS), np.float32(Z_LIMIT * Z_STEPS + 0.5)
+ZERO, ONE = np.float32(0), np.float32(1)
+_STEPS, _MIDDLE, _END = np.float32(Z_STEPS), np.float32(Z_LIMIT * Z_STEPS + 0.5), np.float32(LAST)
 
 
 class Rule(NamedTuple):
-    """How a matrix may move. When penalised, a negative entry x becomes scale · x + shift."""
+    """How a matrix may move. L1 adds `amount` to a negative entry, and L2 multiplies by it."""
 
     mode: int
-    scale: np.float32
-    shift: np.float32
+    amount: np.float32
+
+
+class Steps(NamedTuple):
+    """What the steps of one plan have in common."""
+
+    targets: Any  # pointer to the planned rows
+    places: int  # how many of them each step has
+    signs: int  # address of the places' signs
+    blank: int  # address of the blank row
+    table: Any  # pointer to the measure's table
+    rate: np.float32
+    size: int
+    rule: Rule  # for the targets
 
 
 @inline
 def write(address: int, x: Lanes, rule: Rule) -> None:
-    if rule.mode == PENALISED:
-        store(address, where_negative(x, fma(x, splat(rule.scale), splat(rule.shift))))
-    elif rule.mode == FREE:
+    """Store x, after a gradient step on the penalty if there is one."""
+    if rule.mode == FREE:
         store(address, x)
+    elif rule.mode == L1:
+        store(address, where_negative(x, add(x, splat(rule.amount))))
+    elif rule.mode == L2:
+        store(address, where_negative(x, multiply(x, splat(rule.amount))))
 
 
 @inline
-def block_at(targets: np.ndarray, at: int) -> tuple[int, ...]:
-    t, i = targets, np.int64(np.uint32(at))  # known not to be negative: no wrap-around test
-    return t[i], t[i + 1], t[i + 2], t[i + 3], t[i + 4], t[i + 5]
+def update(steps: Steps, step: int, source: int, into: int, rule: Rule) -> np.float32:
+    """Move the step's targets, add the source's gradient to the row `into`, return the loss."""
+    loss, place = ZERO, 0
+    while place < steps.places:
+        # The penalty on `into` is due once, so it waits for the last block.
+        now = rule if place + BLOCK == steps.places else Rule(FREE, ZERO)
+        signs = load(steps.signs + 4 * place)
+        loss += _update_block(steps, step * steps.places + place, signs, source, into, now)
+        place += BLOCK
+    return loss
 
 
 @inline
-def dots(source: int, rows: tuple[int, ...], size: int) -> tuple[np.float32, ...]:
-    a = b = c = d = e = f = splat(_ZERO)
-    at = 0
-    while at < size:
-        s = load(source + at)
-        a = fma(s, load(rows[0] + at), a)
-        b = fma(s, load(rows[1] + at), b)
-        c = fma(s, load(rows[2] + at), c)
-        d = fma(s, load(rows[3] + at), d)
-        e = fma(s, load(rows[4] + at), e)
-        f = fma(s, load(rows[5] + at), f)
-        at += LINE
-    return total(a), total(b), total(c), total(d), total(e), total(f)
+def _update_block(
+    steps: Steps, at: int, signs: Lanes, source: int, into: int, rule: Rule
+) -> np.float32:
+    rows, soon = _block(steps.targets, at), _block(steps.targets, at + AHEAD)
+    z = multiply(_dots(source, rows, steps.size), signs)
+    entries = clamp(fma(z, splat(_STEPS), splat(_MIDDLE)), splat(ZERO), splat(_END))
+    rates = multiply(signs, splat(steps.rate))
+    g0, loss0 = _look_up(steps, entries, rates, rows, 0)
+    g1, loss1 = _look_up(steps, entries, rates, rows, 1)
+    g2, loss2 = _look_up(steps, entries, rates, rows, 2)
+    g3, loss3 = _look_up(steps, entries, rates, rows, 3)
+    g4, loss4 = _look_up(steps, entries, rates, rows, 4)
+    g5, loss5 = _look_up(steps, entries, rates, rows, 5)
+    loss = (loss0 + loss1) + (loss2 + loss3) + (loss4 + loss5)
+    line = 0
+    while line < steps.size:
+        for k in range(BLOCK):
+            prefetch(soon[k] + line)
+        s = load(source + line)
+        pull = _move_target(rows[0] + line, g0, s, splat(ZERO), steps.rule)
+        pull = _move_target(rows[1] + line, g1, s, pull, steps.rule)
+        pull = _move_target(rows[2] + line, g2, s, pull, steps.rule)
+        pull = _move_target(rows[3] + line, g3, s, pull, steps.rule)
+        pull = _move_target(rows[4] + line, g4, s, pull, steps.rule)
+        pull = _move_target(rows[5] + line, g5, s, pull, steps.rule)
+        write(into + line, add(load(into + line), pull), rule)
+        line += LINE
+    return loss
 
 
 @inline
-def look_up(dot: np.float32, sign: np.float32, table: np.ndarray) -> tuple[np.float32, np.float32]:
-    """A pair's signed slope and its loss. The sign is 1, −1, or 0 for a blank place."""
-    place = dot * (sign * _STEPS) + _MIDDLE
-    place = place if place > _ZERO else _ZERO  # in this order, NaN also lands inside the table
-    entry = np.uint32(place if place < _END else _END)
-    return table[entry, 0] * sign, table[entry, 1] * abs(sign)
+def _block(rows: Any, at: int) -> tuple[int, ...]:
+    return rows[at], rows[at + 1], rows[at + 2], rows[at + 3], rows[at + 4], rows[at + 5]
+
+
+@inline
+def _dots(source: int, rows: tuple[int, ...], size: int) -> Lanes:
+    a = b = c = d = e = f = splat(ZERO)
+    line = 0
+    while line < size:
+        s = load(source + line)
+        a = fma(s, load(rows[0] + line), a)
+        b = fma(s, load(rows[1] + line), b)
+        c = fma(s, load(rows[2] + line), c)
+        d = fma(s, load(rows[3] + line), d)
+        e = fma(s, load(rows[4] + line), e)
+        f = fma(s, load(rows[5] + line), f)
+        line += LINE
+    return totals((a, b, c, d, e, f))
+
+
+@inline
+def _look_up(
+    steps: Steps, entries: Lanes, rates: Lanes, rows: tuple[int, ...], k: int
+) -> tuple[np.float32, np.float32]:
+    """The k-th pair's g and loss. A blank place reads the table's last entry, which is zero."""
+    entry = LAST if rows[k] == steps.blank else whole_lane(entries, k)
+    return steps.table[2 * entry] * lane(rates, k), steps.table[2 * entry + 1]
 
 
 @inline
@@ -76,35 +149,3 @@ def _move_target(address: int, g: np.float32, source: Lanes, pull: Lanes, rule: 
     target = load(address)
     write(address, fma(splat(g), source, target), rule)
     return fma(splat(g), target, pull)
-
-
-@inline
-def update(
-    source: int, into: int, plan: Plan, at: int, table: np.ndarray, rate: np.float32,
-    size: int, target_rule: Rule, into_rule: Rule,
-) -> np.float32:  # fmt: skip
-    """Update the six targets at place `at` of the plan, add the source's gradient to the row
-    `into`, and return the loss."""
-    rows, signs = block_at(plan.targets, at), block_at(plan.signs, at)
-    scores = dots(source, rows, size)
-    g0, loss0 = look_up(scores[0], signs[0], table)
-    g1, loss1 = look_up(scores[1], signs[1], table)
-    g2, loss2 = look_up(scores[2], signs[2], table)
-    g3, loss3 = look_up(scores[3], signs[3], table)
-    g4, loss4 = look_up(scores[4], signs[4], table)
-    g5, loss5 = look_up(scores[5], signs[5], table)
-    soon = block_at(plan.targets, at + AHEAD)
-    line = 0
-    while line < size:
-        for row in soon:
-            prefetch(row + line)
-        s = load(source + line)
-        pull = _move_target(rows[0] + line, g0 * rate, s, splat(_ZERO), target_rule)
-        pull = _move_target(rows[1] + line, g1 * rate, s, pull, target_rule)
-        pull = _move_target(rows[2] + line, g2 * rate, s, pull, target_rule)
-        pull = _move_target(rows[3] + line, g3 * rate, s, pull, target_rule)
-        pull = _move_target(rows[4] + line, g4 * rate, s, pull, target_rule)
-        pull = _move_target(rows[5] + line, g5 * rate, s, pull, target_rule)
-        write(into + line, add(load(into + line), pull), into_rule)
-        line += LINE
-    return (loss0 + loss1) + (loss2 + loss3) + (loss4 + loss5)

@@ -79,7 +79,9 @@ class NeuralModel(TextVectorizer):
         strength = checks.number("penalty_strength", self.penalty_strength)
         names = [self.penalize] if isinstance(self.penalize, str) else self.penalize or ()
         chosen = [checks.one_of("Each of penalize", name, NAMES.values()) for name in names]
-        strengths = tuple(strength * (name in chosen) for name in NAMES.values())
+        strengths = tuple(
+            strength * bool(self.penalty and name in chosen) for name in NAMES.values()
+        )
         return Objective(
             terms=tuple(term for term in self._terms() if term.weight),
             # N-grams stand among the words, so a wider window spans as much text.
@@ -87,7 +89,8 @@ class NeuralModel(TextVectorizer):
             negative=checks.whole("negative", self.negative, high=MOST_PER_STEP),
             sample=checks.number("sample", self.sample, high=1),
             ns_exponent=checks.number("ns_exponent", self.ns_exponent, -5, 5),
-            **({self.penalty: strengths} if self.penalty else {}),
+            penalty=self.penalty or "l1",
+            strengths=strengths,
         )
 
     def _schedule(self, seed: int) -> Schedule:
@@ -112,7 +115,7 @@ class NeuralModel(TextVectorizer):
         self._schedule(seed=0)
         objective = self._objective(ngrams=1)
         used = used_matrices(objective)
-        felt = any(objective.l1[matrix] + objective.l2[matrix] for matrix in used)
+        felt = any(objective.strengths[matrix] for matrix in used)
         if self.penalty and self.penalty_strength and not felt:
             trained = " and ".join(NAMES[matrix] for matrix in sorted(used))
             warnings.warn(

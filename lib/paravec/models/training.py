@@ -138,7 +138,7 @@ def _bar(title: str, tokens: int, schedule: Schedule) -> tqdm:
 def _require_stable(matrices: list[np.ndarray], objective: Objective, schedule: Schedule) -> None:
     for matrix in matrices:
         if not -LARGEST_ENTRY < matrix.min(initial=0) <= matrix.max(initial=0) < LARGEST_ENTRY:
-            also = ", or lower penalty_strength" if any(objective.l1 + objective.l2) else ""
+            also = ", or lower penalty_strength" if any(objective.strengths) else ""
             raise ValueError(
                 f"Training diverged at learning_rate={schedule.rate:g}: the vectors grew past "
                 f"{LARGEST_ENTRY}. Use a lower rate (0.025 and 0.05 are usual){also}."
