@@ -60,6 +60,13 @@ def test_loose_files_have_no_labels(pack):
     assert (found.texts, found.labels) == (["one", "two"], None)
 
 
+@pytest.mark.parametrize("pattern", ["{}.txt", "polarity.{}"])
+def test_a_file_for_each_class(pack, pattern):
+    names = [pattern.format("pos"), pattern.format("neg"), "data.README.1.0"]
+    found = read_texts(pack(dict.fromkeys(names, b"a line\n" * 20)))
+    assert found.labels.tolist() == ["neg"] * 20 + ["pos"] * 20
+
+
 def test_one_table_with_a_readme(pack):
     found = read_texts(pack({"reviews.csv.gz": gzip.compress(CSV), "readme.md": b"About"}))
     assert found.labels.tolist() == ["pos", "neg"]

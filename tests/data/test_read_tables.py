@@ -118,11 +118,15 @@ def test_label_spellings(read, spellings, label):
     ("text", "encoding"),
     [
         ("Очень хороший фильм, всем советую посмотреть", "cp1251"),
+        ("Oyunculuk harikaydı ama kapı kırıktı, teşekkürler", "cp1254"),
+        ("Przesyłka dotarła późno i była uszkodzona", "cp1250"),
+        ("Þetta er þýðing á nýjum þætti í dag", "cp1252"),
+        ("Très déçu, el niño está aquí", "cp1252"),
         ("この映画はとても面白かったので、もう一度見たいです", "cp932"),
         ("这部电影非常好看，我们都很喜欢里面的故事", "gb18030"),
     ],
 )
-def test_code_pages_of_other_scripts(read, text, encoding):
+def test_windows_code_pages(read, text, encoding):
     found = read(f"text;label\n{text};a\n{text};b\n".encode(encoding))
     assert found.texts == [text, text]
     assert encoding in found.notes[-1]
@@ -138,6 +142,7 @@ def test_code_pages_of_other_scripts(read, text, encoding):
         ("a.csv", 'text,label\n"Top" film,a\nbad,b\n', ['"Top" film', "bad"], ["a", "b"]),
         ("a.tsv", 'label\ttext\na\t"Up\nb\tdown"\n', ['"Up', 'down"'], ["a", "b"]),
         ("a.txt", "__label__a good, yes\nbad __label__b\n", ["good, yes", "bad"], ["a", "b"]),
+        ("a.csv", "label,text\na,one\rtwo\n", ["one two"], ["a"]),
         ("a.json", '["one", "two"]', ["one", "two"], None),
         ("a.json", '{"a": ["so good"], "b": ["so bad"]}', ["so good", "so bad"], ["a", "b"]),
         ("a.jsonl", '{"text": ["so", "good"], "label": 1.0}', ["so good"], ["1"]),

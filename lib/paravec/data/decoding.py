@@ -14,6 +14,8 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _NON_LATIN = ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "gb18030", "cp949", "cp950"]
+# Turkish ı and ş, and Polish ł and ą, would be ý, þ, ³ and ¹ inside words in cp1252.
+_LATIN = {"cp1254": re.compile(rb"[\xfd\xfe][a-z]"), "cp1250": re.compile(rb"[\xb3\xb9][a-z]")}
 _STRAY_BYTES = {0xDC00 + b: bytes([b]).decode("cp1252", "replace") for b in range(128, 256)}
 _CONTROL = re.compile(r"[\x00-\x06\x0e-\x19]")
 _BLOCK = 1 << 20
@@ -41,11 +43,15 @@ def decode(content: bytes) -> tuple[str, str]:
     text, encoding = _decode(content)
     text = text.rstrip("\x00\x1a")  # padding, and the end-of-file mark of DOS
     start = text[:4096]
-    if content.startswith(b"%PDF") or len(_CONTROL.findall(start)) > 1 + len(start) / 50:
+    odd = start.count("\0") if content.isascii() else len(_CONTROL.findall(start))
+    if content.startswith(b"%PDF") or odd > 1 + len(start) / 50:
         raise NotTextError(
             "It is not text. Save it as CSV, xlsx, JSON, Parquet or plain text (UTF-8)."
         )
-    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n"), encoding
+    text = re.sub(r"\r\r?\n", "\n", text.replace("\ufeff", ""))
+    # A lone CR ends lines only if it ends the first. Otherwise it is a stray inside a text,
+    # which CSV writers do not always quote.
+    return text.replace("\r", "\n" if re.match(r"[^\n\r]*\r", text) else " "), encoding
 
 
 def _decode(content: bytes) -> tuple[str, str]:
@@ -79,4 +85,7 @@ def _decode_legacy(content: bytes) -> tuple[str, str]:
 
         if (best := from_bytes(content, cp_isolation=_NON_LATIN).best()) is not None:
             return str(best), best.encoding
-    return content.decode("cp1252", "replace"), "cp1252"
+    likely = (name for name, sign in _LATIN.items() if len(sign.findall(content)) > 2 + stray / 10)
+    icelandic = content.count(b"\xe1") + content.count(b"\xed") > stray / 20  # á and í
+    encoding = "cp1252" if icelandic else next(likely, "cp1252")
+    return content.decode(encoding, "replace"), encoding

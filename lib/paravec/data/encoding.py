@@ -115,7 +115,7 @@ def _documents(texts: Any) -> Iterable[Any]:
             f"Expected a collection of texts, not a single {type(texts).__name__}. Pass [text] "
             "for one text, or paravec.data.read_texts(path).texts for a file."
         )
-    shape = getattr(texts, "shape", ())
+    shape: Any = getattr(texts, "shape", ())
     if len(shape) == 2 and shape[1] == 1:
         return np.asarray(texts)[:, 0]
     if len(shape) == 2 and hasattr(texts, "columns"):

@@ -20,7 +20,9 @@ class Place(NamedTuple):
 def is_about_the_data(path: PurePosixPath, deepest: int) -> bool:
     """Whether a file is a README or the like, and not a document with such a word in its name."""
     match = _ABOUT.fullmatch(path.name)
-    return bool(match) and (len(path.parts) < deepest or deepest <= 2 and not (match and match[1]))
+    if match is None:
+        return False
+    return len(path.parts) < deepest or match[2] == "README" or (deepest <= 2 and not match[1])
 
 
 def reading_order(path: PurePosixPath) -> list[list[str]]:
@@ -50,6 +52,14 @@ def places(paths: list[PurePosixPath]) -> list[Place]:
     if sum(map(bool, folders)) < len(paths) / 2:
         labels = [""] * len(paths)
     return list(map(Place, labels, sides))
+
+
+def class_files(lines: dict[PurePosixPath, int]) -> dict[PurePosixPath, str]:
+    """The labels of a few long files side by side, such as `pos.txt` and `neg.txt`, or nothing."""
+    if len(lines) > 10 or len({path.parent for path in lines}) != 1 or min(lines.values()) < 20:
+        return {}
+    one_stem = len({path.stem for path in lines}) == 1
+    return {path: path.suffix[1:] if one_stem else path.stem for path in lines}
 
 
 def _unwrapped(folders: list[tuple[str, ...]]) -> list[tuple[str, ...]]:

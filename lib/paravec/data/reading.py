@@ -80,6 +80,11 @@ class _Reading:
                 is_test = names.split_of(name.name) if place.is_test is None else place.is_test
                 with _blaming(f"In {name}: "):
                     self.add_table(name, self._unpacked(files[name]), place.label, is_test)
+        elif classes := folders.class_files({name: files[name].count(b"\n") for name in paths}):
+            for name, label in classes.items():
+                with _blaming(f"In {name}: "):
+                    self.add_table(name, files[name], label)
+            self.notes.append("Each file was read as one class, named after it.")
         else:
             paths = [name for name in paths if not _is_table(name, files[name])]
             self._add_documents({name: files[name] for name in paths})
@@ -171,9 +176,10 @@ class _Reading:
         if not rows:
             raise ReadError(f"It holds no texts{f' (skipped: {skipped})' if skipped else ''}.")
         notes = list(dict.fromkeys(self.notes))
-        if text:
-            where = f"the labels from {label!r}" if label else "no column was taken as labels"
-            notes.append(f"The texts come from the column {text!r}, and {where}.")
+        if text and label:
+            notes.append(f"The texts come from the column {text!r}, and the labels from {label!r}.")
+        elif text and not labelled:
+            notes.append(f"The texts come from the column {text!r}. No labels were taken.")
         if len(self.taken) > 1:
             notes.append(f"These files were joined: {', '.join(self.taken):.500}.")
         notes += [
