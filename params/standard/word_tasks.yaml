@@ -1,0 +1,9 @@
+dataset: wikipedia
+limit: 0
+search_size: 600
+min_count: 20
+vector_size: 96
+window: 2
+sample: 0.00001
+epochs: 2
+seeds: [0]
