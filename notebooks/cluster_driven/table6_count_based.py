@@ -279,9 +279,9 @@ def compare(rule: Callable, a: tuple[str, str], b: tuple[str, str]) -> claims.Ch
     return rule(claims.difference(right[a], right[b]), printed=paper.loc[a] - paper.loc[b])
 
 
-for name, methods in {"SPPMI": ["SPPMI"], "PV-DBOW and CCD": EMBEDDINGS}.items():
+for name, methods in {"SPPMI reaches": ["SPPMI"], "PV-DBOW and CCD reach": EMBEDDINGS}.items():
     experiment.claim(
-        f"The printed accuracies of {name}, from term-document counts alone",
+        f"{name} the printed accuracies from term-document counts alone",
         "Table 6",
         {
             f"{method}, {column}": claims.matches(
@@ -305,6 +305,7 @@ experiment.claim(
         for method in EMBEDDINGS
         for column in (LARGE, BOTH)
     },
+    note="RT-2k has 2,000 texts, too few to confirm so narrow a margin unless SPPMI is ahead.",
 )
 experiment.claim(
     "On a small dataset SPPMI beats the embedding models",

@@ -10,6 +10,7 @@ from paravec.experiments.text_runs import (
     score_rows,
     score_tasks,
     score_texts,
+    shared_training,
     transfer,
 )
 from paravec.models.baselines import NBSVM
@@ -70,3 +71,14 @@ def test_transfer_trains_on_one_dataset_and_tests_on_all_of_another():
     assert np.array_equal(documents[train], one.splits[0][0])
     assert np.array_equal(documents[test], two.documents)
     assert np.array_equal(labels, np.r_[FIRST.labels, SECOND.labels][documents])
+
+
+def test_shared_training_lines_tasks_up_with_the_corpus():
+    corpus, tasks = shared_training(FIRST, SECOND, n_folds=2).values()
+    assert list(tasks) == ["first", "second", "second from first"]
+    first_words = [
+        corpus.words[corpus.tokens[corpus.offsets[i]]] for i in tasks["second"].documents
+    ]
+    assert first_words == [text.split()[0] for text in SECOND.texts]
+    with pytest.raises(ValueError, match="same title"):
+        shared_training(FIRST, FIRST)

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.base import BaseEstimator, clone
 
-from paravec.data import Corpus, Dataset
+from paravec.data import Corpus, Dataset, tokenize_reviews
 from paravec.evaluation.classification import Split, classify, make_splits
 from paravec.evaluation.signs import sign_profile, sign_profiles
+from paravec.experiments.corpora import encode
 
 
 class Task(NamedTuple):
@@ -40,6 +41,23 @@ def transfer(source: Task, target: Task) -> Task:
     documents = np.concatenate([source.documents[train], target.documents])
     labels = np.concatenate([source.labels[train], target.labels])
     return Task(documents, labels, [(np.arange(len(train)), np.arange(len(train), len(labels)))])
+
+
+def shared_training(first: Dataset, *others: Dataset, n_folds: int = 10) -> dict[str, Any]:
+    """The corpus and tasks with which `score_tasks` scores several datasets from one training.
+
+    Each task bears its dataset's title. "B from A" is the `transfer` from the first dataset to
+    another with the same labels. Texts are tokenised as the second paper's authors did.
+    """
+    tasks = make_tasks({data.title: data for data in (first, *others)}, n_folds=n_folds)
+    if len(tasks) <= len(others):
+        raise ValueError("Two of the datasets have the same title. Name each dataset once.")
+    source = tasks[first.title]
+    for other in others:
+        if set(tasks[other.title].labels) == set(source.labels):
+            tasks[f"{other.title} from {first.title}"] = transfer(source, tasks[other.title])
+    corpus = encode(first, *others, tokenizer=tokenize_reviews, min_count=1)
+    return {"corpus": corpus, "tasks": tasks}
 
 
 def score_texts(

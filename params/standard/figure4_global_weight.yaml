@@ -1,0 +1,12 @@
+# Keep these in step with table5_sentiment.yaml, so that the two notebooks share their runs.
+dataset: imdb
+documents: [rt2k]
+sentences: [rts]
+sentences_alone: [subj]
+limit: 0
+n_folds: 10
+global_weights: [0.0, 0.5, 0.9, 1.0]
+vector_size: 100
+epochs: 20
+min_count: 5  # the authors keep every word, which takes half as long again
+seeds: [0]

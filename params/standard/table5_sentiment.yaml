@@ -1,0 +1,15 @@
+# Keep these in step with figure4_global_weight.yaml, so that the two notebooks share their runs.
+dataset: imdb
+documents: [rt2k]
+sentences: [rts]
+sentences_alone: [subj]
+limit: 0
+n_folds: 10
+global_weights: [0.0, 0.5, 0.9, 1.0]
+vector_size: 100
+epochs: 20
+pairwise_epochs: 30
+positive: 30
+min_count: 5  # the authors keep every word, which takes half as long again
+seeds: [0, 1, 2]
+costly_seeds: [0]
