@@ -324,7 +324,7 @@ experiment.claim(
     | compare(claims.gain, "CON.", "PV-DBOW", everywhere),
 )
 experiment.claim(
-    "Cluster-driven vectors compete with the strongest n-gram baseline, on sentences and on documents",
+    "Cluster-driven vectors compete with the strongest n-gram baseline on texts of any length",
     "Abstract, §5.4",
     compare(claims.no_worse, "CON.", "NBSVM-bi", everywhere),
     note="NBSVM-bi is the strongest baseline that the paper prints for all four datasets.",
