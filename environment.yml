@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11,<3.14
+  - charset-normalizer>=3.4
   - filelock>=3.16
   - gensim>=4.4
   - ipykernel>=6.29
@@ -23,6 +24,7 @@ dependencies:
   - nbformat>=5.10
   - numba>=0.63
   - numpy>=2.2
+  - openpyxl>=3.1
   - pandas>=3.0
   - papermill>=2.7
   - platformdirs>=4.2
@@ -30,7 +32,6 @@ dependencies:
   - psutil>=6
   - pyarrow>=21
   - pygments>=2.18
-  - python-calamine>=0.6
   - pyyaml>=6.0.2
   - regex>=2024.11.6
   - requests>=2.32

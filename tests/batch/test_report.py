@@ -18,6 +18,7 @@ AWKWARD = "=1+1 <b> $x$ 50% a|b"
     [
         (r"$\lambda_1 * a_2 * b$", "<mi>λ</mi>"),
         ("$a < b$", "&lt;"),
+        (r"$\arg\max x$", ">arg<"),
         ("Text\n$$\n\\frac{a}{b}\n$$\nmore", "<mfrac>"),
         (r"$$\begin{aligned} a &= b \\ c &= d \end{aligned}$$", "<mtable"),
         (r"$\left( <b>$", r"<code>\left( &lt;b&gt;</code>"),

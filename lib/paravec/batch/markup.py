@@ -25,8 +25,15 @@ def equation(latex: str, options: dict[str, Any]) -> str:
         math = convert_to_element(known, display="block" if options["display_mode"] else "inline")
     except Exception:  # the converter's errors share no narrower base
         return f"<code>{html.escape(latex)}</code>"
-    for element in math.iter():  # it leaves character references in the text
-        element.text = element.text and html.unescape(element.text)
+    for element in math.iter():
+        # The converter leaves character references and unknown names such as \arg in the text,
+        # and spaces |x| as if the bars were operators, and log x not at all.
+        element.text = text = html.unescape(element.text or "")
+        if text == "|":
+            element.attrib |= {"lspace": "0", "rspace": "0"}
+        elif element.tag == "mi" and len(text) > 1:
+            element.text = text.removeprefix("\\")
+            element.set("style", "margin-right: 0.15em")
     return tostring(math, encoding="unicode")
 
 
