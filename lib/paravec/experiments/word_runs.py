@@ -1,0 +1,130 @@
+"""Runs for `sweep` that train a model and keep what the word experiments need."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+
+from paravec.data import Corpus, load_analogies
+from paravec.evaluation import analogies, similarity
+from paravec.evaluation.lookup import Lookup
+from paravec.evaluation.signs import sign_profile, sign_profiles
+from paravec.evaluation.word_analogy import AnalogyScores
+from paravec.experiments.claims import Estimate, mean
+from paravec.models.word_vectors import WordVectors
+
+# The question that section 4.2 of the cluster-driven paper discusses.
+_GRANDMOTHER = ("son", "daughter", "grandfather", "grandmother")
+_NEAR = 10
+
+
+def train_word_vectors(model: Any, corpus: Corpus) -> dict[str, Any]:
+    """Fit a clone of `model`, and keep its "vectors": one row for each of `corpus.words`."""
+    if model.min_count is not None:
+        raise ValueError(
+            "Set min_count on the corpus, not the model, so that rows match its words."
+        )
+    return {"vectors": np.array(clone(model).fit(corpus).word_vectors_.vectors)}
+
+
+def score_words(model: Any, corpus: Corpus, post: Any = None) -> dict[str, Any]:
+    """Fit a clone of `model`, and score its word vectors. Scores and shares are in per cent.
+
+    semantic, syntactic, total, coverage: Google's analogies. "sections" has each section's score.
+    correct, is_semantic, expected: an entry for each covered question, for `analogy_gain`.
+        "expected" numbers the right answers, so that questions that share one can be grouped.
+    wordsim353, simlex999: Spearman's correlation, each with _coverage, and with _cosines and
+        _ratings for the covered pairs.
+    near_misses: the share of wrong semantic answers that are among the right one's ten neighbours.
+    grandmother: the answer to "son is to daughter as grandfather is to what?".
+    grandmother_cosine: that of "grandmother" and "granddaughter".
+    words_negative_mass and the like: see `sign_profiles`.
+
+    With `post`, a transformer such as `Positivize()`, the transformed vectors of the same training
+    are scored too, under keys that start with "post_".
+    """
+    fitted = clone(model).fit(corpus)
+    plain = fitted.word_vectors_
+    asked = analogies(plain)
+    scores = _word_tasks(plain, asked) | _mistakes(plain, asked) | sign_profiles(fitted)
+    if post is not None:
+        changed = WordVectors(plain.words, clone(post).fit_transform(plain.vectors))
+        after = _word_tasks(changed, analogies(changed))
+        after |= {f"words_{key}": share for key, share in sign_profile(changed.vectors).items()}
+        scores |= {f"post_{key}": value for key, value in after.items()}
+    return scores
+
+
+def analogy_gain(runs: pd.DataFrame, baseline: pd.DataFrame, kind: str = "total") -> Estimate:
+    """The gain in "semantic", "syntactic" or "total" accuracy, from rows of `score_words` results.
+
+    Each frame has a row for each seed, and the first seeds that both have are paired. Dozens of
+    questions share one right answer and tend to fail together, so the interval counts answers, not
+    questions: each contributes its term in the linearised ratio of sums (a cluster-robust error).
+    """
+    seeds = min(len(runs), len(baseline))
+    semantic = runs["is_semantic"].iloc[0]
+    chosen = {"semantic": semantic, "syntactic": ~semantic, "total": semantic | ~semantic}[kind]
+    if not chosen.any():
+        raise ValueError(f"The vocabulary covers no {kind} question. Use more English text.")
+    right, before = (np.stack(list(frame["correct"]))[:seeds, chosen] for frame in (runs, baseline))
+    _, group, sizes = np.unique(
+        runs["expected"].iloc[0][chosen], return_inverse=True, return_counts=True
+    )
+    gains = 100.0 * right - 100.0 * before
+    overall = gains.mean(axis=1, keepdims=True)
+    excess = np.array([np.bincount(group, row) for row in gains - overall])
+    return replace(mean(overall + excess / sizes.mean()), signed=True)
+
+
+def _expected() -> list[str]:
+    return [words[3] for section in load_analogies().values() for words in section]
+
+
+def _word_tasks(vectors: WordVectors, asked: AnalogyScores) -> dict[str, Any]:
+    scores: dict[str, Any] = {
+        "semantic": 100 * asked.semantic,
+        "syntactic": 100 * asked.syntactic,
+        "total": 100 * asked.accuracy,
+        "coverage": 100 * asked.coverage,
+        "correct": asked.correct[asked.covered],
+        "is_semantic": asked.is_semantic[asked.covered],
+        "expected": np.unique(_expected(), return_inverse=True)[1][asked.covered].astype(np.int16),
+        "sections": {name: 100 * accuracy for name, accuracy in asked.sections.items()},
+    }
+    for name in ("wordsim353", "simlex999"):
+        rated = similarity(vectors, name)
+        scores[name] = 100 * rated.spearman
+        scores[f"{name}_coverage"] = 100 * rated.coverage
+        scores[f"{name}_cosines"] = rated.cosines[rated.covered]
+        scores[f"{name}_ratings"] = rated.ratings[rated.covered]
+    return scores
+
+
+def _mistakes(vectors: WordVectors, asked: AnalogyScores) -> dict[str, Any]:
+    expected = _expected()
+    wrong = np.flatnonzero(asked.covered & asked.is_semantic & ~asked.correct)
+    misses = [(expected[i], asked.answers[i] or "") for i in wrong]
+    pair = similarity(vectors, [("grandmother", "granddaughter", 0.0)])
+    return {
+        "near_misses": _share_near(Lookup(vectors), misses),
+        "grandmother": analogies(vectors, {"family": [_GRANDMOTHER]}).answers[0],
+        "grandmother_cosine": float(pair.cosines[0]),
+    }
+
+
+def _share_near(lookup: Lookup, pairs: list[tuple[str, str]]) -> float:
+    """The share of pairs whose second word is among the `_NEAR` neighbours of the first."""
+    if not pairs:
+        return float("nan")
+    rows = [lookup.rows(pair) for pair in pairs]
+    units = lookup.units(slice(None))
+    firsts = sorted({first for first, _ in rows})
+    kept = min(_NEAR + 1, len(units))  # a word is its own nearest
+    nearest = {}
+    for chunk in np.array_split(firsts, len(firsts) // 64 + 1):
+        for first, cosines in zip(chunk, units[chunk] @ units.T, strict=True):
+            nearest[first] = set(np.argpartition(cosines, -kept)[-kept:].tolist())
+    return float(100 * np.mean([second in nearest[first] for first, second in rows]))

@@ -1,0 +1,8 @@
+# About a billion tokens of Wikipedia. Keep these in step with table3_analogy_models, which shares runs.
+dataset: wikipedia_full
+limit: 0
+vector_sizes: [50, 100]
+epochs: 5
+sample: 0.0001
+seeds: [0, 1, 2]
+skipgram_seeds: [0, 1, 2]

@@ -1,0 +1,72 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import BaseEstimator
+
+from paravec import Corpus, Positivize, Word2Vec
+from paravec.experiments.word_runs import analogy_gain, score_words, train_word_vectors
+from paravec.models.word_vectors import WordVectors
+
+
+class Family(BaseEstimator):
+    """Axes for three kinds of relative and one for sex, with two words swapped if `confused`."""
+
+    def __init__(self, confused=False):
+        self.confused = confused
+
+    def fit(self, corpus):
+        last = ["grandmother", "granddaughter"][:: -1 if self.confused else 1]
+        words = ["son", "daughter", "grandfather", last[0], "grandson", last[1]]
+        vectors = np.c_[np.eye(3).repeat(2, axis=0), [0, -1] * 3]
+        self.word_vectors_ = WordVectors(words, vectors.astype(np.float32))
+        return self
+
+
+def test_scores_of_known_vectors_before_and_after_clipping():
+    scores = score_words(Family(), None, post=Positivize())
+    assert (scores["semantic"], scores["grandmother"]) == (100, "grandmother")
+    assert len(scores["correct"]) == len(scores["expected"]) == scores["is_semantic"].sum() == 6
+    assert scores["coverage"] == pytest.approx(100 * 6 / 19_544)
+    assert scores["grandmother_cosine"] == pytest.approx(0.5)
+    assert scores["words_negative_mass"] == pytest.approx(100 / 3)
+    assert scores["post_words_negative_mass"] == 0
+    assert len(scores["post_correct"]) == 6
+
+
+def test_a_confusion_is_a_near_miss():
+    scores = score_words(Family(confused=True), None)
+    assert (scores["grandmother"], scores["near_misses"]) == ("granddaughter", 100)
+    assert scores["semantic"] < 100
+
+
+def test_trained_vectors_follow_the_corpus():
+    corpus = Corpus.from_texts(["a b c a b a"] * 20, min_count=1)
+    model = Word2Vec(vector_size=4, epochs=1)
+    vectors = train_word_vectors(model, corpus)["vectors"]
+    np.testing.assert_array_equal(
+        vectors[corpus.words.index("c")], model.fit(corpus).word_vectors_["c"]
+    )
+    with pytest.raises(ValueError, match="min_count"):
+        train_word_vectors(Word2Vec(min_count=30), corpus)
+
+
+def runs(correct, expected):
+    semantic = np.asarray(expected) >= 0
+    return pd.DataFrame([{"correct": correct, "expected": expected, "is_semantic": semantic}])
+
+
+def test_repeating_questions_does_not_narrow_the_interval():
+    after, before = np.random.default_rng(0).random((2, 60)) < [[0.7], [0.4]]
+    once, tenfold = (
+        analogy_gain(*(runs(x.repeat(n), np.arange(60).repeat(n)) for x in (after, before)))
+        for n in (1, 10)
+    )
+    assert once.low < once.value < once.high
+    assert (tenfold.low, tenfold.high) == pytest.approx((once.low, once.high))
+
+
+def test_the_gain_weighs_questions_not_answers():
+    expected = np.array([0, 0, 0, 1, -1])
+    after, before = runs(np.array([1, 1, 1, 0, 0]) > 0, expected), runs(expected < 0, expected)
+    assert analogy_gain(after, before, "semantic").value == pytest.approx(75)
+    assert analogy_gain(after, before).value == pytest.approx(40)
