@@ -76,7 +76,8 @@ def classify(
     _check(features.shape[0], y, splits)
 
     predicted = np.zeros(len(y), dtype=np.min_scalar_type(len(classes)))
-    chosen, validation = [], []
+    chosen: list[float] = []
+    validation: list[bool] = []
     for train, test in splits:
         if np.ptp(y[train]) == 0:  # the other classes are so rare that this fold tests them all
             predicted[test] = y[train[0]]
