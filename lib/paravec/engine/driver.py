@@ -14,6 +14,7 @@ from .losses import MEASURES, loss_tables
 from .objective import Matrix, Objective
 from .plan import SEGMENT, Model, Plan, empty_plan, signs_of
 from .sampling import keep_table, noise_table
+from .sharing import MOST_THREADS, hot_copy
 from .update import FREE, FROZEN, L1, L2
 
 CHUNK_SECONDS = 0.05
@@ -24,7 +25,10 @@ _TERM = np.dtype(
      ("weight", "f4")],
     align=True,
 )  # fmt: skip
-_MATRIX = np.dtype([("address", "i8"), ("mode", "i8"), ("strength", "f4")], align=True)
+_MATRIX = np.dtype(
+    [("address", "i8"), ("mode", "i8"), ("strength", "f4"), ("hot", "i8"), ("hot_offset", "i8")],
+    align=True,
+)
 _VISIT = np.dtype(
     [("start", "i8"), ("stop", "i8"), ("document", "i8"), ("seed", "u8"), ("rate", "f4"),
      ("kept", "i4"), ("loss", "f8")],
@@ -100,15 +104,10 @@ class Trainer:
             (t.source, t.target, MEASURES.index(t.measure), t.positive, s.ctypes.data, t.weight)
             for t, s in zip(objective.terms, signs, strict=True)
         ]
-        penalised = {"l1": L1, "l2": L2}[objective.penalty]
-        records = [
-            (rows.ctypes.data, FROZEN if m in frozen else penalised if strength else FREE, strength)
-            for m, rows, strength in zip(Matrix, matrices, objective.strengths, strict=True)
-        ]
         width = matrices[0].shape[1]
-        self.model = Model(
+        model = Model(
             terms=np.array(terms, _TERM),
-            matrices=np.array(records, _MATRIX),
+            matrices=_records(objective, matrices, frozen),
             size=4 * width,
             window=int(objective.window),
             negative=int(objective.negative),
@@ -116,7 +115,15 @@ class Trainer:
             noise=noise_table(counts, objective.ns_exponent),
             losses=loss_tables(),
         )
-        self.plans = [empty_plan(objective, width) for _ in range(threads)]
+        contested = {Matrix.WORDS, Matrix.CONTEXTS} - set(frozen)
+        self.workers = []
+        for _ in range(threads):
+            records = model.matrices.copy()
+            for matrix in contested if 1 < threads <= MOST_THREADS else ():
+                self.alive.append(copy := hot_copy(matrices[matrix]))
+                records["hot"][matrix] = len(copy) // 2
+                records["hot_offset"][matrix] = copy.ctypes.data - matrices[matrix].ctypes.data
+            self.workers.append((model._replace(matrices=records), empty_plan(objective, width)))
 
     def run(
         self, tokens: np.ndarray, visits: np.ndarray, progress: Callable[[int], object]
@@ -125,17 +132,17 @@ class Trainer:
         tokens = np.ascontiguousarray(tokens, np.int32).view()
         tokens.flags.writeable = False  # as a mapped file is, so one compiled kernel serves both
         # A document stays with one thread, which keeps inference repeatable on any number.
-        threads = len(self.plans)
+        threads = len(self.workers)
         shares = [visits[visits["document"] % threads == k] for k in range(threads)]
         failed = threading.Event()
         stops = [event for event in (failed, _stop.get()) if event]
         with ThreadPoolExecutor(threads) as pool:
             try:
                 others = [
-                    pool.submit(self._work, plan, tokens, share, progress, stops)
-                    for plan, share in zip(self.plans[1:], shares[1:], strict=True)
+                    pool.submit(_work, *worker, tokens, share, progress, stops)
+                    for worker, share in zip(self.workers[1:], shares[1:], strict=True)
                 ]
-                self._work(self.plans[0], tokens, shares[0], progress, stops)
+                _work(*self.workers[0], tokens, shares[0], progress, stops)
                 for other in others:
                     other.result()
             finally:
@@ -143,24 +150,37 @@ class Trainer:
         made = np.concatenate(shares)
         return float(made["loss"].sum() / max(made["kept"].sum(dtype=np.int64), 1))
 
-    def _work(
-        self,
-        plan: Plan,
-        tokens: np.ndarray,
-        visits: np.ndarray,
-        progress: Callable[[int], object],
-        stops: list[threading.Event],
-    ) -> None:
-        # Each visit has its own seed and rate, so where the chunks end cannot change a bit.
-        seen = np.cumsum(np.append(0, visits["stop"] - visits["start"]))
-        first, budget = 0, 2000
-        while first < len(visits):
-            if any(event.is_set() for event in stops):
-                raise KeyboardInterrupt
-            last = min(int(np.searchsorted(seen, seen[first] + budget)), len(visits))
-            began = time.perf_counter()
-            train(self.model, plan, tokens, visits[first:last])
-            done = int(seen[last] - seen[first])
-            budget = 1 + int(done * min(CHUNK_SECONDS / (time.perf_counter() - began + 1e-9), 8))
-            progress(done)
-            first = last
+
+def _records(
+    objective: Objective, matrices: Sequence[np.ndarray], frozen: Collection[Matrix]
+) -> np.ndarray:
+    records = np.zeros(len(Matrix), _MATRIX)
+    records["address"] = [rows.ctypes.data for rows in matrices]
+    records["strength"] = objective.strengths
+    penalised = {"l1": L1, "l2": L2}[objective.penalty]
+    records["mode"] = np.where(records["strength"] > 0, penalised, FREE)
+    records["mode"][list(frozen)] = FROZEN
+    return records
+
+
+def _work(
+    model: Model,
+    plan: Plan,
+    tokens: np.ndarray,
+    visits: np.ndarray,
+    progress: Callable[[int], object],
+    stops: list[threading.Event],
+) -> None:
+    # Each visit has its own seed and rate, so where the chunks end cannot change a bit.
+    seen = np.cumsum(np.append(0, visits["stop"] - visits["start"]))
+    first, budget = 0, 2000
+    while first < len(visits):
+        if any(event.is_set() for event in stops):
+            raise KeyboardInterrupt
+        last = min(int(np.searchsorted(seen, seen[first] + budget)), len(visits))
+        began = time.perf_counter()
+        train(model, plan, tokens, visits[first:last])
+        done = int(seen[last] - seen[first])
+        budget = 1 + int(done * min(CHUNK_SECONDS / (time.perf_counter() - began + 1e-9), 8))
+        progress(done)
+        first = last

@@ -6,8 +6,19 @@ import numpy as np
 
 from .compiling import helper, inline, kernel
 from .objective import Matrix, Source
-from .plan import PIECE, Model, Piece, Plan, places_per_step, plan_negatives, plan_positives
+from .plan import (
+    PIECE,
+    Model,
+    Piece,
+    Plan,
+    places_per_step,
+    plan_negatives,
+    plan_positives,
+    row,
+    rows_of,
+)
 from .sampling import scramble, subsample
+from .sharing import merge, rows_due
 from .simd import LINE, add, load, multiply, pointer, splat, store
 from .update import FREE, FROZEN, L1, L2, ONE, ZERO, Rule, Steps, update, write
 
@@ -15,6 +26,7 @@ from .update import FREE, FROZEN, L1, L2, ONE, ZERO, Rule, Steps, update, write
 @kernel
 def train(model: Model, plan: Plan, tokens: np.ndarray, visits: np.ndarray) -> None:
     """Train on each visit (a segment, its document, a seed and a rate), and record its loss."""
+    pieces = 0
     for visit in visits:
         segment = tokens[visit["start"] : visit["stop"]]
         length, state = subsample(segment, model.keep, plan.kept, scramble(visit["seed"]))
@@ -27,8 +39,11 @@ def train(model: Model, plan: Plan, tokens: np.ndarray, visits: np.ndarray) -> N
                 state = plan_negatives(model, term, plan, count, state)
                 rate = visit["rate"] * term["weight"]
                 loss += term["weight"] * take_steps(model, term, plan, piece, count, rate)
+            pieces += 1
+            merge(model.matrices, rows_due(pieces), model.size)
         visit["loss"] = loss
         visit["kept"] = length
+    merge(model.matrices, len(model.noise), model.size)
 
 
 @helper
@@ -71,7 +86,7 @@ def _window_steps(
 ) -> float:
     """Steps whose source is a mean. As in word2vec, each of its rows gets the whole gradient."""
     kept, radii, rows = pointer(plan.kept), pointer(plan.sources), pointer(plan.window)
-    size, words = model.size, model.matrices[Matrix.WORDS.value]["address"]
+    size, words = model.size, rows_of(model, Matrix.WORDS.value)
     word_rule = _rule(model.matrices[Matrix.WORDS.value], steps.rate)
     own_rule = _rule(model.matrices[Matrix.DOCUMENTS.value], steps.rate)
     mean, gradient = steps.blank + size, steps.blank + 2 * size
@@ -80,7 +95,7 @@ def _window_steps(
     for step in range(count):
         i, used = piece.start + step, first
         for j in range(max(i - radii[step], 0), min(i + radii[step] + 1, piece.length)):
-            rows[used] = words + kept[j] * size
+            rows[used] = row(words, kept[j])
             used += j != i
         if used:
             _average(rows, used, mean, gradient, size)
@@ -114,7 +129,7 @@ def _average(rows: Any, count: int, mean: int, gradient: int, size: int) -> None
 @inline
 def _add_to_rows(rows: Any, first: int, last: int, gradient: int, size: int, rule: Rule) -> None:
     for k in range(first, last):
-        row, line = rows[k], 0
+        address, line = rows[k], 0
         while line < size:
-            write(row + line, add(load(row + line), load(gradient + line)), rule)
+            write(address + line, add(load(address + line), load(gradient + line)), rule)
             line += LINE

@@ -68,6 +68,19 @@ def signs_of(positive: int, negative: int) -> np.ndarray:
 
 
 @inline
+def rows_of(model: Model, matrix: int) -> tuple[int, int, int, int]:
+    record = model.matrices[matrix]
+    return record["address"], record["hot"], record["hot_offset"], model.size
+
+
+@inline
+def row(rows: tuple[int, int, int, int], word: int) -> int:
+    """A word's row: in this thread's own copy, if it is among the first `hot` (see sharing.py)."""
+    address, hot, hot_offset, size = rows
+    return address + word * size + ((word - hot) >> 63 & hot_offset)
+
+
+@inline
 def places_per_step(model: Model, term: np.void) -> int:
     return (term["positive"] + model.negative + BLOCK - 1) // BLOCK * BLOCK
 
@@ -80,35 +93,34 @@ def plan_positives(
     own, start, length = piece
     kept, sources, targets = pointer(plan.kept), pointer(plan.sources), pointer(plan.targets)
     size, kind, places = model.size, term["source"], places_per_step(model, term)
-    words = model.matrices[Matrix.WORDS.value]["address"]
-    base = model.matrices[term["target"]]["address"]
+    words, base = rows_of(model, Matrix.WORDS.value), rows_of(model, term["target"])
     stop, steps = min(start + PIECE, length), 0
     if kind != Source.DOCUMENT:  # a rare word's own row is far away, and is needed soon
         for i in range(start, stop):
             for line in range(0, size, LINE):
-                prefetch(words + kept[i] * size + line)
+                prefetch(row(words, kept[i]) + line)
     if kind == Source.DOCUMENT:
         for i in range(start, stop):
-            sources[steps], targets[steps * places] = own, base + kept[i] * size
+            sources[steps], targets[steps * places] = own, row(base, kept[i])
             steps += 1
     elif kind == Source.WORD:
         for i in range(start, stop if length > 1 else start):
-            sources[steps] = words + kept[i] * size
+            sources[steps] = row(words, kept[i])
             for k in range(term["positive"]):
                 state, bits = advance(state)
                 j = below(bits, length - 1)
-                targets[steps * places + k] = base + kept[j + (j >= i)] * size
+                targets[steps * places + k] = row(base, kept[j + (j >= i)])
             steps += 1
     else:
         for i in range(start, stop):
             state, bits = advance(state)
-            radius, centre = 1 + below(bits, model.window), base + kept[i] * size
+            radius, centre = 1 + below(bits, model.window), row(base, kept[i])
             if kind != Source.NEIGHBOUR:
                 sources[steps], targets[steps * places] = radius, centre
                 steps += 1
                 continue
             for j in range(max(i - radius, 0), min(i + radius + 1, length)):
-                sources[steps], targets[steps * places] = words + kept[j] * size, centre
+                sources[steps], targets[steps * places] = row(words, kept[j]), centre
                 steps += j != i  # the centre's own entry is overwritten, which saves a branch
     return steps, state
 
@@ -119,14 +131,14 @@ def plan_negatives(
 ) -> np.uint64:
     """Fill the rest of each step's places. A negative that equals the one target is left blank."""
     targets, blank = pointer(plan.targets), np.int64(plan.rows.ctypes.data)
-    size, places, positive = model.size, places_per_step(model, term), term["positive"]
-    base = model.matrices[term["target"]]["address"]
+    places, positive = places_per_step(model, term), term["positive"]
+    base = rows_of(model, term["target"])
     only = term["source"] != Source.WORD
     for k in range(positive, positive + model.negative):  # outermost, to keep the inner loop long
         for step in range(steps):
             state, bits = advance(state)
-            row = base + noise_word(bits, model.noise) * size
-            targets[step * places + k] = blank if only and row == targets[step * places] else row
+            drawn, at = row(base, noise_word(bits, model.noise)), step * places
+            targets[at + k] = blank if only and drawn == targets[at] else drawn
     for k in range(positive + model.negative, places):
         for step in range(steps):
             targets[step * places + k] = blank
