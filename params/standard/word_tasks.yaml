@@ -5,5 +5,5 @@ min_count: 20
 vector_size: 96
 window: 2
 sample: 0.00001
-epochs: 2
+epochs: 3
 seeds: [0]
