@@ -130,6 +130,7 @@ for ax, (column, (label, unpenalised)) in zip(axes, panels.items(), strict=True)
     ax.axhline(unpenalised, color="0.4", linewidth=0.8)
     sns.lineplot(runs, x="λ", y=column, legend=ax is axes[-1], ax=ax, **lines)
     ax.set(xscale="log", ylabel=label)
+    ax.tick_params(axis="x", labelrotation=45)
 sns.move_legend(axes[-1], "center left", bbox_to_anchor=(1, 0.5), frameon=False)
 experiment.figure(
     "strengths", fig, "Each penalty against its strength. The grey line is the baseline."
