@@ -16,7 +16,7 @@ limit = 8000  # texts; 0 for all
 words = ["amazing", "worst", "worthless"]  # paper; add your own, which needs no new training
 shown = 8  # neighbours to list
 vector_size = 100  # authors' code
-epochs = 5  # ours
+epochs = 5  # ours; the authors' code trains CCD for 20
 min_count = 10  # ours: rarer words have vectors that are mostly noise
 seeds = [0]  # ours; the lists are the first seed's
 output_dir = ""  # empty for runs/notebook/table4_neighbours
@@ -130,7 +130,9 @@ for ax, side in zip(axes, trained, strict=True):
     ax.invert_yaxis()
 axes[1].set(xlabel="Rank among the word's neighbours (1 is nearest)")
 fig.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
-experiment.figure("ranks", fig, f"Each example's rank under both models. Dots mark rank {NEAR}.")
+experiment.figure(
+    "ranks", fig, f"Each example's rank under both models. The line marks rank {NEAR}."
+)
 
 # %% [markdown]
 # ## Verdicts

@@ -1,7 +1,7 @@
 # Keep these in step with table4_neighbours, which shares runs.
 dataset: imdb
 limit: 0
-weights: [0.0, 0.2, 0.4, 0.6, 0.8, 1.0]
-epochs: 8
+weights: [0.0, 0.4, 0.8, 1.0]
+epochs: 10
 min_count: 20
 seeds: [0, 1, 2]

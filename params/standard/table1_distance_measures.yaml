@@ -1,8 +1,9 @@
 dataset: imdb
 limit: 0
 epochs: 4
+min_count: 10
 learning_rates: [0.02, 0.06, 0.2]
 seeds: [0, 1, 2]
 theory_texts: 400
 theory_sizes: [2, 8, 24, 64]
-theory_epochs: 400
+theory_epochs: 300
