@@ -3,6 +3,7 @@
 import copy
 import os
 import re
+import subprocess
 import sys
 import tempfile
 import threading
@@ -108,7 +109,8 @@ class Execution:
                 stderr_file=self,
                 on_cell_execute=self._begin_cell,
             )
-            client.execute(cleanup_kc=True, env=environment)
+            # What cells print reaches the notebook; the process itself only prints a banner.
+            client.execute(cleanup_kc=True, env=environment, stdout=subprocess.DEVNULL)
 
     def _begin_cell(self, cell: NotebookNode, cell_index: int) -> None:
         runs = [c.cell_type == "code" and bool(c.source.strip()) for c in self.notebook.cells]
