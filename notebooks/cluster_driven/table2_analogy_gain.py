@@ -12,7 +12,8 @@
 # explanation of the gain.
 #
 # The paper trained on a billion tokens of Wikipedia. A smaller corpus gives lower accuracies, so it
-# can confirm the direction of a gain, never its size.
+# can confirm the direction of a gain, never its size. The demo's film reviews cannot do even that:
+# they hold little geography, which is what most of the semantic questions ask about.
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # a name or a path; the paper uses Wikipedia as of April 2010
@@ -152,7 +153,7 @@ for ax, kind in zip(axes, paper.columns, strict=True):
     ax.axvline(0, color="grey", linewidth=1)
     ax.set(title=f"{kind.capitalize()} questions", xlabel="Gain over the local model (points)")
 axes[0].invert_yaxis()
-axes[1].legend()
+fig.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
 experiment.figure("gains", fig, "What the global term adds, with 95% intervals.")
 
 # %% [markdown]

@@ -12,7 +12,8 @@
 # quoted.
 #
 # The paper trained on a billion tokens of Wikipedia. A smaller corpus gives lower accuracies, so it
-# can confirm an ordering, never a printed value.
+# can confirm an ordering, never a printed value. The demo's film reviews cannot do even that, since
+# they cover few of the questions.
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # a name or a path; the paper uses Wikipedia as of April 2010
