@@ -139,16 +139,40 @@ class Trainer:
         with ThreadPoolExecutor(threads) as pool:
             try:
                 others = [
-                    pool.submit(_work, *worker, tokens, share, progress, stops)
+                    pool.submit(self._work, *worker, tokens, share, progress, stops)
                     for worker, share in zip(self.workers[1:], shares[1:], strict=True)
                 ]
-                _work(*self.workers[0], tokens, shares[0], progress, stops)
+                self._work(*self.workers[0], tokens, shares[0], progress, stops)
                 for other in others:
                     other.result()
             finally:
                 failed.set()
         made = np.concatenate(shares)
         return float(made["loss"].sum() / max(made["kept"].sum(dtype=np.int64), 1))
+
+    def _work(
+        self,
+        model: Model,
+        plan: Plan,
+        tokens: np.ndarray,
+        visits: np.ndarray,
+        progress: Callable[[int], object],
+        stops: list[threading.Event],
+    ) -> None:
+        """One thread's share. As a method, it keeps the matrices alive while a kernel runs."""
+        # Each visit has its own seed and rate, so where the chunks end cannot change a bit.
+        seen = np.cumsum(np.append(0, visits["stop"] - visits["start"]))
+        first, budget = 0, 2000
+        while first < len(visits):
+            if any(event.is_set() for event in stops):
+                raise KeyboardInterrupt
+            last = min(int(np.searchsorted(seen, seen[first] + budget)), len(visits))
+            began = time.perf_counter()
+            train(model, plan, tokens, visits[first:last])
+            done = int(seen[last] - seen[first])
+            budget = 1 + int(done * min(CHUNK_SECONDS / (time.perf_counter() - began + 1e-9), 8))
+            progress(done)
+            first = last
 
 
 def _records(
@@ -161,26 +185,3 @@ def _records(
     records["mode"] = np.where(records["strength"] > 0, penalised, FREE)
     records["mode"][list(frozen)] = FROZEN
     return records
-
-
-def _work(
-    model: Model,
-    plan: Plan,
-    tokens: np.ndarray,
-    visits: np.ndarray,
-    progress: Callable[[int], object],
-    stops: list[threading.Event],
-) -> None:
-    # Each visit has its own seed and rate, so where the chunks end cannot change a bit.
-    seen = np.cumsum(np.append(0, visits["stop"] - visits["start"]))
-    first, budget = 0, 2000
-    while first < len(visits):
-        if any(event.is_set() for event in stops):
-            raise KeyboardInterrupt
-        last = min(int(np.searchsorted(seen, seen[first] + budget)), len(visits))
-        began = time.perf_counter()
-        train(model, plan, tokens, visits[first:last])
-        done = int(seen[last] - seen[first])
-        budget = 1 + int(done * min(CHUNK_SECONDS / (time.perf_counter() - began + 1e-9), 8))
-        progress(done)
-        first = last

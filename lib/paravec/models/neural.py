@@ -112,7 +112,7 @@ class NeuralModel(TextVectorizer):
 
     def _check(self) -> None:
         checks.whole("vector_size", self.vector_size)
-        self._schedule(seed=0)
+        self._schedule(self._seed())
         objective = self._objective(ngrams=1)
         used = used_matrices(objective)
         felt = any(objective.strengths[matrix] for matrix in used)
