@@ -69,7 +69,7 @@ def training_visits(
     random = np.random.RandomState([seed, epoch])  # NumPy promises never to change this stream
     visits = segments(offsets)
     visits = visits[random.permutation(len(visits))]
-    visits["seed"] = random.randint(0, 2**64, len(visits), np.uint64)
+    visits["seed"] = random.randint(0, 2**64, size=len(visits), dtype=np.uint64)
     lengths = visits["stop"] - visits["start"]
     done = (epoch + (np.cumsum(lengths) - lengths) / lengths.sum()) / epochs
     visits["rate"] = rate * np.maximum(1 - done, FINAL_RATE)

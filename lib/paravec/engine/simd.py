@@ -18,6 +18,7 @@ LINE = 4 * LANES  # bytes in one set of lanes, and in one cache line
 
 Lanes = Any  # for annotations: the type exists only in compiled code
 
+_intrinsic: Any = intrinsic  # its stubs describe the typing function, not what kernels call
 _INT = ir.IntType(32)
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 
@@ -56,7 +57,7 @@ def _operation(signature: Any) -> Callable[[Callable[..., Any]], Any]:
             lambda context, a, b: (signature, generate),
             lambda context, a, b, c: (signature, generate),
         ]
-        return intrinsic(typers[len(signature.args) - 1])
+        return _intrinsic(typers[len(signature.args) - 1])
 
     return register
 
@@ -118,7 +119,7 @@ def where_negative(builder: Any, x: Any, replacement: Any) -> Any:
     return builder.select(builder.icmp_signed("<", bits, bits.type(None)), replacement, x)
 
 
-@intrinsic
+@_intrinsic
 def pointer(context: Any, array: Any) -> Any:
     """An array's memory, to be indexed without the test for negative indices."""
 

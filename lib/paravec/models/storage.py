@@ -52,7 +52,7 @@ def load(path: PathLike, *, mmap: bool = False) -> Any:
     _, header, arrays = read_arrays(path, "model", FORMAT_VERSION, mmap=mmap)
     try:
         name = header["class"]
-        parameters = {
+        parameters: dict[str, Any] = {
             key: tuple(value) if isinstance(value, list) else value
             for key, value in header["parameters"].items()
         }
