@@ -15,7 +15,7 @@
 # %% tags=["parameters"]
 path = ""  # a table, a text file, or a folder for each class; empty for demo data
 text = ""  # the column of texts; empty to find it
-label = ""  # the column of labels; empty to find it
+label = ""  # the column of labels; empty to find it, "False" for none
 test_path = ""  # held-out texts: scored at the end, and never trained on
 unlabelled_path = ""  # more texts of the same kind, for the vectors to learn from
 metric = "accuracy"  # what to recommend by: accuracy, or macro_f1 if small classes matter as much
@@ -137,8 +137,8 @@ experiment.say(
 # | Method | A text is | Classifier |
 # |:--|:--|:--|
 # | TF-IDF | its words and word pairs, weighted by rarity | linear SVM |
-# | NBSVM | its words and word pairs, weighted by how they divide the classes | linear SVM |
-# | LSA | a row of the factorised matrix of weighted counts | logistic regression |
+# | NBSVM | its words and word pairs, weighted by naive Bayes ratios | logistic regression |
+# | LSA | a row of the factorised matrix of weighted counts | the same |
 # | SPPMI | a row of the factorised matrix of positive word-text associations | the same |
 # | PV-DBOW | a vector trained to predict its words | the same |
 # | PCD | the average of word vectors that were drawn together in pairs | the same |
@@ -149,7 +149,7 @@ experiment.say(
 # The list runs from the simplest method to the most costly. Add your own to it.
 
 # %%
-baselines = {"TF-IDF": TfidfSVM(), "NBSVM": NBSVM()}
+baselines = {"TF-IDF": TfidfSVM(), "NBSVM": NBSVM(logistic=True, beta=1.0)}
 trained = {"vector_size": size, "epochs": passes}
 models = {
     "LSA": LSA(vector_size=size),
@@ -290,6 +290,10 @@ if labelled:
         advice += [f"Also within the interval of the highest score: {'; '.join(others)}."]
     if len(level) == 1:
         advice += ["Its lead over every other method is outside the interval."]
+    f1 = shares["macro_f1"]
+    fairest = max(f1, key=lambda method: f1[method].mean())
+    if (fairer := intervals.paired(f1[fairest], f1[choice])).low > 0:
+        advice += [f"If small classes matter, see {fairest}: its macro-F1 is {fairer} higher."]
     guessing = 100.0 * (truth == np.bincount(truth).argmax())
     if intervals.paired(shares["accuracy"][choice], guessing).low <= 0:
         advice += ["Beware: its accuracy is not clearly above always answering the largest class."]
@@ -358,7 +362,7 @@ typical = explore.typical_words(corpus.term_document_counts()[shown], corpus.wor
 table = pd.DataFrame(
     {"typical words": {group: ", ".join(found) for group, found in typical.items()}}
 )
-experiment.table("typical_words", table.rename_axis("group"), "The words that set each apart.")
+experiment.table("typical_words", table.rename_axis("group"), "The words that set groups apart.")
 
 # Not every model has word vectors.
 word_model = model if hasattr(model, "word_vectors_") else clone(models["CCD"]).fit(corpus)

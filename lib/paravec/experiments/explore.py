@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -51,7 +52,7 @@ def draw_scores(estimates: Mapping[str, Estimate], axis_label: str) -> Figure:
     rows = list(dict.fromkeys(name.partition(", ")[0] for name in estimates))
     forms = list(dict.fromkeys(name.partition(", ")[2] for name in estimates))
     figure, axes = plt.subplots(figsize=(7, 1.2 + 0.35 * len(rows)))
-    handles = {}
+    handles: dict[str, Any] = {}
     for name, estimate in estimates.items():
         row, _, form = name.partition(", ")
         i = forms.index(form)
@@ -112,13 +113,13 @@ def draw_map(vectors: np.ndarray, groups: np.ndarray) -> Figure:
     figure, axes = plt.subplots(figsize=(7.5, 5))
     # Numbers such as stars have an order, which a ramp of colour shows.
     ordered = len(classes) > 2 and all(re.fullmatch(r"-?[\d.]+", name) for name in classes)
-    colours = sns.color_palette("viridis" if ordered else "colorblind", len(classes))
+    colours = sns.color_palette("plasma" if ordered else "colorblind", len(classes))
     markers = ["o^sDv"[(i + i // 10) % 5] for i in range(len(classes))]
     size = 30 if len(rows) < 500 else 12
-    handles = [
-        axes.scatter(*points[groups[rows] == name].T, size, [colour], marker, alpha=0.8, lw=0)
-        for name, colour, marker in zip(classes, colours, markers, strict=True)
-    ]
+    handles = []
+    for name, colour, marker in zip(classes, colours, markers, strict=True):
+        x, y = points[groups[rows] == name].T
+        handles.append(axes.scatter(x, y, size, color=colour, marker=marker, alpha=0.8, lw=0))
     names = [_short(name) for name in classes]
     figure.legend(handles, names, loc="outside right center", frameon=False, markerscale=1.6)
     axes.set_axis_off()

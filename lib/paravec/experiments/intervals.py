@@ -1,6 +1,7 @@
 """Estimates with 95% intervals that count both sources of noise: the seed and the test set."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -176,9 +177,9 @@ def _paired(a: ArrayLike, b: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     return left[:seeds], right[:seeds]
 
 
-def _rows(values: ArrayLike) -> np.ndarray:
+def _rows(values: Any) -> np.ndarray:
     # list() unpacks a DataFrame's column of arrays.
-    return np.atleast_2d(np.array(list(values), dtype=float))  # type: ignore[arg-type]
+    return np.atleast_2d(np.array(list(values), dtype=float))
 
 
 def _seeds_by_items(values: ArrayLike) -> np.ndarray:

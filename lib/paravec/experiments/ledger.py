@@ -41,8 +41,8 @@ more than 1 point short of the printed size |
 | above, below | The interval clears a bound that the notebook fixes | It lies on the other side |
 
 Anything between is *inconclusive*. A claim about several cells takes the weakest of their verdicts.
-A stand-in for the paper's corpus can support a direction but never a printed value, so its best
-verdict is *same direction*. Demo data and your own get no verdict."""
+A stand-in for the paper's corpus can support or contradict a direction, but never a printed value,
+so its best verdict is *same direction*. Demo data and your own get no verdict."""
 
 
 def record(
@@ -140,7 +140,7 @@ def _row(claim: Claim, root: str) -> list[str]:
 
     def lines(key: str) -> list[str]:
         return [
-            literal(f"{cell['cell']}: " if cell["cell"] else "")
+            (f"{literal(cell['cell'])}: " if cell["cell"] else "")
             + literal(cell[key]).replace(", ", ",\xa0").replace(" [", "\xa0[")
             for cell in shown
             if cell[key]

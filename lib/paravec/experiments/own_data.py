@@ -52,6 +52,8 @@ def read_own_data(
         raise ValueError(f"folds must be at least 2, not {folds}.")
     notes: list[str] = []
     columns: dict[str, Any] = {"text": text or None, "label": label or None}
+    if label.casefold() == "false":  # a notebook's parameter is text
+        columns["label"] = False
     if path:
         whole, columns = _read(path, [columns], notes)
     else:
@@ -94,7 +96,7 @@ def _read(
     notes += [f"{name}: skipped {count:,} ({why})." for why, count in found.skipped.items()]
     fingerprint = content_hash((found.texts, found.labels, found.is_test))
     dataset = Dataset(
-        name, name, name, "user", fingerprint, found.texts, found.labels, found.is_test
+        name, name, "your files", "user", fingerprint, found.texts, found.labels, found.is_test
     )
     return dataset, {"text": found.text_column, "label": found.label_column}
 
@@ -126,7 +128,7 @@ def _keys(dataset: Dataset) -> pd.Series:
 
 def _choose_scored(own: OwnData, folds: int) -> None:
     if own.main.labels is None:
-        own.problem = "No labels were found. If a column holds them, name it with `label`."
+        own.problem = "No labels were found. If a column holds them, set label to its name."
         return
     labels, keys = pd.Series(own.main.labels), _keys(own.main)
     if repeats := keys.duplicated().sum():
@@ -159,17 +161,17 @@ def _label_problem(labels: pd.Series, folds: int) -> str:
     if len(sizes) > MOST_NUMERIC_CLASSES and numbers.notna().all() and measured:
         return (
             f"The labels are {len(sizes):,} different numbers ({_some(sizes.index)}), like "
-            "measurements or ids. Group them into a few classes, or name another column as `label`."
+            "measurements or ids. Group them into a few classes, or set label to another column."
         )
     if usable.sum() < len(labels) / 2 and len(sizes) > len(labels) / 2:
         return (
             f"There are {len(sizes):,} different labels for {len(labels):,} texts "
-            f"({_some(sizes.index)}), like ids or titles. Name a column of classes as `label`."
+            f"({_some(sizes.index)}), like ids or titles. Set label to a column of classes."
         )
     if len(usable) < 2 or usable.sum() < len(labels) / 2:
         return (
             f"Only {len(usable):,} of the {len(sizes):,} classes have the {folds} texts that "
-            f"{folds} folds need. Add texts, merge classes, or lower `folds`."
+            f"{folds} folds need. Add texts, merge classes, or set fewer folds."
         )
     return ""
 

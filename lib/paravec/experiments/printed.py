@@ -1,6 +1,6 @@
 """The numbers that the two papers print. They live in printed.csv, and nowhere else."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +31,6 @@ def printed(table: str, row: str | None = None, column: str | None = None) -> An
     return value if isinstance(value, str) else float(value)
 
 
-def _require(kind: str, key: str | None, choices: Iterable[str]) -> None:
-    if key not in choices:
+def _require(kind: str, key: str | None, choices: Collection[str]) -> None:
+    if key is None or key not in choices:
         raise ValueError(f"No printed {kind} is called {key!r}. Choose from: {', '.join(choices)}.")
