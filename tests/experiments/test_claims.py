@@ -19,7 +19,7 @@ def test_one_seed_gives_the_paired_t_interval_and_says_so():
     change = claims.difference(a, b)
     expected = stats.ttest_rel(100.0 * a, 100.0 * b).confidence_interval()
     assert (change.low, change.high) == pytest.approx(tuple(expected))
-    assert change.basis == "500 items, one seed (seed noise not counted)"
+    assert change.basis == "500 items, one run (no seed noise counted)"
 
 
 def test_accuracy_has_the_binomial_error_and_identical_seeds_do_not_narrow_it():

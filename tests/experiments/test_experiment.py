@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
-from paravec.experiments import Experiment, claims, ledger, literal, tables
+from paravec.experiments import Experiment, claims, ledger, literal, published, tables
 
 AWKWARD = ["=1+1", "<b>", "$x$", "50%", "a|b", r"\(y\)", "*a* _b_ `c`", "[a](b)", "&lt;", "$x^$"]
 RUNS = pd.DataFrame(
@@ -137,6 +137,23 @@ def test_the_ledger_counts_links_and_keeps_printed_numbers_from_demo_runs(tmp_pa
     assert "Verdicts on 2 claims: 1 same direction, 1 not reproduced." in page
     assert all(part in yelp for part in ("+1.74", "(stand-in)", "(table1_yelp/table1_yelp.ipynb)"))
     assert "**not reproduced**<br>(cells: 1 reproduced, 1 not reproduced)" in counts
+    assert "Cell by cell: 1 reproduced, 1 same direction, 1 not reproduced." in page
     assert "one: +2.1" in counts
     assert "1.74" not in demo
     assert page.index("Beyond the papers") < page.index(demo)
+
+
+def test_the_tour_shows_the_batchs_verdicts_else_the_published_ones(tmp_path, monkeypatch):
+    def run(folder, role):
+        experiment = start(tmp_path / folder / "x", role, "x")
+        experiment.claim(f"From {folder}", "Table I", GAIN)
+        experiment.finish()
+        return str(tmp_path / folder / "start_here")
+
+    demo, standard = run("demo", "demo"), run("standard", "paper")
+    run("figures", "paper")
+    monkeypatch.setattr(published, "published_folder", lambda: tmp_path / "figures")
+    assert all(part in published.best_ledger(standard) for part in ("this batch", "From standard"))
+    assert all(part in published.best_ledger(demo) for part in ("published", "../../figures/x/"))
+    monkeypatch.setattr(published, "published_folder", lambda: None)
+    assert "no verdicts to show" in published.best_ledger("")

@@ -34,7 +34,7 @@ class Estimate:
         """One decimal, or more where the interval is too narrow to be seen with one."""
         scale = self.high - self.low or abs(self.value) / 10
         digits = 1 if scale >= 1 or scale == 0 else 2 if scale >= 0.05 else 3
-        return f"{number:{'+' if self.signed else ''}z.{digits}f}"
+        return f"{round(number, 10):{'+' if self.signed else ''}z.{digits}f}"
 
     @property
     def has_interval(self) -> bool:
@@ -48,7 +48,7 @@ class Estimate:
         if not self.items:
             return f"{self.seeds} seeds"
         if self.seeds == 1:
-            return f"{self.items:,} items, one seed (seed noise not counted)"
+            return f"{self.items:,} items, one run (no seed noise counted)"
         against = " against a single run" if self.one_side_once else ""
         return f"{self.items:,} items × {self.seeds} seeds{against}"
 

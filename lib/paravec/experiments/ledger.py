@@ -123,7 +123,11 @@ def summary(claims: list[Claim]) -> str:
     rest = len(claims) - len(verdicts)
     unjudged = f" Another {rest} ran on demo data or your own, and have none." if rest else ""
     noun = "claims" if len(verdicts) > 1 else "claim"
-    return f"**Verdicts on {len(verdicts)} {noun}: {_tally(verdicts)}.**{unjudged}"
+    cells = [cell["verdict"] for claim in claims for cell in claim["cells"] if cell["verdict"]]
+    return (
+        f"**Verdicts on {len(verdicts)} {noun}: {_tally(verdicts)}.** A claim is only as strong "
+        f"as its weakest cell. Cell by cell: {_tally(cells)}.{unjudged}"
+    )
 
 
 def write_ledger(folder: PathLike) -> None:

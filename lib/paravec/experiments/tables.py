@@ -117,7 +117,8 @@ def _text(value: object, spec: str) -> str:
         return str(value)
     if isinstance(value, Integral):
         return f"{value:,}"
-    return format(value, spec)
+    # Without its last bits, a tie such as 89.65 rounds the same way however it was summed.
+    return format(float(f"{value:.12g}"), spec)
 
 
 def _numeric(cells: pd.DataFrame) -> list[bool]:
