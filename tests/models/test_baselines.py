@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 import scipy.sparse as sp
@@ -45,3 +47,10 @@ def test_nbsvm_ignores_repeats_and_words_absent_from_training():
 def test_nbsvm_refuses_zero_smoothing():
     with pytest.raises(ValueError, match="alpha > 0"):
         NBSVM(alpha=0).fit(*counts(2))
+
+
+def test_fits_on_parallel_threads_repeat():
+    X, y = counts(2, lift=0.1, n_texts=1000)
+    with ThreadPoolExecutor(4) as pool:
+        first, *others = pool.map(lambda _: NBSVM().fit(X, y).coef_, range(8))
+    assert all(np.array_equal(first, other) for other in others)

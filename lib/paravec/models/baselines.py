@@ -4,6 +4,7 @@ Each learns everything in `fit`, word weights included, so a test fold never inf
 The defaults of BinarySVM and NBSVM are those of Wang and Manning, "Baselines and Bigrams" (2012).
 """
 
+import threading
 from typing import Self
 
 import numpy as np
@@ -16,9 +17,20 @@ from sklearn.preprocessing import Binarizer
 from sklearn.svm import LinearSVC
 
 
+_LIBLINEAR = threading.Lock()
+
+
+class _LinearSVCInTurn(LinearSVC):
+    """LIBLINEAR draws on one generator for the whole process, so fits take turns, and repeat."""
+
+    def fit(self, X: sp.csr_matrix, y: np.ndarray) -> Self:
+        with _LIBLINEAR:
+            return super().fit(X, y)
+
+
 def _svm(C: float) -> LinearSVC:
-    # The dual solver draws on one process-wide generator, so parallel runs would not repeat.
-    return LinearSVC(C=C, dual=False)
+    """LIBLINEAR's own default solver and tolerance, many times faster here than scikit-learn's."""
+    return _LinearSVCInTurn(C=C, dual=True, tol=0.1, max_iter=10_000, random_state=0)
 
 
 class TfidfSVM(ClassifierMixin, BaseEstimator):
