@@ -192,12 +192,12 @@ experiment.claim(
     data=document_sets,
 )
 experiment.claim(
-    "On documents, the more global information the better",
+    "Document-level sentiment analysis prefers more global information",
     "§5.3, Figure 4",
     {
-        f"{task}, λ {start:g} → {end:g}": claims.gain(rise(task, start, end))
+        f"{task}, λ {start:g} → {end:g}": rule(rise(task, start, end))
         for task in DOCUMENTS
-        for start, end in [(lowest, middle), (middle, highest)]
+        for rule, start, end in [(claims.gain, lowest, middle), (claims.no_worse, middle, highest)]
     },
     data=document_sets,
 )

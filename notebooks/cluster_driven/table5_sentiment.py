@@ -289,7 +289,8 @@ experiment.table(
 #
 # A printed accuracy is reproduced if ours is within one point. A gain or a loss needs its 95%
 # interval, over seeds and test texts, to exclude zero. "No effect" needs the interval inside ±1,
-# and "competes with" needs it above −1.
+# and "competes with" needs it above −1. Section 5.4 also says that the models train faster than
+# the deep networks; we do not run those, so that gets no verdict.
 
 
 # %%
@@ -315,7 +316,8 @@ for name, methods in groups.items():
         f"{method}, {task}": claims.matches(claims.accuracy(right[method, task]), value)
         for (method, task), value in paper.loc[methods].stack().dropna().items()
     }:
-        experiment.claim(f"{name} reach the printed accuracies", "Table 5", matched)
+        note = "IMDB, RT-2k and RT-s share one training." if methods[0] not in BASELINES else ""
+        experiment.claim(f"{name} reach the printed accuracies", "Table 5", matched, note=note)
 
 experiment.claim(
     "The best cluster-driven vectors beat both kinds of paragraph vector",

@@ -193,17 +193,21 @@ experiment.figure(
 # %% [markdown]
 # ## Where the numbers differ
 #
-# ### The folds in the authors' script
+# ### The authors' script for RT-2k
 #
-# The authors' public script for SPPMI on RT-2k (`svd/lr_rt2k.sh`) cuts its folds by line number.
-# In eight of the ten it holds out the first fold's negative reviews, whichever fold is tested, so
-# the negative half of the test set is also trained on. We cannot know that the printed number came
-# from this script, but we can measure what the slip is worth: with our classifier, and with the
-# script's, which has no intercept and is fitted to the unscaled $U$ at $C = 1$.
+# The authors' public script for SPPMI on RT-2k (`svd/lr_rt2k.sh`) departs from our protocol twice.
+#
+# - **Its folds leak.** It cuts them by line number, and in eight of the ten it holds out the first
+#   fold's negative reviews, whichever fold is tested. So the negative half of the test set is also
+#   trained on.
+# - **Its classifier is not tuned.** It has no intercept, $C = 1$, and the vectors as they come.
+#
+# We cannot know that the printed numbers came from this script, but we can measure what each
+# departure is worth, to every method.
 
 
 # %%
-def score_leak(model: SPPMI, corpus: Corpus, task: Task) -> dict:
+def score_protocols(model: BaseEstimator, corpus: Corpus, task: Task) -> dict:
     """Score one set of vectors with sound and with leaky folds, under both classifiers."""
     n = len(task.labels)
     first_class = np.flatnonzero(task.labels == min(task.labels))
@@ -212,29 +216,50 @@ def score_leak(model: SPPMI, corpus: Corpus, task: Task) -> dict:
         kept = np.setdiff1d(train, np.intersect1d(leaky[0][1], first_class))
         leaky[fold] = np.union1d(kept, np.intersect1d(test, first_class)), test
 
+    vectors = clone(model).fit(corpus).document_vectors_.astype(float)
+    if isinstance(model, SPPMI | LSA):
+        vectors /= np.sqrt(n)  # back to U itself
     # `classify` refuses overlapping folds, so each text enters twice: to train on, and to test.
-    U = np.tile(clone(model).fit(corpus).document_vectors_ / np.sqrt(n), (2, 1))
-    classifiers = {"ours": None, "the script's": LogisticRegression(fit_intercept=False, tol=1e-7)}
+    vectors, labels = np.tile(vectors, (2, 1)), np.tile(task.labels, 2)
+    untuned = LogisticRegression(fit_intercept=False, solver="newton-cg", tol=1e-6)
     scores = [
         {"classifier": name, "folds": kind}
-        | classify(
-            U, np.tile(task.labels, 2), [(a, b + n) for a, b in folds], classifier=classifier
-        )
-        for name, classifier in classifiers.items()
+        | classify(vectors, labels, [(a, b + n) for a, b in folds], classifier=classifier)
+        for name, classifier in {"ours": None, "the script's": untuned}.items()
         for kind, folds in {"disjoint": task.splits, "leaky": leaky}.items()
     ]
     return {"scores": scores}
 
 
-run = {"model": make_model("SPPMI", SMALL), "corpus": corpora[SMALL], "task": tasks[SMALL][SMALL]}
-rows = score_rows([{"method": "SPPMI", "corpus": SMALL}], sweep(score_leak, [run], jobs=jobs))
-leak = experiment.runs(rows, "folds").set_index(["classifier", "folds"])
-worth = leak["accuracy"].unstack()
-worth["gain [95% interval]"] = [
-    str(claims.difference([leak["correct"][name, "leaky"]], [leak["correct"][name, "disjoint"]]))
-    for name in worth.index
+settings = [{"method": method, "corpus": SMALL, "seed": seeds[0]} for method in METHODS]
+grid = [{"model": make_model(**setting)} for setting in settings]
+results = sweep(score_protocols, grid, jobs=jobs, corpus=corpora[SMALL], task=tasks[SMALL][SMALL])
+protocols = experiment.runs(score_rows(settings, results), "protocols")
+
+worth = protocols.pivot_table("accuracy", ["method", "classifier"], "folds", sort=False)
+hits = protocols.groupby(["method", "classifier", "folds"])["correct"].agg(list)
+worth["worth of the leak"] = [
+    str(claims.difference(hits[*row, "leaky"], hits[*row, "disjoint"])) for row in worth.index
 ]
-experiment.table("leaky_folds", worth, f"Accuracy (%) of SPPMI on {SMALL}, by kind of fold.")
+experiment.table(
+    "leaky_folds",
+    worth,
+    f"Accuracy (%) on {SMALL} by classifier and kind of fold, on the first seed, with 95% intervals.",
+)
+
+# %% [markdown]
+# Their script for CCD on RT-2k with extra text (`word2vec/rt2k.sh`) has no folds at all. It fits
+# the classifier to IMDB's training set, labels included, and tests it on the whole of RT-2k.
+
+# %%
+if TRANSFER in tasks[BOTH]:
+    sources = {BOTH: "cross-validation", TRANSFER: f"trained on {LARGE}"}
+    third = runs[runs["corpus"] == BOTH].replace({"task": sources})
+    experiment.table(
+        "classifier_source",
+        third.pivot_table("accuracy", "method", "task", sort=False),
+        f"Accuracy (%) on {BOTH}, by the classifier's training set.",
+    )
 
 # %% [markdown]
 # ### Settings
@@ -260,9 +285,7 @@ varied = varied.assign(
 )
 experiment.table(
     "settings",
-    varied.set_index(["method", "corpus", "setting"])[
-        ["validation_accuracy", "accuracy", "change"]
-    ],
+    varied.set_index(["method", "corpus", "setting"])[["accuracy", "change"]],
     "Accuracy (%) with one setting changed, and the change from the table's run on the same seed.",
 )
 
@@ -322,10 +345,10 @@ experiment.claim(
     "Negative PMI is rare among the words that occur in a text",
     "§3.2",
     {
-        name: claims.holds(bool(share < 10), f"{share:.1f}%", "under 10% of the pairs")
+        name: claims.holds(bool(share < 10), f"{share:.2f}%", "under 10% of the pairs")
         for name, share in negative.items()
     },
-    note="The paper gives no number; the bound is ours.",
+    note="The paper gives no number. The bound is ours, so a share close to it settles little.",
 )
 
 # %% [markdown]
