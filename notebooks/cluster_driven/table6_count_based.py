@@ -44,6 +44,7 @@ from paravec import SPPMI, ClusterDriven, Corpus, ParagraphVector
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.evaluation.classification import classify
 from paravec.experiments import Experiment, claims, encode, printed, sweep
+from paravec.experiments.gaps import explain_gaps
 from paravec.experiments.text_runs import Task, make_tasks, score_rows, score_tasks, transfer
 from paravec.models.sppmi import LSA, pmi, word_shares
 
@@ -244,7 +245,7 @@ worth["worth of the leak"] = [
 experiment.table(
     "leaky_folds",
     worth,
-    f"Accuracy (%) on {SMALL} by classifier and kind of fold, on the first seed, with 95% intervals.",
+    f"Accuracy (%) on {SMALL} by classifier and kind of fold, first seed, with 95% intervals.",
 )
 
 # %% [markdown]
@@ -288,6 +289,25 @@ experiment.table(
     varied.set_index(["method", "corpus", "setting"])[["accuracy", "change"]],
     "Accuracy (%) with one setting changed, and the change from the table's run on the same seed.",
 )
+
+# %% [markdown]
+# ### What was found
+#
+# Each cell that is over a point from its printed value is listed below, with the checks that would
+# close the gap. Such a check shows that a setting is enough to explain it, not that it was the
+# cause. Two things make gaps likely. The paper quotes its LSA row from Maas et al. (2011), who had
+# their own settings. And it gives no number of epochs, which matters most on a small corpus.
+
+# %%
+scripted = protocols[(protocols["classifier"] != "ours") & (protocols["folds"] == "disjoint")]
+checks = pd.concat(
+    [
+        varied.assign(check=varied["setting"]),
+        scripted.assign(task=SMALL, check="the script's classifier"),
+    ]
+)
+if experiment.judged:
+    experiment.say(explain_gaps(right, paper, checks))
 
 # %% [markdown]
 # ## The verdicts
