@@ -128,7 +128,7 @@ seeds = range(repeats or (3 if n_tokens < 250_000 else 1))
 experiment.say(
     f"For {n_texts:,} texts and {n_tokens:,} tokens: **{size}** dimensions, **{passes}** epochs, "
     f"the {len(corpus.words):,} words with a count of at least **{rare}**, "
-    f"and **{len(seeds)}** seed{'s' * (len(seeds) > 1)}."
+    + (f"and **{len(seeds)}** seed{'s' * (len(seeds) > 1)}." if labelled else "and one seed.")
 )
 
 # %% [markdown]
@@ -137,8 +137,8 @@ experiment.say(
 # | Method | A text is | Classifier |
 # |:--|:--|:--|
 # | TF-IDF | its words and word pairs, weighted by rarity | linear SVM |
-# | NBSVM | its words and word pairs, weighted by naive Bayes ratios | logistic regression |
-# | LSA | a row of the factorised matrix of weighted counts | the same |
+# | NBSVM | its words and word pairs, weighted by naive Bayes ratios | linear SVM |
+# | LSA | a row of the factorised matrix of weighted counts | logistic regression |
 # | SPPMI | a row of the factorised matrix of positive word-text associations | the same |
 # | PV-DBOW | a vector trained to predict its words | the same |
 # | PCD | the average of word vectors that were drawn together in pairs | the same |
@@ -149,7 +149,7 @@ experiment.say(
 # The list runs from the simplest method to the most costly. Add your own to it.
 
 # %%
-baselines = {"TF-IDF": TfidfSVM(), "NBSVM": NBSVM(logistic=True, beta=1.0)}
+baselines = {"TF-IDF": TfidfSVM(), "NBSVM": NBSVM()}
 trained = {"vector_size": size, "epochs": passes}
 models = {
     "LSA": LSA(vector_size=size),
@@ -293,7 +293,7 @@ if labelled:
     f1 = shares["macro_f1"]
     fairest = max(f1, key=lambda method: f1[method].mean())
     if (fairer := intervals.paired(f1[fairest], f1[choice])).low > 0:
-        advice += [f"If small classes matter, see {fairest}: its macro-F1 is {fairer} higher."]
+        advice += [f"If small classes matter, see {fairest}, which gains {fairer} in macro-F1."]
     guessing = 100.0 * (truth == np.bincount(truth).argmax())
     if intervals.paired(shares["accuracy"][choice], guessing).low <= 0:
         advice += ["Beware: its accuracy is not clearly above always answering the largest class."]

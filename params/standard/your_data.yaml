@@ -1,3 +1,3 @@
 # Give your file with --set path=FILE. The other settings follow from its size.
 repeats: 0
-demo_size: 2000
+demo_size: 2400
