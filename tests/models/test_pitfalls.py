@@ -6,6 +6,7 @@ tests/evaluation, and files in test_storage.py.
 
 import _thread
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -177,3 +178,38 @@ def test_a_stop_event_ends_training(topics):
     event.set()
     with stop_when(event), pytest.raises(KeyboardInterrupt):
         Word2Vec().fit(topics[0])
+
+
+@pytest.mark.parametrize(
+    ("field", "change"),
+    [
+        ("tokens", lambda tokens: tokens + 1),
+        ("tokens", lambda tokens: tokens - 1),
+        ("tokens", lambda tokens: tokens / 2),
+        ("offsets", lambda offsets: offsets[::-1]),
+        ("offsets", lambda offsets: offsets + 1),
+        ("offsets", lambda offsets: offsets - 1),
+        ("counts", lambda counts: np.tile(counts, 2)),
+        ("counts", lambda counts: counts * 0),
+        ("words", lambda words: words[:1] * len(words)),
+        ("ngrams", lambda ngrams: 0),
+    ],
+)
+def test_a_corpus_changed_by_hand_never_reaches_a_kernel(field, change, topics):
+    corpus = Corpus.from_texts(topics[0])
+    changed = replace(corpus, **{field: change(getattr(corpus, field))})
+    fitted = ParagraphVector(epochs=1).fit(corpus)
+    for use in (Word2Vec().fit, SPPMI().fit, fitted.transform):
+        with pytest.raises(ValueError, match=f"Corpus.*{field.removesuffix('s')}"):
+            use(changed)
+
+
+def test_a_word_added_to_a_fitted_vocabulary_is_refused(model, topics):
+    vocabulary = model.fit(topics[0]).vocabulary_
+    vocabulary["new"] = len(vocabulary)
+    with pytest.raises(ValueError, match="no vector"):
+        model.transform(["new"])
+
+
+def test_no_texts_give_no_rows(model, topics):
+    assert model.fit(topics[0]).transform([]).shape == (0, model.document_vectors_.shape[1])

@@ -87,6 +87,18 @@ def test_a_file_from_a_newer_release_says_to_upgrade(version, name, tmp_path):
         load(tmp_path / "new")
 
 
+@pytest.mark.parametrize("name", ["words", "contexts", "counts", "vocabulary_ends", "centroids"])
+def test_a_file_whose_shapes_disagree_is_refused(name, tmp_path):
+    _, header, content = read_arrays(VERSION_1, "model", 1)
+    if name == "centroids":
+        content["documents"] = content["documents"][:, 1:]
+    else:
+        content[name] = content[name][:1]
+    write_arrays(tmp_path / "odd", "model", 1, header, content)
+    with pytest.raises(ValueError, match="do not fit"):
+        load(tmp_path / "odd")
+
+
 def test_a_users_tokenizer_must_be_given_again(topics, tmp_path):
     model = Word2Vec(tokenizer=str.split, epochs=1).fit(topics[0])
     model.save(tmp_path / "model")

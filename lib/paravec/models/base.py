@@ -12,7 +12,7 @@ from paravec.data.tokenizers import Tokenizer, tokenizer_name
 from paravec.files import PathLike
 
 from . import checks
-from .storage import save_model
+from .storage import save_model, word_arrays
 
 
 class TextVectorizer(TransformerMixin, BaseEstimator):
@@ -34,10 +34,14 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
     def transform(self, X: Any) -> np.ndarray:
         """A vector for each text, seen or unseen. It depends on that text alone."""
         check_is_fitted(self)
+        if isinstance(X, Corpus):
+            checks.consistent(X)
         tokenizer = self.tokenizer or self.tokenizer_
         tokens, offsets = encode_texts(
             X, self.vocabulary_, ngrams=self.ngrams_, tokenizer=tokenizer
         )
+        if tokens.max(initial=0) >= min(map(len, word_arrays(self.arrays_))):
+            raise ValueError("vocabulary_ has a word with no vector. To add words, fit again.")
         _warn_of_empty(offsets)
         return self._transform(tokens, offsets)
 
@@ -106,6 +110,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
             return Corpus.from_texts(
                 X, min_count=min_count, ngrams=self.ngrams, tokenizer=self.tokenizer
             )
+        checks.consistent(X)
         if checks.whole("ngrams", self.ngrams) not in (1, X.ngrams):
             raise ValueError(
                 f"The model has ngrams={self.ngrams} but the Corpus has ngrams={X.ngrams}. "

@@ -45,11 +45,13 @@ class NeuralModel(TextVectorizer):
     n_jobs: int | None = 1
     verbose: bool = False
 
+    _embedding = "words"  # the matrix that serves as the word vectors
+
     @property
     def word_vectors_(self) -> WordVectors:
-        """The word vectors W, most frequent word first."""
+        """The word vectors, most frequent word first."""
         vectors = self._array(
-            "words", "PV-DBOW alone trains no word vectors. Fit with train_words=True."
+            self._embedding, "PV-DBOW alone trains no word vectors. Fit with train_words=True."
         )
         return WordVectors.sharing(self.vocabulary_, vectors)
 
@@ -142,14 +144,6 @@ class NeuralModel(TextVectorizer):
 
 class AveragingModel(NeuralModel):
     """A model of words, whose text vectors are the mean of its word vectors."""
-
-    _embedding = "words"
-
-    @property
-    def word_vectors_(self) -> WordVectors:
-        """The word vectors, most frequent word first."""
-        vectors = self._array(self._embedding)
-        return WordVectors.sharing(self.vocabulary_, vectors)
 
     def _fit(self, corpus: Corpus) -> dict[str, np.ndarray]:
         arrays = super()._fit(corpus)

@@ -12,6 +12,7 @@ from paravec.data.arrays import (
     unpack_strings,
     write_arrays,
 )
+from paravec.data.corpus import LONGEST_NGRAM
 from paravec.data.tokenizers import named_tokenizer, tokenizer_name
 from paravec.files import PathLike
 
@@ -27,6 +28,7 @@ _MODULES = {
     "SPPMI": "sppmi",
     "LSA": "sppmi",
 }
+_MATRICES = ("words", "contexts", "documents", "average", "paragraph")
 
 
 def save_model(model: Any, path: PathLike) -> None:
@@ -66,7 +68,28 @@ def load(path: PathLike, *, mmap: bool = False) -> Any:
         raise FileFormatError(
             f"{path} describes a model that this release does not know ({error}). Upgrade paravec."
         ) from error
+    if not _fits_together(model, len(words)):
+        raise FileFormatError(
+            f"{path} is damaged: its arrays do not fit its vocabulary or one another. "
+            "Save the model again."
+        )
     return model
+
+
+def word_arrays(arrays: dict[str, np.ndarray]) -> list[np.ndarray]:
+    """Those of a model's arrays that have a row for each word."""
+    return [arrays[name] for name in ("words", "contexts", "counts", "weights") if name in arrays]
+
+
+def _fits_together(model: Any, words: int) -> bool:
+    """Checksums say only that a file is as it was written, and kernels check no bounds."""
+    rows = {array.shape[:1] for array in word_arrays(model.arrays_)} | {(len(model.vocabulary_),)}
+    widths = {model.arrays_[name].shape[1:] for name in _MATRICES if name in model.arrays_}
+    return (
+        rows == {(words,)}
+        and [len(width) for width in widths] == [1]
+        and model.ngrams_ in range(1, LONGEST_NGRAM + 1)
+    )
 
 
 def _plain(value: Any) -> Any:
