@@ -3,6 +3,7 @@ import importlib
 import re
 import sys
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from paravec.data import Corpus
+from paravec.data import Corpus, Dataset
 from paravec.experiments.hashing import Unhashable, content_hash
 
 
@@ -28,6 +29,7 @@ EDITS = {
     "body": "def run(x): return x + @",
     "default": "def run(x=@): return x",
     "keyword default": "def run(*, x=@): return x",
+    "keyword in a call": "def run(): return dict(k@=0)",
     "global": "k = @\ndef run(): return k",
     "global in a nested function": "k = @\ndef run(): return lambda: [k for _ in 'a']",
     "array": "import numpy as np\na = np.zeros(5000)\na[2500] = @\ndef run(): return a",
@@ -99,6 +101,13 @@ def test_different_values_differ_and_equal_values_agree():
     hashes = [content_hash(value) for value in different_values()]
     assert len(set(hashes)) == len(hashes)
     assert hashes == [content_hash(value) for value in different_values()]
+
+
+@pytest.mark.parametrize("container", [list, tuple, pd.Series, np.array])
+def test_a_dataset_counts_by_the_texts_that_the_reader_put_in(container):
+    dataset = Dataset("name", "title", "source", "user", "fingerprint", ["A b"])
+    one, two = (replace(dataset, texts=container([text])) for text in ("a b", "b"))
+    assert content_hash(one) != content_hash(two)
 
 
 def test_what_cannot_change_a_result_does_not_count():

@@ -25,6 +25,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from paravec.data import Corpus, Dataset
+from paravec.data.datasets import TextStream
 
 # These reach values that no instruction names.
 _OPAQUE_BUILTINS = frozenset({"eval", "exec", "globals", "open", "input", "__import__"})
@@ -81,7 +82,7 @@ def _describe(value: Any) -> tuple[str, Iterable[Any]]:
         return "corpus", (value.fingerprint, value.min_count, value.ngrams, value.tokenizer)
     if kind is Dataset:
         # Its fingerprint is the file's, and would miss texts that the reader has cleaned since.
-        texts = value.texts if isinstance(value.texts, list) else "streamed"
+        texts = "streamed" if isinstance(value.texts, TextStream) else value.texts
         return "dataset", (value.fingerprint, texts, value.labels, value.is_test, value.folds)
     if isinstance(value, BaseEstimator):
         # Its attributes are its parameters, and whatever it has learned.
@@ -101,7 +102,14 @@ def _describe_code(value: Any) -> tuple[str, Iterable[Any]]:
     if isinstance(value, FunctionType):
         return "function", _function_parts(value)
     if isinstance(value, CodeType):
-        steps = [(step.opname, step.argval) for step in dis.get_instructions(value)]
+        # Python 3.11's `dis` does not look up the constant that holds a call's keyword names.
+        steps = [
+            (
+                step.opname,
+                value.co_consts[step.arg or 0] if step.opname == "KW_NAMES" else step.argval,
+            )
+            for step in dis.get_instructions(value)
+        ]
         arguments = (value.co_argcount, value.co_kwonlyargcount, value.co_varnames)
         return "code", (arguments, steps, value.co_exceptiontable)
     if isinstance(value, type):
