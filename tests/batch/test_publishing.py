@@ -24,6 +24,7 @@ def test_a_published_notebook_has_no_trace_of_the_machine_or_the_day(project):
         warnings.warn("take care")
         print(out / "table.csv", os.getcwd(), json.__file__, object())
         (out / "table.csv").write_text("size")
+        (out / "summary.txt").write_text(os.getcwd(), encoding="utf-8")
         (out / "private").mkdir()
         """,
         parameters="size = 1",
@@ -33,7 +34,8 @@ def test_a_published_notebook_has_no_trace_of_the_machine_or_the_day(project):
     command = ("run", "standard", "--only", "one", "--publish")
     assert project.paravec(*command).exit_code == 0
     first = contents("figures/one")
-    assert sorted(first) == ["one.ipynb", "table.csv"]
+    assert sorted(first) == ["one.ipynb", "summary.txt", "table.csv"]
+    assert first["summary.txt"] == b"."
     assert Path("figures/claims.md").exists()
     text = first["one.ipynb"].decode()
     nbformat.validate(nbformat.reads(text, as_version=4))

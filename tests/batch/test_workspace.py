@@ -4,6 +4,7 @@ import nbformat
 import pytest
 
 from paravec.batch import pairs
+from paravec.batch.plan import plan
 from paravec.batch.workspace import Workspace
 
 
@@ -41,7 +42,16 @@ def test_checkpoints_results_and_helper_modules_are_not_notebooks(project):
         path = project.root / "notebooks" / stray
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch()
+    pairs.main([project.root / "notebooks"])
     assert list(Workspace.find().notebooks()) == ["zebra", "start_here"]
+
+
+def test_a_name_with_a_dot_is_a_notebook_of_its_own(project):
+    project.add("one", parameters="size = 1")
+    project.add("one.v2", parameters="size = 2")
+    for only in ([], ["one", "one.v2"], ["notebooks/one.py", "notebooks/one.v2.ipynb"]):
+        tasks = plan(Workspace.find(), "standard", only)
+        assert {t.name: t.parameters["size"].default for t in tasks} == {"one": 1, "one.v2": 2}
 
 
 def test_a_folder_made_by_init_takes_precedence_and_is_never_overwritten(project, monkeypatch):

@@ -80,10 +80,15 @@ def notebook_files(folder: Path, suffix: str) -> list[Path]:
     )
 
 
+def scripts(folder: Path) -> list[Path]:
+    """The .py notebooks under a folder, without the modules of helpers kept beside them."""
+    return [path for path in notebook_files(folder, ".py") if b"# %%" in path.read_bytes()]
+
+
 def main(paths: list[Path]) -> None:
     """Write the pairs of the named files and folders, without overwriting later edits."""
     for path in paths:
-        for script in notebook_files(path, ".py") if path.is_dir() else [path.with_suffix(".py")]:
+        for script in scripts(path) if path.is_dir() else [path.with_suffix(".py")]:
             if not script.exists():
                 sys.exit(f"There is no {script}.")
             if current_half(script) != script:

@@ -41,7 +41,7 @@ def declared(notebook: NotebookNode, name: str) -> dict[str, Parameter]:
     if len(cells) != 1:
         raise ValueError(
             f'{name} needs exactly one cell that starts `# %% tags=["parameters"]`; '
-            f"it has {len(cells)}."
+            f"it has {len(cells)}. To leave it out of batches, start its name with _."
         )
     lines = cells[0].source.split("\n")
     try:

@@ -43,7 +43,7 @@ def plan(
         raise unknown("profile", profile, PROFILES)
     texts = _split(assignments)
     tasks = [
-        _task(workspace, profile, current_half(stem), texts) for stem in chosen(workspace, only)
+        _task(workspace, profile, current_half(path), texts) for path in chosen(workspace, only)
     ]
     known = {key: None for task in tasks for key in task.parameters if key not in SET_BY_RUNNER}
     for key in texts:
@@ -56,11 +56,11 @@ def plan(
 def chosen(workspace: Workspace, only: Sequence[str]) -> list[Path]:
     """The named notebooks, or all. A notebook's path will do for its name."""
     notebooks = workspace.notebooks()
-    names = [Path(name).stem for name in only]
+    names = [Path(name).name.removesuffix(".py").removesuffix(".ipynb") for name in only]
     for name in names:
         if name not in notebooks:
             raise unknown("notebook", name, notebooks)
-    return [stem for name, stem in notebooks.items() if name in names or not names]
+    return [path for name, path in notebooks.items() if name in names or not names]
 
 
 def _split(assignments: Sequence[str]) -> dict[str, str]:

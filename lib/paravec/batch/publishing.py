@@ -20,7 +20,7 @@ from paravec.batch.workspace import BUNDLED, LAST, PACKAGE, Workspace
 from paravec.experiments import ledger
 from paravec.files import cache_dir, write_text
 
-TEXT_SUFFIXES = (".csv", ".json", ".md", ".svg", ".tex")
+TEXT_SUFFIXES = (".csv", ".json", ".md", ".svg", ".tex", ".txt")
 RUN_TIME = re.compile(rb'"seconds": [\d.]+|This notebook took \d+ \w+')
 
 

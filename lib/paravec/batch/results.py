@@ -4,6 +4,7 @@ A notebook writes into a hidden scratch folder that takes its name only at the e
 leaves NAME.failed/, which holds the notebook and no results. Each has a run.json.
 """
 
+import glob
 import json
 import shutil
 import uuid
@@ -76,7 +77,7 @@ class Results:
         with self.lock():
             for page in OVERVIEWS:
                 (self.root / page).unlink(missing_ok=True)
-            for abandoned in self.root.glob(f".{name}.*.running"):
+            for abandoned in self.root.glob(f".{glob.escape(name)}.????????.running"):
                 shutil.rmtree(abandoned, ignore_errors=True)
             # The older run is no longer the answer, but is not destroyed until there is a new one.
             if (self.root / name).exists():

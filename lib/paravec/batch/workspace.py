@@ -4,7 +4,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from paravec.batch.pairs import current_half, notebook_files, write_pair
+from paravec.batch.pairs import current_half, notebook_files, scripts, write_pair
 
 PACKAGE = Path(__file__).resolve().parents[1]
 BUNDLED = PACKAGE / "bundled"  # only in a wheel
@@ -32,15 +32,15 @@ class Workspace:
         return cls.installed()
 
     def notebooks(self) -> dict[str, Path]:
-        """Each notebook's path without its suffix, by name, in the order of running."""
+        """Either half of each notebook's pair, by name, in the order of running."""
         folder = self.root / "notebooks"
-        scripts = [path for path in notebook_files(folder, ".py") if _has_cells(path)]
-        stems = {path.with_suffix("") for path in scripts + notebook_files(folder, ".ipynb")}
+        halves = notebook_files(folder, ".ipynb") + scripts(folder)
+        pairs = {path.with_suffix(""): path for path in halves}
         found: dict[str, Path] = {}
-        for stem in sorted(stems, key=lambda stem: (stem.name == LAST, stem)):
-            if stem.name in found:
-                raise ValueError(f"{found[stem.name]} and {stem} share a name. Rename one.")
-            found[stem.name] = stem
+        for path in sorted(pairs.values(), key=lambda path: (path.stem == LAST, path)):
+            if path.stem in found:
+                raise ValueError(f"{found[path.stem]} and {path} share a name. Rename one.")
+            found[path.stem] = path
         if not found:
             raise FileNotFoundError(f"There are no notebooks in {folder}.")
         return found
@@ -57,11 +57,6 @@ class Workspace:
         leave = shutil.ignore_patterns(".*", "__pycache__", "runs")
         for part in ("notebooks", "params"):
             shutil.copytree(self.root / part, folder / part, ignore=leave)
-        for script in notebook_files(folder / "notebooks", ".py"):
-            if _has_cells(script) and current_half(script) == script:
+        for script in scripts(folder / "notebooks"):
+            if current_half(script) == script:
                 write_pair(script)
-
-
-def _has_cells(script: Path) -> bool:
-    """Tell a notebook from a module of helpers kept beside it."""
-    return b"# %%" in script.read_bytes()
