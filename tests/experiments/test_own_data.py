@@ -64,3 +64,10 @@ def test_typical_words_and_the_order_of_classes():
     groups = np.array(["10", "10", "2", "2"])
     typical = explore.typical_words(counts, ["the", "good", "bad", "!"], groups)
     assert list(typical.items()) == [("2", ["bad"]), ("10", ["good"])]
+
+
+def test_a_folder_named_like_a_dataset_is_the_users_own(tmp_path, monkeypatch):
+    save(tmp_path / "imdb/a.csv", ["a", "b"] * 5)
+    monkeypatch.chdir(tmp_path)
+    own = read_own_data("imdb")
+    assert (own.main.role, len(own.main.texts)) == ("user", 10)

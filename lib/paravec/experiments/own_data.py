@@ -83,7 +83,7 @@ def _read(
     path: str, attempts: list[dict[str, Any]], notes: list[str]
 ) -> tuple[Dataset, dict[str, Any]]:
     """The dataset, and the columns that it was read from."""
-    if path in DATASETS:
+    if path in DATASETS and not Path(path).exists():  # a user's own "imdb" folder comes first
         named = load_dataset(path)
         return replace(named, texts=list(named.texts)), {"text": None, "label": None}
     found = None
