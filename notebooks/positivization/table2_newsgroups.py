@@ -10,9 +10,10 @@
 # - **erasing** the negative entries after training costs about two points of accuracy, and
 # - **penalising** them during training costs nothing, whichever matrices are penalised.
 #
-# The paper gives no dimension, epochs, split, classifier or penalty strength, so those are ours.
-# The strength matters most, because a penalty too weak to do anything would also cost nothing. This
-# notebook chooses it by what it removes, and never by accuracy.
+# The paper gives no dimension, window, epochs, split, classifier or penalty strength, so those are
+# ours, and kept small enough for a laptop. The strength matters most, because a penalty too weak to
+# do anything would also cost nothing. This notebook chooses it by what it removes, and never by
+# accuracy.
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # paper: "20news". The path of your own labelled texts also works
@@ -181,7 +182,10 @@ experiment.figure("changes", fig, "What each scheme does to accuracy.")
 #   of at least zero, so no pair could be given a probability below one half. The penalty and the
 #   cost $J$ pull against each other, and the one can be met only at the other's expense.
 #
-# Look for the first in the column "C negative", and for the second in the loss.
+# Look for the first in the column "C negative", and for the second in the loss. Under 110 the
+# conflict is confined to $w \cdot c$: $D$ is free, and it is $D$ that is classified, so any damage
+# is to be sought in the [word tasks](word_tasks.ipynb). Under 111 nothing is free. A matrix can
+# then meet its penalty by shrinking, and stay as negative as before in proportion.
 
 # %%
 signs = sign_table(runs)
@@ -211,9 +215,9 @@ experiment.table(
 # %% [markdown]
 # ## The level of the baseline
 #
-# A document's vector is updated only while that document is read, so PV-DBOW needs many passes, and
-# its accuracy depends on their number far more than on any one-sided penalty. The paper does not
-# say how many it made. Here is the baseline at other lengths of training, on the first seed.
+# A document's vector is updated only while that document is read, so PV-DBOW needs several passes.
+# The paper does not say how many it made. Here is the baseline at other lengths of training, on the
+# first seed.
 
 # %%
 first = [{"scheme": "Baseline", "seed": seeds[0]}]
@@ -244,11 +248,12 @@ experiment.figure("epochs", fig, "Accuracy against the length of training.")
 # and "no effect" needs it to lie inside ±1.
 
 # %%
+levels = ", ".join(f"{score:.0f} after {n}" for n, score in curve["Baseline"].items())
 experiment.claim(
     "PV-DBOW classifies 20 Newsgroups with the printed accuracy",
     "Table II",
     claims.matches(claims.accuracy(right["Baseline"]), paper["Baseline"]),
-    note="The paper does not give its settings. Accuracy depends strongly on the epochs.",
+    note=f"The paper does not give its epochs. Ours scores {levels}.",
 )
 experiment.claim(
     "Erasing negative entries (Post) costs about two points on 20 Newsgroups",
