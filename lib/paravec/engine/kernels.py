@@ -65,7 +65,8 @@ def take_steps(
 def _take_steps(
     model: Model, term: np.void, plan: Plan, piece: Piece, count: int, rate: np.float32, rule: Rule
 ) -> float:
-    table, blank = pointer(model.losses[term["measure"]]), np.int64(plan.rows.ctypes.data)
+    table = pointer(model.losses[term["measure"]])
+    blank: Any = np.int64(plan.rows.ctypes.data)
     places = places_per_step(model, term)
     steps = Steps(
         pointer(plan.targets), places, term["signs"], blank, table, rate, model.size, rule
