@@ -17,9 +17,10 @@ def test_best_and_worst_share_a_tag_and_have_opposite_valence():
         "\ufeffWord; Neighbour ;Rating\r\nWorst;0/10;1,5\r\nnull;'=1+1;0\r\nworst;best;\r\n",
     ],
 )
-def test_ratings_are_averaged_and_blanks_left_out(tmp_path, content):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_ratings_are_averaged_and_blanks_left_out(tmp_path, content, encoding):
     path = tmp_path / "ratings.csv"
-    path.write_bytes(content.encode())
+    path.write_bytes(content.encode(encoding))
     ratings = read_ratings(path)
     assert ratings.entries == {"worst": {"0/10": 1.5}, "null": {"=1+1": 0}}
     assert ratings.role == "user"

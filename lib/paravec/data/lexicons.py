@@ -3,6 +3,7 @@
 The two lexicons are data files in installed packages, which are read and never imported.
 """
 
+import io
 import re
 from dataclasses import dataclass, field
 from importlib.metadata import distribution
@@ -12,6 +13,7 @@ from typing import Any
 import pandas as pd
 
 from paravec.data.catalogue import Role
+from paravec.data.decoding import decode
 from paravec.data.downloads import file_digest
 from paravec.files import PathLike
 
@@ -55,11 +57,11 @@ def read_ratings(path: PathLike) -> Lexicon:
     Several ratings of one pair are averaged, and rows with no rating are left out.
     """
     path = Path(path).expanduser()
-    cure = f"{path.name} should be a UTF-8 CSV file with the columns {', '.join(_COLUMNS)}"
+    cure = f"{path.name} should be a CSV file with the columns {', '.join(_COLUMNS)}"
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        text = decode(path.read_bytes())[0]
         separator = max(",;\t", key=text.partition("\n")[0].count)
-        rows = pd.read_csv(path, sep=separator, dtype=str, keep_default_na=False)
+        rows = pd.read_csv(io.StringIO(text), sep=separator, dtype=str, keep_default_na=False)
         rows = rows.rename(columns=lambda name: name.strip().lower())[_COLUMNS]
         rows = rows[rows["rating"].str.strip() != ""]
         ratings = rows["rating"].str.replace(",", ".").astype(float)
