@@ -6,6 +6,7 @@ import shutil
 import tarfile
 import zipfile
 
+import pandas as pd
 import pytest
 
 from paravec.data import limits, load_dataset, read_texts
@@ -60,11 +61,84 @@ def test_loose_files_have_no_labels(pack):
     assert (found.texts, found.labels) == (["one", "two"], None)
 
 
-@pytest.mark.parametrize("pattern", ["{}.txt", "polarity.{}"])
-def test_a_file_for_each_class(pack, pattern):
-    names = [pattern.format("pos"), pattern.format("neg"), "data.README.1.0"]
-    found = read_texts(pack(dict.fromkeys(names, b"a line\n" * 20)))
-    assert found.labels.tolist() == ["neg"] * 20 + ["pos"] * 20
+@pytest.mark.parametrize(
+    ("names", "labels", "is_test"),
+    [
+        ("neg.txt pos.txt data.README.1.0", ["neg", "pos"], None),
+        ("polarity.neg polarity.pos", ["neg", "pos"], None),
+        ("neg.txt.gz pos.txt.gz", ["neg", "pos"], None),
+        ("neg/all.txt pos/all.txt", ["neg", "pos"], None),
+        ("good.txt very_good.txt", ["good", "very_good"], None),
+        ("bus.txt train.txt", ["bus", "train"], None),
+        ("-1.txt 1.txt", ["-1", "1"], None),
+        ("train_a.txt b-train.txt test_a.txt", ["b", "a", "a"], [False, False, True]),
+        ("train/a.txt train/b.txt test/a.txt", ["a", "b", "a"], [False, False, True]),
+        ("train.txt test.txt vocabulary.txt", None, [False, True]),
+    ],
+)
+def test_a_file_for_each_class(tmp_path, names, labels, is_test):
+    content = b"a line\r" * 12
+    for name in names.split():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(gzip.compress(content) if name.endswith("gz") else content)
+    found = read_texts(tmp_path)
+    assert found.texts == ["a line"] * 12 * len(labels or is_test)
+    assert labels == (None if found.labels is None else found.labels[::12].tolist())
+    assert is_test == (None if found.is_test is None else found.is_test[::12].tolist())
+
+
+def test_train_and_validation_folders_are_not_classes(pack):
+    found = read_texts(pack(dict.fromkeys(["train/a/1", "train/b/2", "val/a/3"], b"text")))
+    assert (found.labels.tolist(), found.is_test) == (["a", "b", "a"], None)
+
+
+def test_documents_are_kept_whatever_they_are_called(pack):
+    names = ["a/test.txt", "a/1.txt", "a/1.txt~", "b/train.txt", "b/2.txt"]
+    found = read_texts(pack(dict.fromkeys(names, b"a line\n" * 30)))
+    assert found.labels.tolist() == ["a", "a", "b", "b"]
+
+
+def test_a_table_among_notes_and_scripts(pack):
+    found = read_texts(pack({"reviews.csv": CSV, "notes.txt": b"My notes", "plot.R": b"x <- 1"}))
+    assert found.texts == ["good film", "bad film"]
+    assert "These files were left out: " in found.notes[0] and "plot.R" in found.notes[0]
+
+
+def test_parquet_parts_as_spark_and_hugging_face_leave_them(pack):
+    frame = pd.read_csv(io.BytesIO(CSV))
+    files = dict.fromkeys(["train-0", "test-0", "unsupervised-0"], frame) | {"train-1": frame[:0]}
+    files = {f"{name}.parquet": part.to_parquet() for name, part in files.items()}
+    markers = {"_SUCCESS": b"", "_committed_1": b"{}", "dataset_infos.json": b"{}"}
+    found = read_texts(pack(files | markers))
+    assert found.is_test.tolist() == [False, False, True, True]
+    assert found.skipped == {"empty file": 1, "other file": 4}
+
+
+def test_copies_of_a_table_are_not_joined(pack):
+    with pytest.raises(ReadError, match="a.csv and .*a.csv.gz look like copies"):
+        read_texts(pack({"a.csv": CSV, "a.csv.gz": gzip.compress(CSV)}))
+
+
+def test_a_tar_cut_between_members_and_an_archive_inside_another(tmp_path):
+    with tarfile.open(tmp_path / "a.tar", "w") as archive:
+        for name in ["a/1", "a/2", "b/3"]:
+            member = tarfile.TarInfo(name)
+            member.size = 4
+            archive.addfile(member, io.BytesIO(b"text"))
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.write(tmp_path / "a.tar", "a.tar")
+    with pytest.raises(ReadError, match="inside another.*Unpack it"):
+        read_texts(tmp_path / "a.zip")
+    (tmp_path / "cut.tar").write_bytes((tmp_path / "a.tar").read_bytes()[:2048])
+    with pytest.raises(ReadError, match="cut short"):
+        read_texts(tmp_path / "cut.tar")
+
+
+def test_a_dataset_says_which_columns_it_took(tmp_path):
+    (tmp_path / "a.csv").write_bytes(CSV + b",pos\n")
+    assert load_dataset(tmp_path / "a.csv").source == (
+        "your own data (a.csv; texts from 'text'; labels from 'label'; 1 skipped: no text)"
+    )
 
 
 def test_one_table_with_a_readme(pack):
@@ -136,7 +210,6 @@ def test_expansion_is_limited(tmp_path, monkeypatch):
         ("RECORD_BYTES", "One record is over"),
         ("FILE_BYTES", "held in memory"),
         ("CELLS", "cells"),
-        ("MEMBERS", "holds over"),
         ("LABEL_CHARACTERS", "too long for a label"),
     ],
 )

@@ -1,12 +1,16 @@
 import csv
 import io
 import json
+import re
+import zipfile
 
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pyarrow import parquet
 
 from paravec.data import read_texts
 from paravec.data.limits import ReadError
@@ -142,15 +146,46 @@ def test_windows_code_pages(read, text, encoding):
         ("a.csv", 'text,label\n"Top" film,a\nbad,b\n', ['"Top" film', "bad"], ["a", "b"]),
         ("a.tsv", 'label\ttext\na\t"Up\nb\tdown"\n', ['"Up', 'down"'], ["a", "b"]),
         ("a.txt", "__label__a good, yes\nbad __label__b\n", ["good, yes", "bad"], ["a", "b"]),
+        ("a.csv", "shop,review\nThe Old Mill,so good\n", ["so good"], None),
         ("a.csv", "label,text\na,one\rtwo\n", ["one two"], ["a"]),
         ("a.json", '["one", "two"]', ["one", "two"], None),
         ("a.json", '{"a": ["so good"], "b": ["so bad"]}', ["so good", "so bad"], ["a", "b"]),
         ("a.jsonl", '{"text": ["so", "good"], "label": 1.0}', ["so good"], ["1"]),
+        ("a.jsonl", '{"text": "cut \\ud83d"}', ["cut \ufffd"], None),
         ("a.csv", "text,label\nto predict,\n", ["to predict"], None),
     ],
 )
 def test_other_layouts(read, name, content, texts, labels):
     assert contents(read(content, name)) == (texts, labels)
+
+
+def test_an_unquoted_line_break_is_pointed_out(read):
+    found = read("text,label\nfine,a\nfirst half\nsecond half,b\n")
+    assert "too few cells, first on line 3" in found.notes[0]
+
+
+def test_a_text_that_excel_took_for_a_formula(read):
+    rows = [["text"], ["=-great film"], ["#NAME?"]]
+    before, after = zipfile.ZipFile(io.BytesIO(workbook(Data=rows))), io.BytesIO()
+    with zipfile.ZipFile(after, "w") as archive:
+        for name in before.namelist():
+            xml = before.read(name).replace(b'<c r="A2">', b'<c r="A2" t="e">')
+            archive.writestr(name, re.sub(rb"<v ?/>|<v></v>", b"<v>#NAME?</v>", xml))
+    assert openpyxl.load_workbook(after, data_only=True)["Data"]["A2"].value == "#NAME?"
+    assert read(after.getvalue(), "a.xlsx").texts == ["=-great film", "#NAME?"]
+
+
+def test_typed_parquet_columns(read):
+    columns = {
+        "post": [{"text": "so good"}, None, {"text": "so bad"}],
+        "Label": ["x", "y", "x"],
+        "label": pa.array([0.1, 0.2, 0.3], pa.float32()),
+        "time": pa.array([2**62] * 3, pa.timestamp("ms", "Europe/Paris")),
+        "embedding": [[0.5, 1.5]] * 3,
+    }
+    parquet.write_table(pa.table(columns), file := io.BytesIO())
+    found = read(file.getvalue(), "a.parquet", label="label")
+    assert contents(found) == (["so good", "so bad"], ["0.1", "0.3"])
 
 
 def test_a_very_long_cell(read):
@@ -177,6 +212,12 @@ def test_choosing_columns(read):
         ("a.csv", "text,label\n", "no rows"),
         ("a.csv", "text,label\nfine,a\nwell, no,b\nok,a\n", "Line 3 has 3 cells"),
         ("a.csv", 'text,label\n"fine, yes",a\n"open,b\nok,a\n', "line 3 has a quote"),
+        ("a.csv", "text,label,note\nfine,a,\nwell, no,b,\nok,a,\n", "Line 3 has 4 cells"),
+        ("a.csv", f"item description,Q1\na red hat,{'so good ' * 9}\n", "could be in"),
+        ("a.csv", "<!DOCTYPE html>\n<title>Sign in</title>\n", "download it again"),
+        ("a.parquet", "version https://git-lfs.github.com/spec/v1\nsize 9\n", "git-lfs"),
+        ("a.jsonl", '{"text": "a", "Label": "x", "label": "y"}', "'Label' or 'label'"),
+        ("a.jsonl", f'{{"text": "a", "label": {"9" * 5000}}}', "too long for a label"),
         ("a.csv", "id,label\n1,a\n2,b\n", "No column looks like texts"),
         ("a.csv", "text,text\na b,c d\n", "could be in"),
         ("a.csv", bytes(range(256)) * 4, "not text"),

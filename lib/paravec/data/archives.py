@@ -81,13 +81,11 @@ def opened(path: Path) -> Iterator[io.BufferedReader]:
         yield decompressed(file, Budget(path.stat().st_size))
 
 
-def archive_kind(path: Path) -> str | None:
+def archive_kind(start: bytes) -> str | None:
     """Whether a file starts as a "zip" or a "tar" does, or as neither."""
-    with opened(path) as stream:
-        start = stream.read(262)
     if start.startswith((b"PK\3\4", b"PK\5\6")):
         return "zip"
-    return "tar" if start[257:] == b"ustar" and b"\0" in start else None
+    return "tar" if start[257:262] == b"ustar" and b"\0" in start[:257] else None
 
 
 def members(path: Path) -> Iterator[tuple[PurePosixPath, IO[bytes]]]:
@@ -95,10 +93,9 @@ def members(path: Path) -> Iterator[tuple[PurePosixPath, IO[bytes]]]:
     if path.is_dir():
         found = _folder_members(path)
     else:
-        found = _zip_members(path) if archive_kind(path) == "zip" else _tar_members(path)
-    for count, (name, stream) in enumerate(found, 1):
-        if count > limits.MEMBERS:
-            raise ReadError(f"It holds over {limits.MEMBERS:,} files. Use one table.")
+        with opened(path) as file:
+            found = (_zip_members if archive_kind(file.read(4)) == "zip" else _tar_members)(path)
+    for name, stream in found:
         parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")]
         if parts and not any(map(_is_hidden, parts)):
             yield PurePosixPath(*parts), stream
@@ -130,7 +127,7 @@ def _zip_members(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
     with opened(path) as file, zipfile.ZipFile(file) as archive:
         Budget(path.stat().st_size).spend(sum(member.file_size for member in archive.infolist()))
         for member in archive.infolist():
-            if member.is_dir():
+            if member.filename.endswith(("/", "\\")):
                 continue
             try:
                 stream = archive.open(member)
@@ -156,4 +153,7 @@ def _tar_members(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
             budget.spend(member.size)
             if member.isfile() and (stream := archive.extractfile(member)):
                 yield member.name, stream
+        # tarfile stops without a word at a cut between two members.
+        if archive.fileobj and archive.fileobj.tell() < archive.offset + tarfile.BLOCKSIZE:
+            raise EOFError("its end mark is missing")
         file.read()  # a compressed file's checksum comes last

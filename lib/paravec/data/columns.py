@@ -33,11 +33,14 @@ def text_column(table: Table, label: int | None) -> int:
     """The column with a usual name for texts, or else the only one with prose."""
     filled = [i for i, column in enumerate(table.columns) if i != label and any(column)]
     words = {i: _mean_words(table.columns[i]) for i in filled}
-    prose = [i for i in filled if words[i] >= 3] or [i for i in filled if words[i] > 1]
+    phrases = [i for i in filled if words[i] > 1]
+    prose = [i for i in filled if words[i] >= 3] or phrases
     plain = [
         i for i, name in enumerate(table.header) if i != label and names.parts(name) == ["text"]
     ]
-    named = [i for i in prose or filled if names.ends_with(table.header[i], names.TEXT)]
+    named = [i for i in phrases or filled if names.ends_with(table.header[i], names.TEXT)]
+    # A `product_description` must not win over far longer answers under an unusual heading.
+    named += [i for i in prose if named and words[i] > 4 * max(words[j] for j in named)]
     # Names and titles are several words long too, but far shorter than the texts.
     longest = [i for i in prose if 4 * words[i] > max(words.values())]
     worded = [i for i in filled if words[i] and not _is_surely_labels(table, i)]
@@ -104,10 +107,9 @@ def _undecided(table: Table, problem: str, role: str) -> ReadError:
         f"{name!r:.80} (such as {next(filter(None, column), '')[:30]!r})"
         for name, column in zip(table.header[:50], table.columns, strict=False)
     )
-    return ReadError(
-        f"{problem}. The columns are {columns}. Choose one with {role}=NAME, or by its position "
-        "from 1." + (" For no labels, pass label=False." if role == "label" else "")
-    )
+    cure = f"Choose one with {role}=NAME or its position from 1, or call it {role!r} in the file."
+    cure += " For no labels, pass label=False." if role == "label" else ""
+    return ReadError(f"{problem}. The columns are {columns}. {cure}")
 
 
 def _spelling(label: str) -> str:

@@ -101,9 +101,11 @@ def _users_own(path: Path) -> Dataset:
     name = path.resolve().name
     columns = {"labels": found.labels, "is_test": found.is_test}
     fingerprint = _fingerprint(*pack_strings("texts", found.texts).values(), *columns.values())
-    return Dataset(
-        name, name, f"your own data ({name})", "user", fingerprint, found.texts, **columns
-    )
+    taken = {"texts": found.text_column, "labels": found.label_column}
+    said = [f"{role} from {column!r}" for role, column in taken.items() if column]
+    said += [f"{count:,} skipped: {why}" for why, count in found.skipped.items()]
+    source = f"your own data ({'; '.join([name, *said])})"
+    return Dataset(name, name, source, "user", fingerprint, found.texts, **columns)
 
 
 def _named(name: str, entry: Entry) -> Dataset:

@@ -6,12 +6,15 @@ LABEL_CHARACTERS = 1000
 JSON_DEPTH = 100
 EXPANSION_RATIO = 100  # unpacked over packed size; real text reaches about 5
 EXPANSION_ALLOWANCE = 256 * 2**20  # any file may unpack to this much
-MEMBERS = 5_000_000
 CELLS = 200_000_000
 
 
 class ReadError(ValueError):
     """A file cannot be read as texts. The message names the cause and the cure."""
+
+
+class EmptyError(ReadError):
+    """A file has no rows, which is no fault in one part of many."""
 
 
 def check_record(size: int) -> None:

@@ -1,7 +1,8 @@
-"""What people call their columns and their splits."""
+"""What people call their columns, splits and files."""
 
 import re
 import unicodedata
+from pathlib import PurePath
 
 
 def _words(names: str) -> frozenset[str]:
@@ -24,6 +25,9 @@ NEVER_LABEL = _words("id index idx unnamed row date time timestamp url split fol
 TOTAL = frozenset({"total", "grand total", "sum", "summe", "gesamt", "toplam", "итого", "合计"})
 TEST = _words("test testing")
 TRAIN = _words("train training dev val valid validation")
+CSV = _words(".csv .tsv .tab .psv")
+JSON = _words(".json .jsonl .ndjson")
+TABLES = CSV | JSON | _words(".xlsx .xlsm .parquet .pq")
 
 
 def folded(name: str) -> str:
@@ -57,3 +61,8 @@ def split_of(name: str) -> bool | None:
     """True for a name such as `20news-bydate-test`, False for a training part, else None."""
     words = set(parts(name))
     return bool(words & TEST) if bool(words & TEST) != bool(words & TRAIN) else None
+
+
+def suffix(path: PurePath) -> str:
+    """`.csv` for `Reviews.CSV.gz`."""
+    return PurePath(re.sub(r"\.(gz|bz2|xz)$", "", path.name.lower())).suffix

@@ -8,22 +8,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import Literal, NamedTuple
+from typing import IO, Literal, NamedTuple
 
 import numpy as np
 
 from paravec.data import archives, columns, folders, limits, names, records
 from paravec.data.decoding import NotTextError, decode, read_bytes
 from paravec.data.delimited import read_plain
-from paravec.data.limits import ReadError
+from paravec.data.limits import EmptyError, ReadError
 from paravec.data.spreadsheets import read_workbook
 from paravec.data.tables import Table
 from paravec.files import PathLike
 
-_CSV = {".csv", ".tsv", ".tab", ".psv"}
-_JSON = {".json", ".jsonl", ".ndjson"}
-_TABLES = _CSV | _JSON | {".xlsx", ".xlsm", ".parquet", ".pq"}
 _MAIL_HEADER = re.compile(r"([A-Z][\w-]+: .*\n){2}")
+# What a failed download or a word processor leaves, under any name.
+_MARKUP = re.compile(r"\s*(<!doctype html|<\?xml|\{\\rtf|version https://git-lfs)", re.I)
 
 Column = str | int | None
 
@@ -70,40 +69,33 @@ class _Reading:
             limits.check_file(size := size + len(files[name]))
         if path.is_dir():
             self.budget = archives.Budget(size)
-        deepest = max((len(name.parts) for name in files), default=0)
-        paths = [name for name in files if not folders.is_about_the_data(name, deepest)]
-        paths.sort(key=folders.reading_order)
-        tables = [name for name in paths if _is_table(name, files[name])]
-        if len(paths) == 1 or 2 * len(tables) >= len(paths):
-            paths = tables or paths
-            for name, place in zip(paths, folders.places(paths), strict=True):
-                is_test = names.split_of(name.name) if place.is_test is None else place.is_test
-                with _blaming(f"In {name}: "):
-                    self.add_table(name, self._unpacked(files[name]), place.label, is_test)
-        elif classes := folders.class_files({name: files[name].count(b"\n") for name in paths}):
-            for name, label in classes.items():
-                with _blaming(f"In {name}: "):
-                    self.add_table(name, files[name], label)
-            self.notes.append("Each file was read as one class, named after it.")
-        else:
-            paths = [name for name in paths if not _is_table(name, files[name])]
-            self._add_documents({name: files[name] for name in paths})
-        self.skipped["other file"] += len(files) - len(paths)
-
-    def _add_documents(self, files: dict[PurePosixPath, bytes]) -> None:
-        if self.text or self.label:
+        for name, content in files.items():
+            with _blaming(f"In {name}: "):
+                files[name] = self._unpacked(content)
+            limits.check_file(size := size + len(files[name]) - len(content))
+        places, are_documents = folders.layout(files)
+        if are_documents and (self.text or self.label):
             raise ReadError("It holds a file for each text, so leave out text= and label=.")
-        for (name, content), place in zip(files.items(), folders.places(list(files)), strict=True):
+        for name, place in places.items():
             try:
                 with _blaming(f"In {name}: "):
-                    self.rows.append(_Row(self._decoded(self._unpacked(content)), *place))
+                    if are_documents:
+                        self.rows.append(_Row(self._decoded(files[name]), *place))
+                    else:
+                        self.add_table(name, files[name], *place)
+            except EmptyError:
+                self.skipped["empty file"] += 1
             except NotTextError:
+                if not are_documents:
+                    raise
                 self.skipped["not a text file"] += 1
-        self.notes.append("Each file was read as one text.")
-        if self.label is None and any(row.label for row in self.rows):
-            self.notes.append("The labels are the folders' names.")
+        if are_documents:
+            self.notes.append("Each file was read as one text.")
         if sum(bool(_MAIL_HEADER.match(row.text)) for row in self.rows) > len(self.rows) / 2:
             self.notes.append("Most texts start with mail headers, which may give the labels away.")
+        if left_out := sorted(str(name) for name in files if name not in places):
+            self.skipped["other file"] += len(left_out)
+            self.notes.append(f"These files were left out: {', '.join(left_out):.500}.")
 
     def add_table(
         self, name: PurePosixPath, content: bytes, label: str = "", is_test: bool | None = None
@@ -132,22 +124,30 @@ class _Reading:
         wanted = [name for name in (self.text, self.label) if name and not name.isdecimal()]
         if content.startswith(b"PAR1"):
             return records.read_parquet(content, self.budget)
-        if content.startswith(b"PK\3\4"):
+        if content.startswith(b"PK\3\4") and _is_office_file(io.BytesIO(content)):
             return read_workbook(content, wanted, self.budget)
+        if archives.archive_kind(content):
+            raise ReadError("It is an archive inside another, or in a folder. Unpack it first.")
         if content.startswith(b"\xd0\xcf\x11\xe0"):
             raise ReadError(
                 "It is an old or password-protected Office file. Save it as xlsx or CSV."
             )
         text = self._decoded(content)
         if not text.strip():
-            raise ReadError("It is empty.")
-        if _suffix(name) in _JSON or re.match(r'\s*(\[\s*[\[{"]|\{\s*")', text):
+            raise EmptyError("It is empty.")
+        if markup := _MARKUP.match(text):
+            raise ReadError(
+                f"It starts with {markup[1]!r}, so it is no table or plain text. Save it as CSV, "
+                "or download it again."
+            )
+        suffix = names.suffix(name)
+        if suffix in names.JSON or re.match(r'\s*(\[\s*[\[{"]|\{\s*")', text):
             try:
                 return records.read_json(text, wanted)
             except records.JsonSyntaxError:
-                if _suffix(name) in _JSON or re.match(r'[\s\[]*\{\s*"', text):
+                if suffix in names.JSON or re.match(r'[\s\[]*\{\s*"', text):
                     raise
-        return read_plain(text, wanted, is_csv=_suffix(name) in _CSV)
+        return read_plain(text, wanted, is_csv=suffix in names.CSV)
 
     def _unpacked(self, content: bytes) -> bytes:
         stream = io.BufferedReader(io.BytesIO(content))
@@ -164,7 +164,7 @@ class _Reading:
             found = "; ".join(f"{name} has {pair}" for name, pair in self.taken.items())
             raise ReadError(f"Its tables differ in columns: {found:.500}. Give one file's path.")
         text, label = next(iter(self.taken.values()), (None, None))
-        cleaned = (row._replace(text=_cleaned(row.text)) for row in self.rows)
+        cleaned = (_Row(_cleaned(t), _cleaned(y), is_test) for t, y, is_test in self.rows)
         rows = [row for row in cleaned if row.text]
         self.skipped["no text"] += len(self.rows) - len(rows)
         limits.check_record(max((len(row.text) for row in rows), default=0))
@@ -174,12 +174,14 @@ class _Reading:
             rows = [row for row in rows if row.label]
         skipped = dict(+self.skipped)
         if not rows:
-            raise ReadError(f"It holds no texts{f' (skipped: {skipped})' if skipped else ''}.")
+            why = f" (skipped: {skipped})" if skipped else ""
+            raise ReadError(f"It holds no texts{why}. Save them as CSV, xlsx or plain text.")
         notes = list(dict.fromkeys(self.notes))
         if text and label:
             notes.append(f"The texts come from the column {text!r}, and the labels from {label!r}.")
-        elif text and not labelled:
-            notes.append(f"The texts come from the column {text!r}. No labels were taken.")
+        else:
+            notes += [f"The texts come from the column {text!r}."] if text else []
+            notes.append("The labels come from the paths." if labelled else "No labels were taken.")
         if len(self.taken) > 1:
             notes.append(f"These files were joined: {', '.join(self.taken):.500}.")
         notes += [
@@ -218,7 +220,7 @@ def read_texts(path: PathLike, text: Column = None, label: Column | Literal[Fals
         archives.Budget(file.stat().st_size),
     )
     with _blaming(f"Cannot read {file.resolve().name}. "):
-        if file.is_dir() or (archives.archive_kind(file) and not _is_office_file(file)):
+        if file.is_dir() or _is_archive(file):
             reading.add_folder(file)
         else:
             limits.check_file(file.stat().st_size)
@@ -238,26 +240,18 @@ def _blaming(prefix: str) -> Iterator[None]:
 
 
 def _cleaned(text: str) -> str:
-    return text.replace("\xa0", " ").replace("\0", "").strip()
+    """Half an emoji, as a tweet cut short leaves in JSON, could not be written to any file."""
+    whole = text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+    return whole.replace("\xa0", " ").replace("\0", "").strip()
 
 
-def _suffix(name: PurePosixPath) -> str:
-    return PurePosixPath(re.sub(r"\.(gz|bz2|xz)$", "", name.name.lower())).suffix
-
-
-def _is_table(name: PurePosixPath, content: bytes) -> bool:
-    """Whether a file holds many texts, not one."""
-    is_split = name.name.lower().partition(".")[0] in names.TRAIN | names.TEST
-    return _suffix(name) in _TABLES or b"__label__" in content[:15] or is_split
-
-
-def _is_office_file(path: Path) -> bool:
-    if archives.archive_kind(path) != "zip":
-        return False
+def _is_archive(path: Path) -> bool:
     with archives.opened(path) as stream:
-        if not stream.seekable():
-            return True  # a compressed zip can only be read whole, as a workbook is
-        with zipfile.ZipFile(stream) as archive:
-            return not {"[Content_Types].xml", "META-INF/manifest.xml"}.isdisjoint(
-                archive.namelist()
-            )
+        kind = archives.archive_kind(stream.read(512))
+        # A compressed zip can only be read whole, as a workbook is.
+        return kind == "tar" or bool(kind and stream.seekable() and not _is_office_file(stream))
+
+
+def _is_office_file(stream: IO[bytes]) -> bool:
+    with zipfile.ZipFile(stream) as archive:
+        return bool({"[Content_Types].xml", "META-INF/manifest.xml"} & set(archive.namelist()))

@@ -8,7 +8,7 @@ from typing import Any
 
 from paravec.data import limits, names, tables
 from paravec.data.archives import Budget
-from paravec.data.limits import ReadError
+from paravec.data.limits import EmptyError, ReadError
 from paravec.data.tables import Table
 
 _BETWEEN_VALUES = re.compile(r"[\s,\x1e]*")
@@ -35,7 +35,7 @@ def cell(value: Any) -> str:
 
 def read_json(content: str, wanted: list[str]) -> Table:
     """One JSON value, or many in a row."""
-    decoder = json.JSONDecoder(strict=False, object_pairs_hook=_without_repeats)
+    decoder = json.JSONDecoder(strict=False, parse_int=str, object_pairs_hook=_without_repeats)
     values, position = [], 0
     try:
         while (position := _skip(content, position)) < len(content):
@@ -137,9 +137,12 @@ def _from_records(records: Iterable[dict[str, Any]]) -> Table:
     rows = [dict(_flattened(record)) for record in records]
     spellings: dict[str, list[str]] = {}
     for key in dict.fromkeys(key for row in rows for key in row):
-        spellings.setdefault(names.folded(key), []).append(key)
+        # `Label` and `label` are one column, unless some record has both.
+        known = spellings.get(names.folded(key), [])
+        clashes = any(key in row and other in row for other in known for row in rows)
+        spellings.setdefault(f" {key}" if clashes else names.folded(key), []).append(key)
     if not spellings:
-        raise ReadError("It holds no records.")
+        raise EmptyError("It holds no records.")
     limits.check_cells(len(rows), len(spellings))
     columns = [
         [next((row[key] for key in keys if row.get(key)), "") for row in rows]
@@ -152,14 +155,32 @@ def read_parquet(content: bytes, budget: Budget) -> Table:
     import pyarrow as pa
     from pyarrow import parquet
 
-    def records() -> Iterable[dict[str, Any]]:
+    batches = []
+    try:
         file = parquet.ParquetFile(io.BytesIO(content))
-        limits.check_cells(file.metadata.num_rows, file.metadata.num_columns)
+        limits.check_cells(file.metadata.num_rows, len(file.schema_arrow))
         for batch in file.iter_batches(256):
             budget.spend(batch.nbytes + 8 * batch.num_rows * batch.num_columns)
-            yield from batch.to_pylist()
-
-    try:
-        return _from_records(records())
-    except pa.ArrowException as error:
+            batches.append(batch)
+        if not file.metadata.num_rows:
+            raise EmptyError("It holds no records.")
+        table = pa.Table.from_batches(batches)
+        while any(map(pa.types.is_struct, table.schema.types)):
+            table = table.flatten()
+        return Table(table.column_names, list(map(_parquet_cells, table.columns)))
+    except (pa.ArrowException, UnicodeDecodeError) as error:
         raise ReadError(f"It is not a whole Parquet file ({error}). Copy it again.") from error
+
+
+def _parquet_cells(column: Any) -> list[str]:
+    import pyarrow as pa
+
+    kind = column.type
+    if pa.types.is_nested(kind) and pa.types.is_floating(getattr(kind, "value_type", kind)):
+        return [""] * len(column)  # an embedding is neither text nor label, and slow to spell out
+    if pa.types.is_temporal(kind):  # Python's dates have a narrower range; zones need a database
+        column = column.cast(pa.timestamp(kind.unit)) if pa.types.is_timestamp(kind) else column
+        column = column.cast(pa.string())
+    elif pa.types.is_float32(kind):  # 0.1, not 0.10000000149
+        column = column.cast(pa.string()).cast(pa.float64())
+    return list(map(cell, column.to_pylist()))

@@ -7,7 +7,7 @@ from typing import Any
 
 from paravec.data import limits, names, tables
 from paravec.data.archives import Budget
-from paravec.data.limits import ReadError
+from paravec.data.limits import EmptyError, ReadError
 from paravec.data.records import cell
 from paravec.data.tables import Table
 
@@ -25,11 +25,11 @@ def read_workbook(content: bytes, wanted: list[str], budget: Budget) -> Table:
         )
     sheets = _sheets(content, computed=True)
     if has_formulas:
-        # Programs store a text that starts with "=" as a formula that has no value.
+        # A text that starts with "=" or "-" is stored as a formula, with no value or an error.
         for title, written in _sheets(content, computed=False).items():
             for values, sources in zip(sheets[title], written, strict=True):
                 values[:] = [
-                    source if value is None and isinstance(source, str) else value
+                    source if value in (None, "#NAME?") and isinstance(source, str) else value
                     for value, source in zip(values, sources, strict=True)
                 ]
     cells = {
@@ -38,7 +38,7 @@ def read_workbook(content: bytes, wanted: list[str], budget: Budget) -> Table:
     }
     sizes = {title: size for title, rows in cells.items() if (size := sum(map(any, rows)))}
     if not sizes:
-        raise ReadError("It is empty.")
+        raise EmptyError("It is empty.")
     asked = {names.folded(name) for name in wanted}
 
     def headings(title: str) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from statistics import median_high
 
 from paravec.data import limits, names
-from paravec.data.limits import ReadError
+from paravec.data.limits import EmptyError, ReadError
 
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]\d\d?)?")
 _MOST_TITLE_ROWS = 30
@@ -41,7 +41,7 @@ def from_rows(
         (line, [cell.strip() for cell in row]) for line, row in numbered if "".join(row).strip()
     ]
     if not kept:
-        raise ReadError("It is empty.")
+        raise EmptyError("It is empty.")
     rows = [row for _, row in kept]
     start, has_header = _find_header(rows[:1000], wanted)
     header = rows[start] if has_header else []
@@ -50,16 +50,16 @@ def from_rows(
     has_total = bool(header and body) and _is_total(body[-1], body[:-1])
     body = body[:-1] if has_total else body
     if not body:
-        raise ReadError(f"It has a header ({', '.join(header):.200}) but no rows.")
+        raise EmptyError(f"It has a header ({', '.join(header):.200}) but no rows.")
     if header and all(len(row) == len(header) + 1 and row[0].isdigit() and row[-1] for row in body):
         header = ["", *header]  # R writes row numbers with no heading
-    if separated:
-        _require_width(kept[start:], len(header) or median_high(map(len, body)))
+    notes = _check_widths(kept[start:], len(header), body) if separated else []
     width = max(len(header), *map(len, body))
     limits.check_cells(len(body), width)
     table = Table(
         [(header[i] if i < len(header) else "") or f"column {i + 1}" for i in range(width)],
         [[row[i] if i < len(row) else "" for row in body] for i in range(width)],
+        notes=notes,
     )
     table.skipped["above the header"] = start
     table.skipped["repeated header"] = repeats
@@ -78,13 +78,26 @@ def _is_total(row: list[str], above: list[list[str]]) -> bool:
     return is_sum and len(row) > 1 and not _recurs([c if c == name else "" for c in row], above)
 
 
-def _require_width(numbered: list[tuple[int, list[str]]], width: int) -> None:
+def _check_widths(
+    numbered: list[tuple[int, list[str]]], headings: int, body: list[list[str]]
+) -> list[str]:
+    """Refuse a row that is too long, and return a note on those that are too short."""
+    usual = median_high(map(len, body))
+    width = headings or usual
+    # Where the last column is mostly empty, a row that has slipped to the right still ends so.
+    ends_empty = usual == width and sum(not row[-1] for row in body) > len(body) / 2
     for line, row in numbered:
-        if any(row[width:]):
+        if any(row[width - (ends_empty and len(row) > width) :]):
             raise RaggedRowError(
                 f"Line {line} has {len(row)} cells, not {width}: {row!r:.150}. "
                 "Put double quotes around a text that holds the separator."
             )
+    if short := [line for line, row in numbered if len(row) < min(width, usual)]:
+        return [
+            f"{len(short):,} row(s) have too few cells, first on line {short[0]}. If a text holds "
+            "a line break, it needs double quotes around it."
+        ]
+    return []
 
 
 def _find_header(rows: list[list[str]], wanted: list[str]) -> tuple[int, bool]:
