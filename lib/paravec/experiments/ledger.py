@@ -41,6 +41,7 @@ more than 1 point short of the printed size |
 | above, below | The interval clears a bound that the notebook fixes | It lies on the other side |
 
 Anything between is *inconclusive*. A claim about several cells takes the weakest of their verdicts.
+Where it has many, its row shows some of those that decide, and its notebook shows them all.
 A stand-in for the paper's corpus can support or contradict a direction, but never a printed value,
 so its best verdict is *same direction*. Demo data and your own get no verdict."""
 
@@ -137,7 +138,6 @@ def write_ledger(folder: PathLike) -> None:
 
 def _row(claim: Claim, root: str) -> list[str]:
     cells, name = claim["cells"], claim["notebook"]
-    # A long claim shows the cells that decide its verdict. Its notebook shows them all.
     shown = cells
     if len(cells) > MOST_CELLS_IN_A_ROW:
         shown = [c for c in cells if c["verdict"] == claim["verdict"]][: MOST_CELLS_IN_A_ROW - 1]
@@ -150,7 +150,7 @@ def _row(claim: Claim, root: str) -> list[str]:
             if cell[key]
         ]
 
-    more = [f"and {len(cells) - len(shown)} more"] if len(shown) < len(cells) else []
+    more = [f"and {len(cells) - len(shown)} more, none weaker"] if len(shown) < len(cells) else []
     rules = literal("; ".join(_distinct(cell["rule"] for cell in cells)))
     bases = literal("; ".join(_distinct(cell["basis"] for cell in shown)))
     return [
