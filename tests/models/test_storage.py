@@ -145,6 +145,12 @@ def test_either_word2vec_format_is_recognised_and_exact(tmp_path_factory, vector
     np.testing.assert_array_equal(WordVectors.load_word2vec_format(path).vectors, vectors)
 
 
+@pytest.mark.parametrize("content", [b"1 2\nthe\t0.5\t0.25\n", b"1 2\r\n\r\nthe 0.5 0.25\r\n"])
+def test_word2vec_text_with_tabs_or_empty_lines(content, tmp_path):
+    (tmp_path / "vectors").write_bytes(content)
+    assert WordVectors.load_word2vec_format(tmp_path / "vectors")["the"].tolist() == [0.5, 0.25]
+
+
 def test_a_token_with_a_space_is_refused_and_the_old_file_kept(tmp_path):
     (tmp_path / "vectors").write_text("old")
     with pytest.raises(ValueError, match="'new york'"):
@@ -161,6 +167,8 @@ def test_a_token_with_a_space_is_refused_and_the_old_file_kept(tmp_path):
         (b"2 2\nthe 0.1 0.2\nof 0.3\n", "line 3 has 1 numbers"),
         (b"1 2\nthe \x00\x00\x80", "cut short"),
         (b"1 2\nthe nan 0.2\n", "NaN"),
+        (b"1 2\nthe 0,5 0,25\n", "0,5"),
+        (b"1 2\ncaf\xe9 0.1 0.2\n", "word 1 .* is not UTF-8"),
     ],
 )
 def test_a_broken_word2vec_file_is_explained(content, complaint, tmp_path):

@@ -50,23 +50,29 @@ def _opener(path: PathLike) -> Callable[..., Any]:
 def _read(file: IO[bytes], binary: bool | None) -> tuple[list[str], np.ndarray]:
     header = file.readline(100).removeprefix(b"\xef\xbb\xbf").split()
     if len(header) != 2 or not all(part.isdigit() for part in header) or not int(header[1]):
-        raise ValueError("its first line must be the number of words and the number of dimensions")
+        raise ValueError(
+            "its first line must be the number of words and the number of dimensions (add that "
+            "line to a GloVe file, and end a compressed file's name with .gz, .bz2 or .xz)"
+        )
     count, size = map(int, header)
     checks.fits_in_memory(count, size)
     if binary is None:
         start = file.tell()
-        line = file.readline(LONGEST_WORD + 32 * size)
+        line = file.read(LONGEST_WORD + 32 * size).lstrip().partition(b"\n")[0]
         file.seek(start)
         # Raw floats can hold a line break, but hardly after a run of digits alone.
-        numbers = line.partition(b" ")[2]
-        binary = not numbers.strip() or bool(numbers.translate(None, b"0123456789+-.eEnaif \t\r\n"))
+        numbers = line.replace(b"\t", b" ").partition(b" ")[2]
+        binary = not numbers.strip() or bool(numbers.translate(None, b"0123456789+-.,eEnaif \r"))
         binary = binary or (len(numbers) < 4 * size and len(numbers.split()) != size)
     words, vectors = [], np.empty((count, size), np.float32)
     records = _binary_records(file, size) if binary else _text_records(file, size)
     for row, (word, vector) in enumerate(records):
         if row == count:
             raise ValueError(f"it holds more than the {count:,} words that its first line declares")
-        words.append(word.decode())
+        try:
+            words.append(word.decode())
+        except UnicodeDecodeError:
+            raise ValueError(f"word {row + 1:,} ({word!r:.60}) is not UTF-8") from None
         vectors[row] = vector
     if len(words) < count:
         raise ValueError(f"it ends after {len(words):,} of {count:,} words")
