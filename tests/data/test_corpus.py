@@ -145,3 +145,9 @@ def test_a_users_tokenizer_is_never_silently_replaced(tmp_path):
     loaded = Corpus.load(tmp_path / "corpus")
     with pytest.raises(ValueError, match="your own tokenizer.*str.split"):
         encode_texts(TEXTS, loaded.words, tokenizer=loaded.tokenizer)
+
+
+def test_counting_refuses_a_token_outside_the_vocabulary():
+    corpus = Corpus(np.array([0, 9], np.int32), np.array([0, 2]), ["a"], np.array([1]))
+    with pytest.raises(ValueError, match="indexes into 1 words"):
+        corpus.term_document_counts()

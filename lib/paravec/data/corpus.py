@@ -165,6 +165,8 @@ def count_matrix(tokens: np.ndarray, offsets: np.ndarray, size: int) -> "csr_mat
     """Encoded documents as a sparse matrix of counts with `size` columns."""
     from scipy import sparse
 
+    if len(tokens) and not 0 <= tokens.min() <= tokens.max() < size:  # SciPy would crash
+        raise ValueError(f"Tokens must be indexes into {size:,} words. Use Corpus.from_texts.")
     blocks = [sparse.csr_matrix((0, size), dtype=np.int32)]
     for first, last in document_batches(offsets):
         columns = tokens[offsets[first] : offsets[last]].copy()  # summing sorts them in place
