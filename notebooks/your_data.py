@@ -21,6 +21,7 @@ unlabelled_path = ""  # more texts of the same kind, for the vectors to learn fr
 metric = "accuracy"  # what to recommend by: accuracy, or macro_f1 if small classes matter as much
 folds = 5  # for cross-validation
 words = ""  # whose neighbours to list, with commas between; empty for typical words
+ngrams = 1  # 2 lets the vectors learn word pairs too, which helps in scripts without spaces
 vector_size = 0  # 0 here and in the next three follows the size of the data, by the rule below
 epochs = 0  # passes over the texts
 min_count = 0  # rarer words are dropped
@@ -39,6 +40,7 @@ from sklearn.preprocessing import normalize
 from paravec import SPPMI, ClusterDriven, ParagraphVector, Positivize
 from paravec.data import encode_texts, tokenize
 from paravec.data.corpus import count_matrix
+from paravec.data.ids import NGRAM_JOINER
 from paravec.evaluation.classification import classify, stratified_folds
 from paravec.experiments import Experiment, encode, explore, intervals, literal, sweep
 from paravec.experiments.own_data import read_own_data
@@ -75,14 +77,15 @@ if not labelled:
     experiment.say(f"> **The methods cannot be compared.** {literal(own.problem)}")
 
 # Every part with every word, in this order: main, held-out, unlabelled.
-everything = encode(*own.parts.values(), min_count=1)
+everything = encode(*own.parts.values(), min_count=1, ngrams=ngrams)
+lengths = np.diff(encode(*own.parts.values(), min_count=1).offsets)
 documents = pd.concat(
     [
         pd.DataFrame({"part": name, "label": part.labels, "text": part.texts})
         for name, part in own.parts.items()
     ],
     ignore_index=True,
-).assign(tokens=np.diff(everything.offsets))
+).assign(tokens=lengths)
 scored, held_out = own.scored, len(own.main.texts) + own.held_out
 documents["scored"] = documents.index.isin([*scored, *held_out])
 
@@ -120,7 +123,8 @@ if labelled:
 # %%
 n_texts, n_tokens = sizes.drop("held-out", errors="ignore")[["texts", "tokens"]].sum().tolist()
 rare = min_count or (1 if n_tokens < 20_000 else 2 if n_tokens < 500_000 else 5)
-corpus = encode(*[part for name, part in own.parts.items() if name != "held-out"], min_count=rare)
+learned_from = [part for name, part in own.parts.items() if name != "held-out"]
+corpus = encode(*learned_from, min_count=rare, ngrams=ngrams)
 
 size = vector_size or min(max(n_texts // 5, 2), 100)
 passes = epochs or min(max(30_000_000 // n_tokens, 10), 50)
@@ -371,8 +375,8 @@ asked = [word.strip() for word in words.split(",") if word.strip()]
 asked = asked or [word for found in typical.values() for word in found[: max(8 // len(typical), 1)]]
 nearest = {}
 for word in asked:
-    [token, *more] = tokenize(word) or [""]
-    known = token in word_vectors and not more
+    token = word if word in word_vectors else NGRAM_JOINER.join(tokenize(word))
+    known = token in word_vectors
     similar = [other for other, _ in word_vectors.most_similar(token, topn=8)] if known else []
     nearest[word] = ", ".join(similar) or "(not in the vocabulary)"
 experiment.table(
@@ -416,7 +420,7 @@ model.save(private / "model.paravec")
 word_vectors.save_word2vec_format(private / "word_vectors.txt")
 with atomic_path(private / "vectors.npy") as scratch, scratch.open("wb") as file:
     np.save(file, vectors)
-write_text(private / "documents.csv", to_csv(documents))
+write_text(private / "documents.csv", "\ufeff" + to_csv(documents))  # the mark tells Excel: UTF-8
 
 kept = [
     f"private/model.paravec: the {name} model"

@@ -31,7 +31,7 @@ def test_labels_that_cannot_be_classified_are_explained(tmp_path, labels, messag
 
 
 def test_no_labels(tmp_path):
-    (tmp_path / "a.txt").write_text("one short text here\nand another one there\n")
+    (tmp_path / "a.txt").write_text("".join(f"one short text, number {i}\n" for i in range(10)))
     assert "No labels" in read_own_data(str(tmp_path / "a.txt")).problem
 
 
@@ -71,3 +71,24 @@ def test_a_folder_named_like_a_dataset_is_the_users_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     own = read_own_data("imdb")
     assert (own.main.role, len(own.main.texts)) == ("user", 10)
+
+
+def test_held_out_labels_match_in_turkish_capitals(tmp_path):
+    main = save(tmp_path / "a.csv", ["iyi", "kötü"] * 5)
+    own = read_own_data(main, test_path=save(tmp_path / "b.csv", ["İYİ", "KÖTÜ"]))
+    assert own.test.labels[own.held_out].tolist() == ["iyi", "kötü"]
+
+
+def test_an_unlabelled_test_file_gets_no_guessed_labels(tmp_path):
+    texts = [f"a new review with the number {i}" for i in range(20)]
+    pd.DataFrame({"text": texts, "category": ["x", "y"] * 10}).to_csv(
+        tmp_path / "b.csv", index=False
+    )
+    own = read_own_data(save(tmp_path / "a.csv", ["a", "b"] * 5), test_path=str(tmp_path / "b.csv"))
+    assert own.test.labels is None
+    assert "vectors and no score" in own.notes[-1]
+
+
+def test_a_handful_of_texts_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="Only 4 texts"):
+        read_own_data(save(tmp_path / "a.csv", ["a", "b"] * 2))

@@ -11,8 +11,10 @@ import pandas as pd
 
 from paravec.data import Dataset, load_dataset, read_texts
 from paravec.data.catalogue import DATASETS
+from paravec.data.names import folded
 from paravec.experiments.hashing import content_hash
 
+FEWEST_TEXTS = 10
 MOST_NUMERIC_CLASSES = 20
 
 
@@ -62,8 +64,12 @@ def read_own_data(
 
     # The other files are tried with the same columns first, but need not have them.
     if test_path:
-        own.test, _ = _read(test_path, [columns, {}], notes)
+        own.test, taken = _read(test_path, [columns, {}], notes)
+        if columns["label"] and taken["label"] != columns["label"] and not _shares(whole, own.test):
+            own.test = replace(own.test, labels=None)  # some other column was taken for labels
         own.sources.append(own.test)
+        if whole.is_test is not None:
+            notes.append("Since test_path is given, the main data's own test part is not held out.")
     elif whole.is_test is not None and 0 < whole.is_test.sum() < len(whole.is_test):
         own.main, own.test = _rows(whole, ~whole.is_test), _rows(whole, whole.is_test)
         notes.append("The data has a test part of its own, which is held out.")
@@ -73,6 +79,11 @@ def read_own_data(
         own.sources.append(own.extra)
     own.sources = _named_apart(own.sources)
 
+    if len(own.main.texts) < FEWEST_TEXTS:
+        raise ValueError(
+            f"Only {len(own.main.texts)} texts were read, and {FEWEST_TEXTS} are needed. Give a "
+            "row, a line or a file for each text."
+        )
     _choose_scored(own, folds)
     if own.test is not None and not own.problem:
         _choose_held_out(own, own.test)
@@ -99,6 +110,13 @@ def _read(
         name, name, "your files", "user", fingerprint, found.texts, found.labels, found.is_test
     )
     return dataset, {"text": found.text_column, "label": found.label_column}
+
+
+def _shares(a: Dataset, b: Dataset) -> bool:
+    """Whether two datasets have a label in common."""
+    if a.labels is None or b.labels is None:
+        return False
+    return not set(map(folded, set(a.labels))).isdisjoint(map(folded, set(b.labels)))
 
 
 def _named_apart(datasets: list[Dataset]) -> list[Dataset]:
@@ -180,13 +198,14 @@ def _choose_held_out(own: OwnData, test: Dataset) -> None:
     if test.labels is None or own.main.labels is None:
         own.notes.append("The held-out texts have no labels, so they get vectors and no score.")
         return
-    spelling = {label.casefold(): label for label in own.main.labels[own.scored].tolist()}
-    labels = pd.Series([spelling.get(label.casefold(), label) for label in test.labels.tolist()])
-    known, seen = labels.isin(spelling.values()), _keys(test).isin(_keys(own.main))
+    classes = np.unique(own.main.labels[own.scored]).tolist()
+    spelling = {folded(label): label for label in classes}
+    labels = pd.Series(test.labels).map(lambda x: x if x in classes else spelling.get(folded(x), x))
+    known, seen = labels.isin(classes), _keys(test).isin(_keys(own.main))
     if not known.any():
         raise ValueError(
             f"The held-out labels ({_some(labels.unique())}) match none of the main file's "
-            f"({_some(spelling.values())}). Use the same labels in both."
+            f"({_some(classes)}). Use the same labels in both."
         )
     if not known.all():
         own.notes.append(
