@@ -124,7 +124,8 @@ def _stage(workspace: Workspace, task: Task, source: Path, staged: Path) -> None
 
 def without_paths(text: str, places: dict[Path, str]) -> str:
     """Put names in place of this machine's folders, such as those that a warning gives."""
-    text = re.sub(r"[^\s\"'>]*ipykernel_\d+[/\\]\d+\.py", "cell", text)
+    # Starting only where a word starts keeps this linear in an SVG's embedded pictures.
+    text = re.sub(r"(?<![^\s\"'>])[^\s\"'>]*ipykernel_\d+[/\\]\d+\.py", "cell", text)
     text = re.sub(r"(?<= at )0x[0-9a-f]{6,}", "0x…", text)
     known = {
         Path.home(): "~",
