@@ -318,7 +318,8 @@ for name, matrix in (("CCD", "term-document"), ("PCD", "term-term")):
             )
             for fit in full_rank[full_rank["model"] == name].itertuples()
         },
-        note=f"On {len(small)} texts and {len(small.words)} words, dimension {max(theory_sizes)}.",
+        note=f"On {len(small)} texts and {len(small.words)} words, dimension {max(theory_sizes)}."
+        + (f" One shared table of vectors can reach about {ceiling:.2f}." if name == "PCD" else ""),
     )
 
 # %% [markdown]

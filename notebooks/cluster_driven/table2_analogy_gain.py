@@ -93,7 +93,9 @@ by_model = dict(list(runs.groupby("model", sort=False)))
 is_semantic = runs["is_semantic"].iloc[0]
 experiment.say(
     f"The vocabulary covers {runs['coverage'].iloc[0]:.1f}% of Google's questions: "
-    f"{is_semantic.sum():,} semantic and {(~is_semantic).sum():,} syntactic."
+    f"{is_semantic.sum():,} semantic and {(~is_semantic).sum():,} syntactic. "
+    f"Training ran for {epochs} epochs (the toolkit's default is 5). Seeds for each model: "
+    f"{len(seeds)} with CBOW, and {len(skipgram_seeds)} with skip-gram."
 )
 
 # %% [markdown]

@@ -95,7 +95,11 @@ results = sweep(score_words, grid, jobs=jobs, corpus=corpus)
 rows = [label | result for label, result in zip(labels, results, strict=True)]
 runs = experiment.runs(rows, stage="models")
 by_model = dict(list(runs.groupby("model", sort=False)))
-experiment.say(f"The vocabulary covers {runs['coverage'].iloc[0]:.1f}% of Google's questions.")
+experiment.say(
+    f"The vocabulary covers {runs['coverage'].iloc[0]:.1f}% of Google's questions. Training ran "
+    f"for {epochs} epochs (the toolkit's default is 5). Seeds for each model: {len(seeds)}, or "
+    f"{len(costly_seeds)} for the costly ones."
+)
 
 # %%
 KINDS = ["semantic", "syntactic", "total"]
@@ -109,7 +113,8 @@ for kind in KINDS:
 experiment.table(
     "table3",
     table,
-    "Analogy accuracy (%), mean ± s.d. over seeds. The number after a model is its dimension.",
+    "Analogy accuracy (%), with the s.d. where there are several seeds. The number after a model "
+    "is its dimension.",
 )
 if experiment.judged:
     quoted = paper[~paper.index.str.split().str[0].isin(MODELS)]

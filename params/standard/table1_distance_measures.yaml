@@ -2,7 +2,7 @@ dataset: imdb
 limit: 0
 epochs: 4
 min_count: 10
-learning_rates: [0.02, 0.06, 0.2]
+learning_rates: [0.015, 0.05, 0.15]
 seeds: [0, 1, 2]
 theory_texts: 400
 theory_sizes: [2, 8, 24, 64]
