@@ -54,6 +54,6 @@ $(READY): requirements.lock pyproject.toml
 	echo "With conda instead: conda env create -f environment.yml"; \
 	exit 1
 	@echo "Installing the packages in requirements.lock; this takes a minute or two."
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --no-compile -r requirements.lock
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps -r requirements.lock
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --editable .
 	@touch $@
