@@ -47,7 +47,13 @@ from paravec import ParagraphVector, Positivize
 from paravec.data import Dataset, load_dataset
 from paravec.evaluation.classification import holdout, stratified_folds, tested
 from paravec.experiments import Experiment, claims, encode, printed, score_texts, sweep
-from paravec.experiments.scheme_views import plot_changes, scheme_rows, search_table, sign_table
+from paravec.experiments.scheme_views import (
+    plot_changes,
+    scheme_rows,
+    search_table,
+    shrunk_note,
+    sign_table,
+)
 from paravec.experiments.schemes import by_reach, score_signs, search_strengths, with_scheme
 
 experiment = Experiment("table1_yelp", globals())
@@ -161,12 +167,13 @@ majority = 100 * np.mean(data.labels[tested(splits)] == commonest)
 table.loc["Majority class", "measured"] = majority
 table["change"] = table["measured"] - table.loc["Baseline", "measured"]
 table["λ"] = strength
-table["mass left"] = runs.groupby("scheme")["mass left"].mean()
+table = table.join(runs.groupby("scheme")[["mass left", "still negative"]].mean())
 experiment.table(
     "table1",
     table,
-    "Accuracy (%), mean ± s.d. over seeds; its change from the baseline; and the negative mass "
-    "left in the positivized matrices (% of the baseline's).",
+    "Accuracy (%), mean ± s.d. over seeds; its change from the baseline; the negative mass "
+    "left in the positivized matrices (% of the baseline's); and the share of the most negative "
+    "of them that is still negative (% of its magnitude), which shrinking does not lower.",
     digits={"printed": 2, "seeds": 0, "λ": "g"},
 )
 
@@ -184,7 +191,9 @@ experiment.figure("changes", fig, "What each scheme does to accuracy.")
 # %% [markdown]
 # The schemes fall into two kinds. A penalty on **one side** of the model's dot products (001, 100)
 # leaves $C$ free to carry the signs. A penalty on **both sides** (110, 111) works against the
-# negative scores that the model needs for pairs that do not occur.
+# negative scores that the model needs for pairs that do not occur. Under 110 the classified
+# vectors, $D$, are still free; under 111 nothing is, and a matrix may meet its penalty by
+# shrinking.
 
 # %%
 experiment.table(
@@ -256,11 +265,12 @@ experiment.claim(
     note=f"Measured on {len(corpus):,} texts.",
 )
 for reach, group in by_reach(schemes).items():
+    note = f"At the weakest λ that removes {removed:g}% of the negative mass in a sample."
     experiment.claim(
         f"Penalties leave accuracy on Yelp unchanged: those on {reach} of the dot product",
         "Table I, §IV",
         {s: claims.no_effect(change[s], printed_change.get(s)) for s in group},
-        note=f"At the weakest λ that removes {removed:g}% of the negative mass in a sample.",
+        note=f"{note} {shrunk_note(runs, group)}".strip(),
     )
 
 smallest, largest = min(by_size), max(by_size)

@@ -44,7 +44,13 @@ from paravec import ParagraphVector, Positivize
 from paravec.data import load_dataset
 from paravec.evaluation.classification import make_splits
 from paravec.experiments import Experiment, claims, encode, printed, score_texts, sweep
-from paravec.experiments.scheme_views import plot_changes, scheme_rows, search_table, sign_table
+from paravec.experiments.scheme_views import (
+    plot_changes,
+    scheme_rows,
+    search_table,
+    shrunk_note,
+    sign_table,
+)
 from paravec.experiments.schemes import by_reach, search_strengths, with_scheme
 
 experiment = Experiment("table2_newsgroups", globals())
@@ -146,12 +152,13 @@ paper = printed("positivization/table2")["accuracy"]
 table = experiment.compare(runs, "scheme", "accuracy", printed=paper)
 table["change"] = table["measured"] - table.loc["Baseline", "measured"]
 table["λ"] = strength
-table["mass left"] = runs.groupby("scheme")["mass left"].mean()
+table = table.join(runs.groupby("scheme")[["mass left", "still negative"]].mean())
 experiment.table(
     "table2",
     table,
-    "Accuracy (%), mean ± s.d. over seeds; its change from the baseline; and the negative mass "
-    "left in the positivized matrices (% of the baseline's).",
+    "Accuracy (%), mean ± s.d. over seeds; its change from the baseline; the negative mass "
+    "left in the positivized matrices (% of the baseline's); and the share of the most negative "
+    "of them that is still negative (% of its magnitude), which shrinking does not lower.",
     digits={"printed": 2, "seeds": 0, "λ": "g"},
 )
 
@@ -253,7 +260,7 @@ experiment.claim(
     "PV-DBOW classifies 20 Newsgroups with the printed accuracy",
     "Table II",
     claims.matches(claims.accuracy(right["Baseline"]), paper["Baseline"]),
-    note=f"The paper does not give its epochs. Ours scores {levels}.",
+    note=f"The paper does not say how long it trained. Ours scores {levels} epochs.",
 )
 experiment.claim(
     "Erasing negative entries (Post) costs about two points on 20 Newsgroups",
@@ -272,7 +279,7 @@ for reach, group in by_reach(schemes).items():
         f"Penalties leave accuracy on 20 Newsgroups unchanged: those on {reach} of the dot product",
         "Table II, §IV",
         {s: claims.no_effect(change[s], printed_change.get(s)) for s in group},
-        note=note,
+        note=f"{note} {shrunk_note(runs, group)}".strip(),
     )
 experiment.claim(
     "Where positivization has an effect on 20 Newsgroups, it is a loss, not a gain",

@@ -38,7 +38,13 @@ import numpy as np
 from paravec import ParagraphVector, Positivize
 from paravec.data import load_dataset, tokenize_wikipedia
 from paravec.experiments import Experiment, claims, encode, sweep
-from paravec.experiments.scheme_views import plot_changes, scheme_rows, search_table, sign_table
+from paravec.experiments.scheme_views import (
+    plot_changes,
+    scheme_rows,
+    search_table,
+    shrunk_note,
+    sign_table,
+)
 from paravec.experiments.schemes import penalised, score_signs, search_strengths, with_scheme
 from paravec.experiments.word_runs import analogy_gain, score_words
 
@@ -136,13 +142,15 @@ names = {
     "total": "all analogies",
     "strength": "λ",
     "mass left": "mass left",
+    "still negative": "still negative",
 }
 first = runs.iloc[0]
 experiment.table(
     "word_tasks",
     runs.groupby("scheme", sort=False)[list(names)].mean().rename(columns=names),
-    "Similarity (Spearman × 100), analogy accuracy (%), and the negative mass left in the "
-    f"positivized matrices (% of the baseline's). Seeds: {len(seeds)}. The vocabulary covers "
+    "Similarity (Spearman × 100), analogy accuracy (%), the negative mass left in the "
+    "positivized matrices (% of the baseline's), and the share of the most negative of them that "
+    f"is still negative (%). Seeds: {len(seeds)}. The vocabulary covers "
     f"{first['wordsim353_coverage']:.0f}% of WordSim353, {first['simlex999_coverage']:.0f}% of "
     f"SimLex-999 and {first['coverage']:.0f}% of the analogies.",
     digits={"λ": "g"},
@@ -208,6 +216,7 @@ for task, name in [("WordSim353", "word similarity"), ("Analogies", "analogy acc
             f"There is almost no reduction in {name} under {label}",
             "Abstract, §V",
             {scheme: claims.no_worse(change[task][scheme]) for scheme in group},
+            note=shrunk_note(runs, group),
         )
 
 on_words = ["Post", *(scheme for scheme in schemes if "words" in penalised(scheme))]

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from paravec import Corpus, ParagraphVector
-from paravec.experiments.scheme_views import scheme_rows, search_table, sign_table
+from paravec.experiments.scheme_views import scheme_rows, search_table, shrunk_note, sign_table
 from paravec.experiments.schemes import (
     MATRICES,
     by_reach,
@@ -58,6 +58,10 @@ def test_a_real_penalty_leaves_less_mass_and_post_gets_its_own_row():
     assert mass_left(run, baseline) < 50
 
     rows = scheme_rows([baseline | {"post_negative_mass": 0.0}], [run])
+    assert rows[-1]["still negative"] == run["documents_negative_mass"]
+    shares = pd.DataFrame({"scheme": ["L1 001", "L2 111"], "still negative": [3, 100]})
+    assert shrunk_note(shares, ["L1 001", "L2 111"]).endswith("under L2 111 (100%).")
+    assert shrunk_note(shares, ["L1 001"]) == ""
     signs = sign_table(pd.DataFrame(rows))
     assert list(signs.index) == ["Baseline", "Post", "L1 001"]
     assert signs.loc["Post", "D negative"] == 0 < signs.loc["Baseline", "D negative"]

@@ -1,21 +1,22 @@
 """The tables and the plot that the positivization notebooks have in common."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 from matplotlib.axes import Axes
 
 from paravec.experiments.claims import TOLERANCE
 from paravec.experiments.intervals import Estimate
-from paravec.experiments.schemes import MATRICES, Row, mass_left
+from paravec.experiments.schemes import MATRICES, Row, mass_left, penalised
 
 MEASURES = {"negative_mass": "negative", "zeros": "zero", "near_zeros": "near zero"}
 
 
-def scheme_rows(baselines: list[Row], penalised: list[Row]) -> list[Row]:
+def scheme_rows(baselines: list[Row], others: list[Row]) -> list[Row]:
     """A row for each scheme and seed: the baselines, Post from those same runs, and the penalties.
 
-    Each penalty's "mass left" is measured against the baseline with its seed.
+    Each penalty's "mass left" is measured against the baseline with its seed. Shrinking a matrix
+    lowers that too, so "still negative" is the largest negative share of a penalised matrix.
     """
     plain = [{k: v for k, v in run.items() if not k.startswith("post_")} for run in baselines]
     post = []
@@ -24,10 +25,26 @@ def scheme_rows(baselines: list[Row], penalised: list[Row]) -> list[Row]:
         # Signs with no matrix in their name come from `score_texts`, which positivizes D.
         for key in after.keys() & {*MEASURES, "negative_mean"}:
             after[f"documents_{key}"] = after.pop(key)
-        post.append(row | after | {"scheme": "Post", "mass left": 0.0})
+        post.append(row | after | {"scheme": "Post", "mass left": 0.0, "still negative": 0.0})
     by_seed = {run["seed"]: run for run in baselines}
-    measured = [run | {"mass left": mass_left(run, by_seed[run["seed"]])} for run in penalised]
+    measured = [
+        run
+        | {
+            "mass left": mass_left(run, by_seed[run["seed"]]),
+            "still negative": max(run[f"{m}_negative_mass"] for m in penalised(run["scheme"])),
+        }
+        for run in others
+    ]
     return plain + post + measured
+
+
+def shrunk_note(runs: pd.DataFrame, schemes: Sequence[str]) -> str:
+    """A sentence naming the schemes that leave a penalised matrix over a fifth negative, if any."""
+    shares = runs.groupby("scheme")["still negative"].mean()
+    found = [f"{scheme} ({shares[scheme]:.0f}%)" for scheme in schemes if shares[scheme] > 20]
+    if not found:
+        return ""
+    return f"Over a fifth of a penalised matrix is still negative under {', '.join(found)}."
 
 
 def sign_table(runs: pd.DataFrame, index: str | list[str] = "scheme") -> pd.DataFrame:
