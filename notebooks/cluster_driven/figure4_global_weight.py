@@ -127,7 +127,11 @@ for number, task in enumerate(panels):
         ax=fig.add_subplot(rows, 2, number + 1),
     )
     ax.set(title=task, xlabel="λ, the weight of global information", ylabel="accuracy (%)")
-experiment.figure("figure4", fig, "Test accuracy against λ. Each panel has its own vertical scale.")
+experiment.figure(
+    "figure4",
+    fig,
+    "Test accuracy against λ, each panel on its own scale. The paper prints no values for it.",
+)
 
 table = runs.pivot_table("accuracy", ["task", "pooling"], "weight", sort=False)
 table = table.loc[panels].rename(columns="λ = {:g}".format)
@@ -190,6 +194,7 @@ experiment.claim(
         for task in DOCUMENTS
     },
     data=document_sets,
+    note="The paper says nearly 5; the rule asks for 4 to 6, before rounding.",
 )
 experiment.claim(
     "Document-level sentiment analysis prefers more global information",
@@ -229,7 +234,8 @@ if SENTENCES:
             f"{task}, λ {lowest:g} → {chosen:g}": claims.below(rise(task, lowest, chosen), 1)
             for task in SENTENCES
         },
-        note="RT-s is trained together with whole reviews, as in the paper; Subj is not.",
+        note="Significant is read as over a point, so a smaller gain may still exclude zero. "
+        "RT-s is trained together with whole reviews, as in the paper; Subj is not.",
     )
 share = choice["train_seconds"][highest] / choice["train_seconds"][middle]
 experiment.claim(

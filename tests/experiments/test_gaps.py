@@ -14,7 +14,7 @@ CHECKS = pd.DataFrame(
     ("value", "phrases"),
     [
         (81.0, ["Every measured cell is within a point"]),
-        (82.0, ["A on data", "inside our interval", "both sides of it, from 75.0 to 85.0"]),
+        (82.0, ["A on data", "inside our interval", "past the printed value with more (85.0)"]),
         (85.5, ["Ours is lower", "within a point with more (85.0)"]),
         (70.0, ["Ours is higher", "No check closes the gap; the nearest is fewer (75.0)"]),
     ],

@@ -21,7 +21,7 @@ def explain_gaps(right: pd.Series, paper: pd.DataFrame, checks: pd.DataFrame) ->
             tried = checks[(checks["method"] == method) & (checks["task"] == task)]
             entries.append(
                 f"- **{literal(method)} on {literal(task)}**: {score}, against {value:g} printed. "
-                f"{_noise(score, value)} {_closest(tried, value)}"
+                f"{_noise(score, value)} {_finding(tried, score.value, value)}"
             )
     return "\n".join(entries) or "Every measured cell is within a point of its printed value."
 
@@ -32,17 +32,17 @@ def _noise(score: claims.Estimate, value: float) -> str:
     return f"Ours is {'higher' if score.value > value else 'lower'} by more than its interval."
 
 
-def _closest(tried: pd.DataFrame, value: float) -> str:
+def _finding(tried: pd.DataFrame, ours: float, value: float) -> str:
     if tried.empty:
         return "No check covers this cell."
     scores = tried.groupby("check", sort=False)["accuracy"].mean()
-    close = scores[(scores - value).abs().round(9) <= claims.TOLERANCE]
-    shown = close if len(close) else scores[[(scores - value).abs().idxmin()]]
-    listed = "; ".join(f"{literal(check)} ({score:.1f})" for check, score in shown.items())
-    if len(close):
-        return f"It comes within a point with {listed}."
-    if scores.min() < value < scores.max():
-        return (
-            f"The checks fall on both sides of it, from {scores.min():.1f} to {scores.max():.1f}."
-        )
-    return f"No check closes the gap; the nearest is {listed}."
+    gaps = (scores - value).round(9)
+    if (close := gaps.abs() <= claims.TOLERANCE).any():
+        return f"It comes within a point with {_listed(scores[close])}."
+    if (past := gaps * (ours - value) < 0).any():
+        return f"It moves past the printed value with {_listed(scores[past])}."
+    return f"No check closes the gap; the nearest is {_listed(scores[[gaps.abs().idxmin()]])}."
+
+
+def _listed(scores: pd.Series) -> str:
+    return ", or ".join(f"{literal(check)} ({score:.1f})" for check, score in scores.items())
