@@ -28,6 +28,9 @@ epochs = 10  # authors' code: 20 for CCD. Ours for the paragraph vectors
 pairwise_epochs = 10  # authors' code: 30
 positive = 10  # authors' code: 30 words from the same text for each word, in PCD
 min_count = 1  # authors' code: 1. A dataset trained on its own keeps every word
+narrow_window = 1  # ours: PV-DM is also tried with this window, in place of 5,
+narrow_sample = 0.0001  # ours: and this subsampling, in place of 0.001
+more_epochs = 60  # ours: the paragraph vectors of a dataset on its own are also trained this long
 seeds = [0]  # ours
 costly_seeds = [0]  # ours: for PCD and the models with a window, in the shared training
 output_dir = ""  # where tables and plots go; empty means runs/notebook/table5_sentiment
@@ -39,12 +42,14 @@ from collections.abc import Callable
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
+from sklearn.linear_model import LogisticRegression
 
-from paravec import ClusterDriven, ParagraphVector
+from paravec import ClusterDriven, Corpus, ParagraphVector
 from paravec.data import load_dataset, tokenize_reviews
-from paravec.evaluation.classification import make_splits
+from paravec.evaluation.classification import classify, make_splits
 from paravec.experiments import Experiment, claims, encode, literal, printed, sweep
+from paravec.experiments.gaps import explain_gaps
 from paravec.experiments.intervals import paired
 from paravec.experiments.text_runs import score_baseline, score_rows, score_tasks, shared_training
 from paravec.models.baselines import NBSVM, BinarySVM
@@ -172,10 +177,9 @@ trained = measure(
     ],
     "embeddings",
 )
-alone = trained[trained["weight"] == 1]
-
 # "RT-2k from IMDB" is RT-2k scored by IMDB's classifier, for a check further down.
 trained["dataset"] = trained["task"].str.removesuffix(f" from {DOCUMENTS[0]}")
+alone = trained[trained["weight"] == 1]
 integrated = trained["dataset"].isin(DOCUMENTS) & trained["method"].isin(CLUSTERS)
 trained = trained[trained["weight"] == np.where(integrated, chosen, 1.0)]
 
@@ -283,6 +287,96 @@ variants = variants.pivot_table("accuracy", ["method", "pooling"], "task", sort=
 experiment.table(
     "variants", variants, "Accuracy (%) by pooling and by the classifier's training set."
 )
+
+# %% [markdown]
+# ### The scripts' classifier
+#
+# Those scripts also leave the classifier untuned: no intercept, $C = 1$, and the vectors as they
+# come. An average of word vectors can be small, and is then regularised far too hard. Here is CCD
+# alone, scored as the scripts do it.
+
+
+# %%
+def score_untuned(model: ClusterDriven, corpus: Corpus, tasks: dict) -> dict:
+    vectors = clone(model).fit(corpus).document_vectors_.astype(float)
+    untuned = LogisticRegression(fit_intercept=False, solver="newton-cg", tol=1e-6)
+    scores = [
+        {"task": name} | classify(vectors[documents], labels, splits, classifier=untuned)
+        for name, (documents, labels, splits) in tasks.items()
+    ]
+    return {"scores": scores}
+
+
+setting = {"method": "CCD", "corpus": "shared", "seed": seeds[0]}
+results = sweep(score_untuned, [{"model": make_model(**setting)}], jobs=jobs, **trainings["shared"])
+scripted = experiment.runs(score_rows([setting], results), "untuned classifier")
+tuned = alone.query("method == 'CCD' and pooling == 'average' and seed == @seeds[0]")
+both = pd.concat([tuned.assign(classifier="ours"), scripted.assign(classifier="the scripts'")])
+experiment.table(
+    "untuned",
+    both[both["corpus"] == "shared"].pivot_table("accuracy", "classifier", "task", sort=False),
+    "Accuracy (%) of CCD alone, on the first seed.",
+)
+
+# %% [markdown]
+# ### The paragraph vectors' settings
+#
+# The paper gives no settings for these two rows, so ours have word2vec's. In PV-DM the text's
+# vector is then one of up to eleven that are averaged, and the window's words do most of the
+# predicting. A narrow window and harder subsampling leave more to the text. And a sentence gives
+# its vector only a few updates in each epoch, so more epochs may matter. Neither variant replaces a
+# cell of the table, since that would be choosing on test scores.
+
+# %%
+narrow = {"window": narrow_window, "sample": narrow_sample}
+changes = [("PV-DM", corpus, narrow) for corpus in trainings]
+changes += [(m, data.title, {"epochs": more_epochs}) for m in ARCHITECTURES for data in lone_sets]
+varied = measure(
+    [{"method": m, "corpus": c, "seed": seeds[0], **change} for m, c, change in changes], "settings"
+)
+varied["check"] = np.where(
+    varied["window"].notna(),
+    f"window = {narrow_window} and sample = {narrow_sample:g}",
+    f"epochs = {more_epochs}",
+)
+both = pd.concat(
+    [cells[cells["method"].isin(ARCHITECTURES)].assign(check="as in the table"), varied]
+)
+both = both.pivot_table("accuracy", ["method", "check"], "task")
+experiment.table(
+    "paragraph_settings",
+    both[list(datasets)].rename_axis(["method", "settings"]),
+    "Accuracy (%) of the paragraph vectors under other settings.",
+)
+
+# %% [markdown]
+# ### What was found
+#
+# Each cell that is over a point from its printed value is listed below, with the checks that would
+# close the gap. Such a check shows that a setting is enough to explain it, not that it was the
+# cause.
+
+# %%
+standalone = alone[alone["dataset"].isin(DOCUMENTS) & (alone["pooling"] == "average")]
+joined = alone[alone["dataset"].isin(DOCUMENTS) & (alone["pooling"] == "concat")]
+other = trained[~favoured & (trained["pooling"] == "concat")]
+checks = pd.concat(
+    [
+        varied,
+        embeddings[embeddings["task"] != embeddings["dataset"]].assign(check=""),
+        scripted.assign(check="the scripts' classifier"),
+        standalone.assign(check="λ = 1"),
+        joined[joined["method"] == "CCD"].assign(method="CON.", check="λ = 1"),
+        other.assign(method="CON.", check="the other model's words"),
+    ],
+    ignore_index=True,
+)
+moved = ~checks["task"].isin(datasets)
+checks.loc[moved, "check"] += f" and labels from {DOCUMENTS[0]}"
+checks["check"] = checks["check"].str.removeprefix(" and ")
+checks["task"] = checks["task"].str.removesuffix(f" from {DOCUMENTS[0]}")
+if experiment.judged:
+    experiment.say(explain_gaps(right, paper, checks))
 
 # %% [markdown]
 # ## The verdicts
