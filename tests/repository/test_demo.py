@@ -1,0 +1,132 @@
+"""The whole demo profile, with no data folder: every notebook runs, and its numbers make sense.
+
+Bounds leave room for another BLAS, and stay well clear of chance, which is 50 for the accuracies.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from paravec import load
+from paravec.batch.workspace import Workspace
+
+ROOT = Path(__file__).resolve().parents[2]
+NOTEBOOKS = Workspace(ROOT).notebooks()
+
+
+def call(*command, folder):
+    environment = {key: value for key, value in os.environ.items() if key != "PARAVEC_DATA"}
+    environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{environment['PATH']}"
+    done = subprocess.run(
+        [sys.executable, "-m", *map(str, command)],
+        cwd=folder,
+        env=environment,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    out = tmp_path_factory.mktemp("demo")
+    call("paravec.cli", "run", "demo", "--out", out, folder=ROOT)
+    return out
+
+
+@pytest.fixture
+def table(demo):
+    return lambda name, index=0: pd.read_csv(demo / f"{name}.csv", index_col=index)
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_each_notebook_is_in_the_report_and_gives_no_verdict(demo, name):
+    assert name in (demo / "index.html").read_text("utf-8")
+    claims = json.loads((demo / name / "claims.json").read_text("utf-8"))
+    assert not any(cell["verdict"] or cell["printed"] for c in claims for cell in c["cells"])
+    for path in (demo / name).glob("*.md"):
+        assert path.with_suffix(".csv").exists() and path.with_suffix(".tex").exists()
+    for path in (demo / name).glob("*.png"):
+        assert path.with_suffix(".svg").exists()
+
+
+def test_plain_papermill_rebuilds_the_same_tables_from_the_cache(demo, tmp_path):
+    def rerun(name):
+        call("papermill", NOTEBOOKS[name].with_suffix(".ipynb"), f"{name}.ipynb", folder=tmp_path)
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(rerun, NOTEBOOKS))
+    tables = sorted(path.relative_to(demo) for path in demo.glob("*/*.md"))
+    assert {path.parent.name for path in tables} == set(NOTEBOOKS)
+    for path in tables:
+        assert (tmp_path / "runs/notebook" / path).read_bytes() == (demo / path).read_bytes(), path
+
+
+@pytest.mark.parametrize("name", ["table1_yelp/table1", "table2_newsgroups/table2"])
+def test_positivization_tables(table, name):
+    schemes = table(name)
+    assert schemes.loc[["Baseline", "Post", "L1 001", "L2 001"], "measured"].between(64, 90).all()
+    assert schemes.loc["Post", "mass left"] == 0
+    assert (schemes.loc[["L1 001", "L1 100", "L2 001", "L2 100"], "mass left"] <= 10).all()
+
+
+def test_a_stronger_penalty_leaves_less_negative_mass(table):
+    for scheme in ("L1 001", "L2 001"):
+        left = table("penalty_strength/strengths").loc[scheme, "mass left"]
+        assert left.is_monotonic_decreasing
+        assert left.iloc[0] > 90 and left.iloc[-1] < 1
+
+
+def test_word_vectors_answer_analogies(table):
+    assert table("word_tasks/word_tasks").loc["Baseline", "semantic"] > 15
+    assert float(table("table2_analogy_gain/table2").loc["CBOW 50", "semantic, measured"]) > 10
+    assert (table("table3_analogy_models/table3")["semantic, measured"] > 3).all()
+
+
+def test_clusters_form(table):
+    last = table("figure1_clusters/cosines").groupby("model").last()
+    assert (last["within"] - last["between"] > 0.5).all()
+
+
+def test_dot_products_approach_shifted_pmi(table):
+    fit = table("table1_distance_measures/theory")["CCD, logistic"]
+    assert fit.is_monotonic_increasing and fit.iloc[-1] > 0.9
+
+
+def test_local_neighbours_share_syntax_and_global_ones_sentiment(table):
+    worst = table("table4_neighbours/table4").loc["worst"]
+    assert "best" in worst["local, measured"] and "awful" in worst["global, measured"]
+    syntax = table("figure3_relatedness/figure3")["Syntactic MAP (%)"]
+    assert syntax[0] > syntax[1] + 10
+
+
+def test_global_information_helps_sentiment(table):
+    average = table("figure4_global_weight/accuracy", [0, 1]).loc["IMDB demo", "VecAvg"]
+    assert average["λ = 1"] > average["λ = 0"] + 3
+    assert float(table("start_here/context").loc["global: CCD", "accuracy"].split()[0]) > 80
+
+
+def test_sentiment_tables(table):
+    assert (
+        table("table5_sentiment/table5").loc[["NBSVM-bi", "CCD", "CON."], "IMDB demo"] > 72
+    ).all()
+    counts = table("table6_count_based/table6")
+    assert (counts.loc[["SPPMI", "LSA", "CCD"], "IMDB demo measured"] > 70).all()
+    assert (
+        counts.loc["CCD", "RT demo + unlabelled measured"] > counts.loc["CCD", "RT demo measured"]
+    )
+
+
+def test_your_data_leaves_a_model_that_gives_its_vectors(demo, table):
+    assert float(table("your_data/comparison").loc["CCD", "accuracy"].split()[0]) > 70
+    private = demo / "your_data/private"
+    texts = pd.read_csv(private / "documents.csv")["text"][:5]
+    vectors = load(private / "model.paravec").transform(texts)
+    np.testing.assert_array_equal(vectors, np.load(private / "vectors.npy")[:5])
