@@ -75,7 +75,7 @@ def analogies(
     sections = load_analogies() if questions is None else questions
     _check(sections)
     rows = np.array([lookup.rows(words) for asked in sections.values() for words in asked])
-    covered = (rows >= 0).all(axis=1)
+    covered = np.asarray((rows >= 0).all(axis=1))
     found = np.full(len(rows), -1)
     if covered.any():
         found[covered] = _nearest(lookup, rows[covered, :3])
