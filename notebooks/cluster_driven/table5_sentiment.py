@@ -285,14 +285,14 @@ variants = trained.replace(
 )
 variants = variants.pivot_table("accuracy", ["method", "pooling"], "task", sort=False)
 experiment.table(
-    "variants", variants, "Accuracy (%) by pooling and by the classifier's training set."
+    "variants", variants, "Accuracy (%) of the table's models, by pooling and by training set."
 )
 
 # %% [markdown]
 # ### The scripts' classifier
 #
 # Those scripts also leave the classifier untuned: no intercept, $C = 1$, and the vectors as they
-# come. An average of word vectors can be small, and is then regularised far too hard. Here is CCD
+# come. An average of word vectors can be small, and may then be regularised too hard. Here is CCD
 # alone, scored as the scripts do it.
 
 
@@ -418,6 +418,7 @@ experiment.claim(
     "Abstract, Table 5",
     compare(claims.gain, "CON.", "PV-DM", everywhere)
     | compare(claims.gain, "CON.", "PV-DBOW", everywhere),
+    note="The paragraph vectors have our untuned settings, which can exaggerate a lead.",
 )
 experiment.claim(
     "Cluster-driven vectors compete with the strongest n-gram baseline on texts of any length",
@@ -459,6 +460,8 @@ experiment.claim(
     | compare(claims.no_worse, "CCD", "PV-DM", DOCUMENTS)
     | compare(claims.no_worse, "CCD", "PV-DBOW", DOCUMENTS),
     data=document_sets,
+    note="The cells against CBOW ask whether PV-DM, at our untuned settings, has an advantage at "
+    "all. The others ask whether averaged words with global information match it.",
 )
 
 two, order = printed("cluster_driven/text", "gain from word order"), {}
@@ -481,11 +484,14 @@ experiment.claim(
 # the matrices being trained: a row for each word, and in CCD one more for each text.
 
 # %%
+unmixed = standalone.groupby(["method", "task"])["correct"].agg(list)
+apart = claims.difference(unmixed["CCD", DOCUMENTS[0]], unmixed["PCD", DOCUMENTS[0]])
 experiment.claim(
     "PCD and CCD perform almost the same on documents",
     "§2.2.2, §5.3",
     compare(claims.no_effect, "CCD", "PCD", DOCUMENTS),
     data=document_sets,
+    note=f"Both have the λ chosen for CCD. At λ = 1, CCD − PCD on {DOCUMENTS[0]} is {apart}.",
 )
 if SENTENCES:
     experiment.claim(
