@@ -14,6 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
+from paravec import Word2Vec
 from paravec.data import Corpus, Dataset
 from paravec.experiments.hashing import Unhashable, content_hash
 
@@ -130,3 +131,8 @@ def test_what_cannot_change_a_result_does_not_count():
 def test_what_could_change_unseen_is_refused(value):
     with pytest.raises(Unhashable):
         content_hash(value)
+
+
+def test_a_model_with_no_seed_is_never_cached():
+    with pytest.raises(Unhashable, match="set a seed"):
+        content_hash(Word2Vec(random_state=None))

@@ -191,13 +191,14 @@ class Experiment:
 
     def _demo_notice(self) -> str:
         path, folder = f"{self.name}/{self.name}.ipynb", published_folder()
-        published = f"`figures/{path}` in the repository"
+        published = "`figures/` in the repository holds the published runs"
         if folder and (folder / path).is_file():
-            published = f"[figures/{path}]({link(folder / path, self._output_dir)})"
+            target = link(folder / path, self._output_dir)
+            published = f"The published run is [figures/{path}]({target})"
         return (
             "> **This is a demo run**, on a little data so that it is quick. It shows how the "
             "experiment works, and says nothing about the papers: there are no printed numbers and "
-            f"no verdicts. The published run is {published}."
+            f"no verdicts. {published}."
         )
 
 

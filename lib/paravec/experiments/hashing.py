@@ -26,6 +26,7 @@ from sklearn.base import BaseEstimator
 
 from paravec.data import Corpus, Dataset
 from paravec.data.datasets import TextStream
+from paravec.models.neural import NeuralModel
 
 # These reach values that no instruction names.
 _OPAQUE_BUILTINS = frozenset({"eval", "exec", "globals", "open", "input", "__import__"})
@@ -84,6 +85,8 @@ def _describe(value: Any) -> tuple[str, Iterable[Any]]:
         # Its fingerprint is the file's, and would miss texts that the reader has cleaned since.
         texts = "streamed" if isinstance(value.texts, TextStream) else value.texts
         return "dataset", (value.fingerprint, texts, value.labels, value.is_test, value.folds)
+    if isinstance(value, NeuralModel) and value.random_state is None:
+        raise Unhashable("random_state=None gives another result each time; set a seed")
     if isinstance(value, BaseEstimator):
         # Its attributes are its parameters, and whatever it has learned.
         return "estimator", (kind, sorted(p for p in vars(value).items() if p[0] != "verbose"))
