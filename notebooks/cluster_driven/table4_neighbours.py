@@ -143,10 +143,11 @@ experiment.figure(
 # of words that nobody picked.
 
 # %%
-checks = {}
+checks, nearer = {}, 0
 for side, other in (("local", "global"), ("global", "local")):
     examples = ranks[ranks["example of"] == side]
     held = (examples[side] <= NEAR) & (examples[side] < examples[other])
+    nearer += (examples[side] < examples[other]).sum()
     checks[f"{side} model"] = claims.holds(
         True if held.all() else False if held.mean() <= 0.5 else None,
         f"{held.sum()} of {len(held)} examples hold",
@@ -156,6 +157,8 @@ experiment.claim(
     "Local and global models give amazing, worst and worthless the printed neighbours",
     "Table 4",
     checks,
+    note=f"Leaving the limit of {NEAR} aside, {nearer} of the {len(ranks)} examples are nearer "
+    "under their own model. The paper does not name its two models.",
 )
 
 # %% [markdown]
