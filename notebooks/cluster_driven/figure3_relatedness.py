@@ -67,6 +67,8 @@ corpus
 #
 # A lexicon cannot judge a word that it lacks, so each score ranks only the words that its lexicon
 # has. The targets are drawn from words that both have, which makes them words of sentiment.
+# The proxy is thus blind to ratings such as *0/10* and to the names of films, and gives a global
+# model no credit for finding them.
 
 
 # %%

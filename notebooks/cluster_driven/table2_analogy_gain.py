@@ -178,6 +178,11 @@ experiment.table(
     by_section,
     f"Accuracy (%) and gains by section, at {largest} dimensions. A dash means no coverage.",
 )
+centric = by_section["CBOW+CCD gain"].dropna()
+experiment.say(
+    f"Adding CCD to CBOW does best on `{centric.idxmax()}` ({centric.max():+.1f}) and worst on "
+    f"`{centric.idxmin()}` ({centric.min():+.1f})."
+)
 
 # %% [markdown]
 # ## The paper's explanation
@@ -267,7 +272,8 @@ experiment.claim(
         model: claims.above(claims.over_seeds(group["near_misses"]), 50)
         for model, group in local_runs.groupby("model", sort=False)
     },
-    note="The share (%) of wrong semantic answers among the right one's ten neighbours.",
+    note="The share (%) of wrong semantic answers among the right one's ten neighbours. "
+    "A model trained on less text than the paper's may err more wildly.",
 )
 
 confused = local_runs["grandmother"] == "granddaughter"

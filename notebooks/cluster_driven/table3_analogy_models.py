@@ -22,7 +22,6 @@ vector_sizes = [50]  # paper: 50, 100 and 300
 centric_weight = 0.6  # paper: λ for CCD
 other_weights = [0.9]  # ours: more values of λ, tried at the smallest dimension on one seed
 epochs = 3  # the paper follows the word2vec toolkit, whose default is 5
-large_epochs = 3  # ours: the epochs above 100 dimensions, where they cost most
 sample = 0.001  # the subsampling threshold; Sun et al. use 0.0001 for Wikipedia
 min_count = 5  # the toolkit's default is 5, as it is for the window and the negatives
 seeds = [0]  # ours
@@ -80,12 +79,6 @@ MODELS = {
     "SG+CCD": (ClusterDriven, {"local": "skipgram", **centric}),
 }
 training = {"epochs": epochs, "sample": sample}
-epochs_note = (
-    f" Models above 100 dimensions had {large_epochs} epochs and the rest {epochs}, so compare "
-    "within a dimension only."
-    if large_epochs != epochs and max(vector_sizes) > 100
-    else ""
-)
 
 labels, grid = [], []
 for size in vector_sizes:
@@ -95,7 +88,6 @@ for size in vector_sizes:
         costly = size > 100 or name in ("SG", "HDC", "SG+CCD")
         for seed in costly_seeds if costly else seeds:
             model = estimator(**settings, **training, vector_size=size, random_state=seed)
-            model.set_params(epochs=large_epochs if size > 100 else epochs)
             labels.append({"model": f"{name} {size}", "family": name, "size": size, "seed": seed})
             grid.append({"model": model})
 
@@ -106,7 +98,7 @@ by_model = dict(list(runs.groupby("model", sort=False)))
 experiment.say(
     f"The vocabulary covers {runs['coverage'].iloc[0]:.1f}% of Google's questions. Training ran "
     f"for {epochs} epochs (the toolkit's default is 5). Seeds for each model: {len(seeds)}, or "
-    f"{len(costly_seeds)} for the costly ones.{epochs_note}"
+    f"{len(costly_seeds)} for the costly ones."
 )
 
 # %%
@@ -122,7 +114,7 @@ experiment.table(
     "table3",
     table,
     "Analogy accuracy (%), with the s.d. where there are several seeds. The number after a model "
-    f"is its dimension.{epochs_note}",
+    "is its dimension.",
 )
 if experiment.judged:
     quoted = paper[~paper.index.str.split().str[0].isin(MODELS)]
@@ -139,9 +131,7 @@ for ax, kind in zip(axes, KINDS, strict=True):
     sns.barplot(runs, x="size", y=kind, hue="family", errorbar="sd", legend=kind == "total", ax=ax)
     ax.set(title=kind.capitalize(), xlabel="Dimensions", ylabel="Measured accuracy (%)")
 sns.move_legend(axes[-1], "upper left", bbox_to_anchor=(1, 1), title=None)
-experiment.figure(
-    "accuracy", fig, f"Analogy accuracy, with the s.d. over seeds where there is one.{epochs_note}"
-)
+experiment.figure("accuracy", fig, "Analogy accuracy, with the s.d. over seeds where there is one.")
 
 # %% [markdown]
 # ## Is it the weight?
@@ -206,14 +196,12 @@ experiment.claim(
     "CBOW+CCD answers more analogies than the local models at every dimension",
     "Table 3, Abstract",
     leads("CBOW+CCD", ["CBOW", "SG"]),
-    note="The paper's claim also covers C&W, GCANLM and GloVe, which are not measured here."
-    + epochs_note,
+    note="The paper's claim also covers C&W, GCANLM and GloVe, which are not measured here.",
 )
 experiment.claim(
     "CBOW+CCD answers more analogies than PDC and HDC at every dimension",
     "Table 3, Abstract",
     leads("CBOW+CCD", ["PDC", "HDC"]),
-    note=epochs_note.strip(),
 )
 
 # %%

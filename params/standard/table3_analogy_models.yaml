@@ -4,7 +4,6 @@ limit: 0
 vector_sizes: [50, 100, 300]
 other_weights: [0.3, 0.9]
 epochs: 3
-large_epochs: 3
 min_count: 10
 sample: 0.0001
 seeds: [0]
