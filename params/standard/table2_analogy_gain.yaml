@@ -5,5 +5,5 @@ vector_sizes: [50, 100]
 epochs: 3
 min_count: 10
 sample: 0.0001
-seeds: [0]
+seeds: [0, 1, 2]
 skipgram_seeds: [0]

@@ -6,5 +6,5 @@ other_weights: [0.3, 0.9]
 epochs: 3
 min_count: 10
 sample: 0.0001
-seeds: [0]
+seeds: [0, 1, 2]
 costly_seeds: [0]
