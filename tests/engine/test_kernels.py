@@ -17,6 +17,8 @@ TERMS = {
     "ccd squared": [Term(Source.DOCUMENT, W, measure="squared")],
     "pcd": [Term(Source.WORD, W, measure="squared", positive=8)],
     "pcd logistic": [Term(Source.WORD, W, positive=2)],
+    "ccd cosine": [Term(Source.DOCUMENT, W, 0.1, "cosine")],
+    "pcd cosine": [Term(Source.WORD, W, 0.1, "cosine", positive=2)],
     "cbow and ccd": [Term(Source.WINDOW, C, 0.4), Term(Source.DOCUMENT, W, 0.6)],
 }
 PENALTIES = {
@@ -84,15 +86,30 @@ def twin_positives(objective, term, kept, i, own, draws):
 
 
 def pair_loss(measure, z):
-    return np.log1p(np.exp(-z)) if measure == "logistic" else (1 / (1 + np.exp(z))) ** 2
+    return (1 / (1 + np.exp(z))) ** 2 if measure == "squared" else np.log1p(np.exp(-z))
+
+
+def score(measure, s, t):
+    """z, and the k, a and b that make its gradients: k·t − a·s in s, and k·s − b·t in t."""
+    if measure != "cosine":
+        return s @ t, 1, 0, 0
+    S, T = s @ s + 0.1, t @ t + 0.1
+    k = 6 / np.sqrt(S * T)
+    return k * s @ t, k, k * (s @ t) / S, k * (s @ t) / T
 
 
 def twin_train(objective, steps, matrices, frozen=()):
     def move(row, change, rate):
         if row[0] not in frozen:
             x = matrices[row[0]][row[1]] + change
-            slope = -1 if objective.penalty == "l1" else 2 * x
-            matrices[row[0]][row[1]] = x - rate * objective.strengths[row[0]] * slope * (x < 0)
+            step, slope = (
+                rate * objective.strengths[row[0]],
+                -1 if objective.penalty == "l1" else 2 * x,
+            )
+            projected = rate and row[0] in objective.projected
+            matrices[row[0]][row[1]] = (
+                (x - step).clip(0) if projected else x - step * slope * (x < 0)
+            )
 
     total = 0.0
     for term, rate, sources, targets in steps:
@@ -106,14 +123,16 @@ def twin_train(objective, steps, matrices, frozen=()):
                 for k, row in enumerate(targets[first : first + BLOCK], first)
                 if row is not None
             ]
-            z = np.array([sign * source @ matrices[m][i] for (m, i), sign in block])
+            scores = [score(term.measure, source, matrices[m][i]) for (m, i), _ in block]
+            z = np.array([sign * z for (_, sign), (z, *_) in zip(block, scores, strict=True)])
             z = np.floor(z * 64 + 0.5) / 64  # the table's nearest entry
             miss = 1 / (1 + np.exp(z))
-            slopes = miss if term.measure == "logistic" else 2 * miss**2 * (1 - miss)
+            slopes = 2 * miss**2 * (1 - miss) if term.measure == "squared" else miss
             total += term.weight * pair_loss(term.measure, z).sum()
-            for (row, sign), slope in zip(block, slopes, strict=True):
-                gradient = gradient + rate * sign * slope * matrices[row[0]][row[1]]
-                move(row, rate * sign * slope * source, rate)
+            for (row, sign), slope, (_, k, a, b) in zip(block, slopes, scores, strict=True):
+                target = matrices[row[0]][row[1]]
+                gradient = gradient + rate * sign * slope * (k * target - a * source)
+                move(row, rate * sign * slope * (k * source - b * target), rate)
             if alone and first + BLOCK < len(targets):
                 move(sources[0], gradient, rate=0)
                 gradient = 0
@@ -140,10 +159,12 @@ def run(objective, lengths, words, size, rate, frozen=()):
     return steps, before, [matrix[:, :size] for matrix in matrices], loss
 
 
-@pytest.mark.parametrize("penalty", ["none", "l2"])
+@pytest.mark.parametrize(
+    "penalty", [{}, PENALTIES["l2"], {"projected": (W, D), "strengths": (0.1, 0, 0)}], ids=str
+)
 @pytest.mark.parametrize("name", TERMS)
 def test_kernel_matches_its_twin(name, penalty):
-    objective = Objective(tuple(TERMS[name]), window=3, sample=0.02, **PENALTIES[penalty])
+    objective = Objective(tuple(TERMS[name]), window=3, sample=0.02, **penalty)
     steps, expected, actual, _ = run(objective, [170, 1, 0, 2, 30], words=40, size=37, rate=0.01)
     start = [matrix.copy() for matrix in expected]
     twin_train(objective, steps, expected)
@@ -186,7 +207,8 @@ def test_update_is_the_gradient_of_loss_and_penalty(name, penalty):
             source = sum(matrices[m][i] - before[m][i] * (1 - 1 / len(sources)) for m, i in sources)
             for k, row in enumerate(targets):
                 if row is not None:
-                    z = (1 if k < term.positive else -1) * source @ matrices[row[0]][row[1]]
+                    z = score(term.measure, source, matrices[row[0]][row[1]])[0]
+                    z *= 1 if k < term.positive else -1
                     total += term.weight * pair_loss(term.measure, z)
             for m, i in filter(None, sources + targets):
                 negative = np.maximum(-matrices[m][i], 0)
@@ -203,6 +225,16 @@ def test_update_is_the_gradient_of_loss_and_penalty(name, penalty):
             assert taken == pytest.approx(slope, rel=0.01, abs=0.01)
             steepest = max(steepest, abs(slope))
     assert steepest > 0.2
+
+
+def test_the_mean_penalty_moves_rows_together_down_its_gradient():
+    terms, rate = tuple(TERMS["ccd"]), 1e-3
+    plain = run(Objective(terms, sample=0), [50], words=6, size=3, rate=rate)[2]
+    centring = Objective(terms, sample=0, penalty="mean", strengths=(0.3, 0, 0))
+    after = run(centring, [50], words=6, size=3, rate=rate)[2]
+    gradient = 50 * 0.3 * 2 * plain[W].mean(axis=0) / 6  # each of 50 tokens pays 0.3 · |mean|²
+    np.testing.assert_allclose(plain[W] - after[W], np.tile(rate * gradient, (6, 1)), rtol=0.01)
+    np.testing.assert_array_equal(plain[D], after[D])
 
 
 def test_rows_beyond_two_to_the_31_numbers_are_reached():

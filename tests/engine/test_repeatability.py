@@ -10,25 +10,32 @@ import pytest
 from paravec.engine import ENGINE_VERSION
 
 # If this changes on purpose, raise ENGINE_VERSION and publish the results again.
-DIGESTS = {1: "6b641d054a25cd5e"}
+DIGESTS = {1: ["6b641d054a25cd5e", "f9fc2b0ed4479a48"]}
 
 SCRIPT = """
 import hashlib
 from paravec import ClusterDriven, ParagraphVector, Word2Vec
 
 texts = [[f"w{(d * 7 + i * i) % (5 + i % 90)}" for i in range(20 + 9 * d)] for d in range(30)]
-digest = hashlib.sha256()
-for model in (
+papers = (
     ParagraphVector(train_words=True, penalty="l1"),
     ParagraphVector(architecture="dm", penalty="l2"),
     Word2Vec(ngrams=2),
     ClusterDriven(local="skipgram", pooling="concat"),
     ClusterDriven(cluster="pairwise"),
-):
-    model.set_params(vector_size=40, epochs=2, sample=0.01, random_state=7).fit(texts)
-    for rows in (model.word_vectors_.vectors, model.document_vectors_, model.transform(texts[:3])):
-        digest.update(rows.tobytes())
-print(digest.hexdigest()[:16])
+)
+extensions = (
+    ClusterDriven(measure="cosine", pooling="paragraph"),
+    ClusterDriven(local="cbow", penalty="project", penalize=["words"]),
+    ParagraphVector(train_words=True, penalty="mean", penalty_strength=1),
+)
+for models in (papers, extensions):
+    digest = hashlib.sha256()
+    for model in models:
+        model.set_params(vector_size=40, epochs=2, sample=0.01, random_state=7).fit(texts)
+        digest.update(model.word_vectors_.vectors.tobytes() + model.document_vectors_.tobytes())
+        digest.update(model.transform(texts[:3]).tobytes())
+    print(digest.hexdigest()[:16])
 """
 
 TARGETS = {
@@ -53,4 +60,4 @@ def test_same_seed_same_bits(target):
         pytest.skip("needs an x86-64 CPU")
     environment = os.environ | TARGETS[target]
     printed = subprocess.check_output([sys.executable, "-c", SCRIPT], env=environment, text=True)
-    assert printed.strip() == DIGESTS[ENGINE_VERSION]
+    assert printed.split() == DIGESTS[ENGINE_VERSION]

@@ -17,7 +17,7 @@ def test_portable_functions_agree_with_numpy():
 
 
 def test_known_values_and_slopes_of_both_measures():
-    tables = loss_tables()
+    tables = loss_tables()[:2]
     np.testing.assert_allclose(tables[:, Z_LIMIT * Z_STEPS], [[0.5, np.log(2)], [0.25, 0.25]])
     slopes = -np.gradient(tables[:, :LAST, 1].astype(float), 1 / Z_STEPS, axis=1)
     np.testing.assert_allclose(tables[:, :LAST, 0], slopes, atol=1e-4)

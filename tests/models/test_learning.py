@@ -17,6 +17,7 @@ MODELS = [
     Word2Vec(architecture="skipgram"),
     ClusterDriven(),
     ClusterDriven(measure="squared", pooling="paragraph", epochs=40),
+    ClusterDriven(measure="cosine", pooling="paragraph"),
     ClusterDriven(cluster="pairwise"),
     ClusterDriven(cluster="pairwise", measure="logistic", local="cbow"),
     ClusterDriven(local="skipgram", pooling="concat"),
@@ -105,3 +106,27 @@ def test_a_corpus_gives_the_same_bits_as_its_texts(topics):
 def test_positivize_takes_matrices_and_word_vectors():
     assert Positivize().fit_transform([[-1.0, 2.0]]).tolist() == [[0, 2]]
     assert Positivize().transform(WordVectors(["a"], [[-1, 2]]))["a"].tolist() == [0, 2]
+
+
+def test_projection_leaves_no_negative_entry_and_its_pull_adds_zeros(topics):
+    zeros = []
+    for strength in (0, 0.05):
+        model = ParagraphVector(penalty="project", penalty_strength=strength, penalize="documents")
+        model = small(model).fit(topics[0])
+        assert model.document_vectors_.min() == model.transform(topics[0][:9]).min() == 0
+        assert model.context_vectors_.min() < 0
+        zeros.append(np.mean(model.document_vectors_ == 0))
+    assert zeros[0] < zeros[1] < 1
+
+
+def test_the_mean_penalty_centres_and_spares_empty_and_inferred_texts(topics):
+    texts = [*topics[0], ""]
+    with pytest.warns(UserWarning, match="empty"):
+        plain, centred = (
+            small(ParagraphVector(penalty=penalty, penalty_strength=100)).fit(texts)
+            for penalty in (None, "mean")
+        )
+    means = [np.linalg.norm(model.document_vectors_.mean(axis=0)) for model in (plain, centred)]
+    assert means[1] < means[0] / 10
+    assert not centred.document_vectors_[-1].any()
+    np.testing.assert_array_equal(centred.transform(texts[:1]), centred.transform(texts[:9])[:1])

@@ -1,5 +1,6 @@
 """Run the kernel over a corpus in short chunks, so that progress shows and Ctrl-C works."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -9,13 +10,14 @@ from contextvars import ContextVar
 
 import numpy as np
 
+from .centring import CENTRINGS, centre
 from .kernels import train
 from .losses import MEASURES, loss_tables
 from .objective import Matrix, Objective
 from .plan import SEGMENT, Model, Plan, empty_plan, signs_of
 from .sampling import keep_table, noise_table
 from .sharing import MOST_THREADS, hot_copy
-from .update import FREE, FROZEN, L1, L2
+from .update import FREE, FROZEN, L1, L2, PROJECT
 
 CHUNK_SECONDS = 0.05
 FINAL_RATE = 1e-4  # the share of the first rate that the linear decay ends on
@@ -115,6 +117,10 @@ class Trainer:
             noise=noise_table(counts, objective.ns_exponent),
             losses=loss_tables(),
         )
+        # An inferred vector depends on its own text alone, so it feels no penalty on the mean.
+        centring = objective.penalty == "mean" and not frozen
+        pairs = zip(matrices, objective.strengths, strict=True)
+        self.centred = [(rows, strength) for rows, strength in pairs if centring and strength]
         contested = {Matrix.WORDS, Matrix.CONTEXTS} - set(frozen)
         self.workers = []
         for _ in range(threads):
@@ -131,6 +137,18 @@ class Trainer:
         """Make the visits, and return the mean loss of a kept token."""
         tokens = np.ascontiguousarray(tokens, np.int32).view()
         tokens.flags.writeable = False  # as a mapped file is, so one compiled kernel serves both
+        loss, kept = 0.0, 0
+        for part in np.array_split(visits, CENTRINGS if self.centred else 1):
+            made = self._share(tokens, part, progress)
+            loss, kept = loss + made["loss"].sum(), kept + made["kept"].sum(dtype=np.int64)
+            for rows, strength in self.centred:
+                centre(rows, strength * math.fsum(made["rate"] * made["kept"]))
+        return float(loss / max(kept, 1))
+
+    def _share(
+        self, tokens: np.ndarray, visits: np.ndarray, progress: Callable[[int], object]
+    ) -> np.ndarray:
+        """Make the visits on all the threads, and return them with their losses."""
         # A document stays with one thread, which keeps inference repeatable on any number.
         threads = len(self.workers)
         shares = [visits[visits["document"] % threads == k] for k in range(threads)]
@@ -147,8 +165,7 @@ class Trainer:
                     other.result()
             finally:
                 failed.set()
-        made = np.concatenate(shares)
-        return float(made["loss"].sum() / max(made["kept"].sum(dtype=np.int64), 1))
+        return np.concatenate(shares)
 
     def _work(
         self,
@@ -181,7 +198,8 @@ def _records(
     records = np.zeros(len(Matrix), _MATRIX)
     records["address"] = [rows.ctypes.data for rows in matrices]
     records["strength"] = objective.strengths
-    penalised = {"l1": L1, "l2": L2}[objective.penalty]
+    penalised = {"l1": L1, "l2": L2, "mean": FREE}[objective.penalty]
     records["mode"] = np.where(records["strength"] > 0, penalised, FREE)
+    records["mode"][list(objective.projected)] = PROJECT
     records["mode"][list(frozen)] = FROZEN
     return records

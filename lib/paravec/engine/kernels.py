@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 
 from .compiling import helper, inline, kernel
+from .cosine import cosine_steps
+from .losses import COSINE
 from .objective import Matrix, Source
 from .plan import (
     PIECE,
@@ -20,7 +22,7 @@ from .plan import (
 from .sampling import scramble, subsample
 from .sharing import merge, rows_due
 from .simd import LINE, add, load, multiply, pointer, splat, store
-from .update import FREE, FROZEN, L1, L2, ONE, ZERO, Rule, Steps, update, write
+from .update import FREE, FROZEN, L1, L2, ONE, PROJECT, ZERO, Rule, Steps, update, write
 
 
 @kernel
@@ -58,6 +60,8 @@ def take_steps(
         return _take_steps(model, term, plan, piece, count, rate, Rule(L1, amount))
     if mode == L2:
         return _take_steps(model, term, plan, piece, count, rate, Rule(L2, amount))
+    if mode == PROJECT:
+        return _take_steps(model, term, plan, piece, count, rate, Rule(PROJECT, amount))
     return _take_steps(model, term, plan, piece, count, rate, Rule(FROZEN, amount))
 
 
@@ -75,6 +79,8 @@ def _take_steps(
         return _window_steps(model, plan, piece, steps, count, term["source"] != Source.WINDOW)
     matrix = Matrix.DOCUMENTS.value if term["source"] == Source.DOCUMENT else Matrix.WORDS.value
     sources, source_rule = pointer(plan.sources), _rule(model.matrices[matrix], rate)
+    if term["measure"] == COSINE:
+        return cosine_steps(steps, sources, count, source_rule)
     loss = 0.0
     for step in range(count):
         loss += update(steps, step, sources[step], sources[step], source_rule)

@@ -11,7 +11,8 @@ import numpy as np
 
 from . import portable
 
-MEASURES = ("logistic", "squared")
+MEASURES = ("logistic", "squared", "cosine")
+COSINE = MEASURES.index("cosine")  # the logistic loss of another z: see cosine.py
 Z_LIMIT = 8  # beyond ±8 the tables hold their end values
 Z_STEPS = 64  # entries for each unit of z
 LAST = 2 * Z_LIMIT * Z_STEPS
@@ -23,6 +24,6 @@ def loss_tables() -> np.ndarray:
     miss = 1 / (1 + portable.exp(z))
     logistic = miss, -portable.log(1 - miss)
     squared = 2 * miss * miss * (1 - miss), miss * miss
-    tables = np.array([logistic, squared], np.float32).transpose(0, 2, 1).copy()
+    tables = np.array([logistic, squared, logistic], np.float32).transpose(0, 2, 1).copy()
     tables[:, LAST] = 0  # a pair that is already certain would otherwise grow for ever
     return tables

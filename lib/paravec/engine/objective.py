@@ -25,7 +25,7 @@ class Term:
     source: Source
     target: Matrix
     weight: float = 1.0  # scales the learning rate
-    measure: str = "logistic"
+    measure: str = "logistic"  # "cosine" only for Source.DOCUMENT and Source.WORD
     positive: int = 1  # targets for each step; above one only for Source.WORD
 
     @property
@@ -40,5 +40,6 @@ class Objective:
     negative: int = 5
     sample: float = 1e-3
     ns_exponent: float = 0.75
-    penalty: str = "l1"  # or "l2": the power of a negative entry's size that is paid for
+    penalty: str = "l1"  # or "l2", on negative entries; or "mean", on the mean row
     strengths: tuple[float, ...] = (0.0, 0.0, 0.0)  # in the order of Matrix
+    projected: tuple[Matrix, ...] = ()  # held at zero or above; their strength pulls towards zero

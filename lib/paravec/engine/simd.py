@@ -112,6 +112,16 @@ def fma(builder: Any, a: Any, b: Any, c: Any) -> Any:
     return _call(builder, f"llvm.fma.v{LANES}f32", _VECTOR, a, b, c)
 
 
+@_operation(_lanes(_lanes))
+def reciprocal(builder: Any, x: Any) -> Any:
+    return builder.fdiv(_VECTOR([1.0] * LANES), x)
+
+
+@_operation(_lanes(_lanes))
+def root(builder: Any, x: Any) -> Any:
+    return _call(builder, f"llvm.sqrt.v{LANES}f32", _VECTOR, x)
+
+
 @_operation(_lanes(_lanes, _lanes))
 def where_negative(builder: Any, x: Any, replacement: Any) -> Any:
     """x, with its negative lanes replaced. Testing the sign bit makes this one instruction."""

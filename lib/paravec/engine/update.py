@@ -33,14 +33,18 @@ from .simd import (
     whole_lane,
 )
 
-FROZEN, FREE, L1, L2 = range(4)
+FROZEN, FREE, L1, L2, PROJECT = range(5)
 
 ZERO, ONE = np.float32(0), np.float32(1)
 _STEPS, _MIDDLE, _END = np.float32(Z_STEPS), np.float32(Z_LIMIT * Z_STEPS + 0.5), np.float32(LAST)
 
 
 class Rule(NamedTuple):
-    """How a matrix may move. L1 adds `amount` to a negative entry, and L2 multiplies by it."""
+    """How a matrix may move.
+
+    L1 adds `amount` to a negative entry, and L2 multiplies it by `amount`. PROJECT takes `amount`
+    from every entry, and stops at zero.
+    """
 
     mode: int
     amount: np.float32
@@ -68,6 +72,8 @@ def write(address: int, x: Lanes, rule: Rule) -> None:
         store(address, where_negative(x, add(x, splat(rule.amount))))
     elif rule.mode == L2:
         store(address, where_negative(x, multiply(x, splat(rule.amount))))
+    elif rule.mode == PROJECT:
+        store(address, where_negative(add(x, splat(-rule.amount)), splat(ZERO)))
 
 
 @inline
@@ -87,52 +93,58 @@ def update(steps: Steps, step: int, source: int, into: int, rule: Rule) -> np.fl
 def _update_block(
     steps: Steps, at: int, signs: Lanes, source: int, into: int, rule: Rule
 ) -> np.float32:
-    rows, soon = _block(steps.targets, at), _block(steps.targets, at + AHEAD)
-    z = multiply(_dots(source, rows, steps.size), signs)
-    entries = clamp(fma(z, splat(_STEPS), splat(_MIDDLE)), splat(ZERO), splat(_END))
-    rates = multiply(signs, splat(steps.rate))
-    g0, loss0 = _look_up(steps, entries, rates, rows, 0)
-    g1, loss1 = _look_up(steps, entries, rates, rows, 1)
-    g2, loss2 = _look_up(steps, entries, rates, rows, 2)
-    g3, loss3 = _look_up(steps, entries, rates, rows, 3)
-    g4, loss4 = _look_up(steps, entries, rates, rows, 4)
-    g5, loss5 = _look_up(steps, entries, rates, rows, 5)
-    loss = (loss0 + loss1) + (loss2 + loss3) + (loss4 + loss5)
+    rows, soon = block(steps.targets, at), block(steps.targets, at + AHEAD)
+    z = multiply(dots((source, source, source, source, source, source), rows, steps.size), signs)
+    g, loss = slopes(steps, z, signs, rows)
     line = 0
     while line < steps.size:
         for k in range(BLOCK):
             prefetch(soon[k] + line)
-        s = load(source + line)
-        pull = _move_target(rows[0] + line, g0, s, splat(ZERO), steps.rule)
-        pull = _move_target(rows[1] + line, g1, s, pull, steps.rule)
-        pull = _move_target(rows[2] + line, g2, s, pull, steps.rule)
-        pull = _move_target(rows[3] + line, g3, s, pull, steps.rule)
-        pull = _move_target(rows[4] + line, g4, s, pull, steps.rule)
-        pull = _move_target(rows[5] + line, g5, s, pull, steps.rule)
+        s, pull = load(source + line), splat(ZERO)
+        for k in range(BLOCK):
+            t = load(rows[k] + line)
+            write(rows[k] + line, fma(splat(g[k]), s, t), steps.rule)
+            pull = fma(splat(g[k]), t, pull)
         write(into + line, add(load(into + line), pull), rule)
         line += LINE
     return loss
 
 
 @inline
-def _block(rows: Any, at: int) -> tuple[int, ...]:
+def block(rows: Any, at: int) -> tuple[int, ...]:
     return rows[at], rows[at + 1], rows[at + 2], rows[at + 3], rows[at + 4], rows[at + 5]
 
 
 @inline
-def _dots(source: int, rows: tuple[int, ...], size: int) -> Lanes:
+def dots(sources: tuple[int, ...], rows: tuple[int, ...], size: int) -> Lanes:
+    """Six dot products, in the first six lanes."""
     a = b = c = d = e = f = splat(ZERO)
     line = 0
     while line < size:
-        s = load(source + line)
-        a = fma(s, load(rows[0] + line), a)
-        b = fma(s, load(rows[1] + line), b)
-        c = fma(s, load(rows[2] + line), c)
-        d = fma(s, load(rows[3] + line), d)
-        e = fma(s, load(rows[4] + line), e)
-        f = fma(s, load(rows[5] + line), f)
+        a = fma(load(sources[0] + line), load(rows[0] + line), a)
+        b = fma(load(sources[1] + line), load(rows[1] + line), b)
+        c = fma(load(sources[2] + line), load(rows[2] + line), c)
+        d = fma(load(sources[3] + line), load(rows[3] + line), d)
+        e = fma(load(sources[4] + line), load(rows[4] + line), e)
+        f = fma(load(sources[5] + line), load(rows[5] + line), f)
         line += LINE
     return totals((a, b, c, d, e, f))
+
+
+@inline
+def slopes(
+    steps: Steps, z: Lanes, factors: Lanes, rows: tuple[int, ...]
+) -> tuple[tuple[np.float32, ...], np.float32]:
+    """Each pair's factor · rate · (−d loss/dz), and the loss of all six."""
+    entries = clamp(fma(z, splat(_STEPS), splat(_MIDDLE)), splat(ZERO), splat(_END))
+    rates = multiply(factors, splat(steps.rate))
+    g0, loss0 = _look_up(steps, entries, rates, rows, 0)
+    g1, loss1 = _look_up(steps, entries, rates, rows, 1)
+    g2, loss2 = _look_up(steps, entries, rates, rows, 2)
+    g3, loss3 = _look_up(steps, entries, rates, rows, 3)
+    g4, loss4 = _look_up(steps, entries, rates, rows, 4)
+    g5, loss5 = _look_up(steps, entries, rates, rows, 5)
+    return (g0, g1, g2, g3, g4, g5), (loss0 + loss1) + (loss2 + loss3) + (loss4 + loss5)
 
 
 @inline
@@ -142,10 +154,3 @@ def _look_up(
     """The k-th pair's g and loss. A blank place reads the table's last entry, which is zero."""
     entry = LAST if rows[k] == steps.blank else whole_lane(entries, k)
     return steps.table[2 * entry] * lane(rates, k), steps.table[2 * entry + 1]
-
-
-@inline
-def _move_target(address: int, g: np.float32, source: Lanes, pull: Lanes, rule: Rule) -> Lanes:
-    target = load(address)
-    write(address, fma(splat(g), source, target), rule)
-    return fma(splat(g), target, pull)

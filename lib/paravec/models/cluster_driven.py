@@ -24,6 +24,7 @@ class ClusterDriven(NeuralModel):
     local: None, "cbow" or "skipgram", the window model to integrate with.
     global_weight: λ of eq. 7. "auto" is 1 with no local model, else 0.6 (centric) or 0.1.
     measure: "logistic" or "squared" (Table 1). "auto" is logistic for centric, else squared.
+        "cosine" is the logistic measure with a scaled cosine in place of the dot product.
     pooling: a text's vector is the "average" of its words', a "paragraph" vector fitted against
         them, or "concat", both in that order. Changing it needs no new fit.
 
@@ -84,7 +85,7 @@ class ClusterDriven(NeuralModel):
     def _check(self) -> None:
         checks.one_of("cluster", self.cluster, ("centric", "pairwise"))
         checks.one_of("local", self.local, (None, *WINDOW_SOURCES))
-        checks.one_of("measure", self.measure, ("auto", "logistic", "squared"))
+        checks.one_of("measure", self.measure, ("auto", "logistic", "squared", "cosine"))
         checks.whole("positive", self.positive, high=MOST_PER_STEP)
         self._parts()
         super()._check()
@@ -100,7 +101,8 @@ class ClusterDriven(NeuralModel):
     def _pool(self, part: str, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         if part == "average":
             return average(self._array("words"), tokens, offsets)
-        return self._infer(Term(Source.DOCUMENT, Matrix.WORDS), tokens, offsets)
+        measure = "cosine" if self.measure == "cosine" else "logistic"
+        return self._infer(Term(Source.DOCUMENT, Matrix.WORDS, measure=measure), tokens, offsets)
 
     def _transform(self, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         return np.hstack([self._pool(part, tokens, offsets) for part in self._parts()])

@@ -77,7 +77,7 @@ class NeuralModel(TextVectorizer):
         raise NotImplementedError
 
     def _objective(self, ngrams: int) -> Objective:
-        checks.one_of("penalty", self.penalty, (None, "l1", "l2"))
+        checks.one_of("penalty", self.penalty, (None, "l1", "l2", "project", "mean"))
         strength = checks.number("penalty_strength", self.penalty_strength)
         names = [self.penalize] if isinstance(self.penalize, str) else self.penalize or ()
         chosen = [checks.one_of("Each of penalize", name, NAMES.values()) for name in names]
@@ -91,8 +91,9 @@ class NeuralModel(TextVectorizer):
             negative=checks.whole("negative", self.negative, high=MOST_PER_STEP),
             sample=checks.number("sample", self.sample, high=1),
             ns_exponent=checks.number("ns_exponent", self.ns_exponent, -5, 5),
-            penalty=self.penalty or "l1",
+            penalty="l1" if self.penalty in (None, "project") else self.penalty,
             strengths=strengths,
+            projected=tuple(m for m in Matrix if self.penalty == "project" and NAMES[m] in chosen),
         )
 
     def _schedule(self, seed: int) -> Schedule:
@@ -117,8 +118,8 @@ class NeuralModel(TextVectorizer):
         self._schedule(self._seed())
         objective = self._objective(ngrams=1)
         used = used_matrices(objective)
-        felt = any(objective.strengths[matrix] for matrix in used)
-        if self.penalty and self.penalty_strength and not felt:
+        felt = any(objective.strengths[matrix] or matrix in objective.projected for matrix in used)
+        if not felt and (self.penalty == "project" or (self.penalty and self.penalty_strength)):
             trained = " and ".join(NAMES[matrix] for matrix in sorted(used))
             warnings.warn(
                 f"penalize={self.penalize!r} changes no training: this model trains {trained}.",
