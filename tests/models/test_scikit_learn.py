@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
-from paravec import SPPMI, ClusterDriven, ParagraphVector, Positivize, Word2Vec
+from paravec import SPPMI, ClusterDriven, ParagraphVector, Positivize, Word2Vec, load
 
 
 @pytest.fixture(
@@ -61,3 +61,33 @@ def test_pandas_output_keeps_the_index_and_names_the_columns(model, topics):
 def test_parameters_are_keyword_only(model):
     with pytest.raises(TypeError):
         type(model)(100)
+
+
+@pytest.mark.parametrize("model", [Word2Vec(), SPPMI()], ids=repr)
+def test_fit_transform_copies_the_vectors_that_fit_made(model, topics, monkeypatch):
+    monkeypatch.setattr(type(model), "_transform", None)
+    vectors = model.fit_transform(topics[0])
+    np.testing.assert_array_equal(vectors, model.document_vectors_)
+    assert not np.shares_memory(vectors, model.document_vectors_)
+
+
+@pytest.mark.parametrize(
+    "model, change",
+    [
+        (ParagraphVector(architecture="dm"), {"architecture": "dbow"}),
+        (Word2Vec(), {"vector_size": 7}),
+        (ClusterDriven(), {"measure": "cosine"}),
+        (SPPMI(), {"shift": 2}),
+    ],
+    ids=repr,
+)
+def test_a_model_that_was_redefined_must_be_fitted_again(model, change, topics, tmp_path):
+    texts, before = topics[0][::4], model.get_params()
+    expected = model.fit_transform(texts)
+    model.save(tmp_path / "model")
+    for changed in (model.set_params(**change), load(tmp_path / "model").set_params(**change)):
+        with pytest.raises(ValueError, match=f"fitted with {next(iter(change))}="):
+            changed.transform(texts)
+        with pytest.raises(ValueError, match="Fit again"):
+            changed.save(tmp_path / "other")
+        np.testing.assert_array_equal(changed.set_params(**before).transform(texts), expected)

@@ -25,11 +25,12 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from paravec.data import Corpus, Dataset
-from paravec.data.datasets import TextStream
+from paravec.data.streams import TextStream
 from paravec.models.neural import NeuralModel
 
 # These reach values that no instruction names.
 _OPAQUE_BUILTINS = frozenset({"eval", "exec", "globals", "open", "input", "__import__"})
+_IDLE = ("verbose", "_fitted_as")  # attributes of an estimator that change no result
 _LITERALS = (type(None), type(...), bool, int, float, complex, bytes, range, slice)
 
 
@@ -89,7 +90,7 @@ def _describe(value: Any) -> tuple[str, Iterable[Any]]:
         raise Unhashable("random_state=None gives another result each time; set a seed")
     if isinstance(value, BaseEstimator):
         # Its attributes are its parameters, and whatever it has learned.
-        return "estimator", (kind, sorted(p for p in vars(value).items() if p[0] != "verbose"))
+        return "estimator", (kind, sorted(p for p in vars(value).items() if p[0] not in _IDLE))
     if isinstance(value, os.PathLike):
         raise Unhashable(f"the file {os.fspath(value)!r} may change; pass its content instead")
     if isinstance(value, ModuleType):

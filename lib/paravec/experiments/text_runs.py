@@ -4,7 +4,6 @@ As in both papers, text vectors are trained on the whole corpus, test texts incl
 see a label. Only the classifier is confined to the training set.
 """
 
-import time
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -15,6 +14,7 @@ from paravec.data import Corpus, Dataset, tokenize_reviews
 from paravec.evaluation.classification import Split, classify, make_splits
 from paravec.evaluation.signs import sign_profile, sign_profiles
 from paravec.experiments.corpora import encode
+from paravec.models.checkpoints import cpu_seconds
 
 
 class Task(NamedTuple):
@@ -126,9 +126,9 @@ def score_baseline(
 
 
 def _train(model: BaseEstimator, corpus: Corpus) -> tuple[Any, dict[str, Any]]:
-    started = time.thread_time()
+    started = cpu_seconds()
     fitted = clone(model).fit(corpus)
     return fitted, {
-        "train_seconds": time.thread_time() - started,
+        "train_seconds": cpu_seconds() - started,
         "loss_history": [float(loss) for loss in getattr(fitted, "loss_history_", [])],
     }

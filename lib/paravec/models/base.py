@@ -14,6 +14,12 @@ from paravec.files import PathLike
 from . import checks
 from .storage import save_model, word_arrays
 
+# These say what a model is. The others also steer inference, and may be changed after fit.
+_DEFINING = (
+    "vector_size", "min_count", "ngrams", "shift", "architecture", "train_words",
+    "cluster", "local", "global_weight", "measure", "positive",
+)  # fmt: skip
+
 
 class TextVectorizer(TransformerMixin, BaseEstimator):
     """Turns strings, token lists or a Corpus into one vector for each text.
@@ -26,6 +32,9 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
     ngrams: int = 1
     tokenizer: Tokenizer | None = None
 
+    _fit_stores_transform = False  # whether "documents" is what transform gives the training texts
+    _fitted_as: dict[str, Any] | None = None
+
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the texts. Labels are never used."""
         self._fit_texts(X)
@@ -33,7 +42,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Any) -> np.ndarray:
         """A vector for each text, seen or unseen. It depends on that text alone."""
-        check_is_fitted(self)
+        self._require_current()
         if isinstance(X, Corpus):
             checks.consistent(X)
         tokenizer = self.tokenizer or self.tokenizer_
@@ -48,6 +57,8 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
     def fit_transform(self, X: Any, y: Any = None) -> np.ndarray:
         """The same as `fit(X).transform(X)`, reading X once."""
         corpus = self._fit_texts(X)
+        if self._fit_stores_transform:
+            return self._array("documents").copy()
         return self._transform(corpus.tokens, corpus.offsets)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
@@ -58,7 +69,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
 
     def save(self, path: PathLike) -> None:
         """Write one file, atomically, that `paravec.load` opens."""
-        check_is_fitted(self)
+        self._require_current()
         save_model(self, path)
 
     def __sklearn_tags__(self) -> Any:
@@ -96,6 +107,17 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         """Become fitted, from training or from a file."""
         self.vocabulary_ = {word: number for number, word in enumerate(words)}
         self.ngrams_, self.tokenizer_, self.arrays_ = ngrams, tokenizer, arrays
+        self._fitted_as = {name: getattr(self, name) for name in _DEFINING if hasattr(self, name)}
+
+    def _require_current(self) -> None:
+        """Refuse to use the arrays under settings that would have trained other ones."""
+        check_is_fitted(self)
+        for name, fitted in (self._fitted_as or {}).items():
+            if getattr(self, name) != fitted:
+                raise ValueError(
+                    f"The model was fitted with {name}={fitted!r}, but now has "
+                    f"{name}={getattr(self, name)!r}. Fit again, or set it back."
+                )
 
     def _fit_texts(self, X: Any) -> Corpus:
         self._check()

@@ -2,9 +2,10 @@
 
 import warnings
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from joblib import effective_n_jobs
@@ -13,9 +14,11 @@ from sklearn.utils import check_random_state
 from paravec.data import Corpus
 from paravec.data.tokenizers import Tokenizer
 from paravec.engine import Matrix, Objective, Term
+from paravec.files import PathLike
 
 from . import checks
 from .base import TextVectorizer
+from .checkpoints import saving_to
 from .training import Schedule, average, infer, train, used_matrices
 from .word_vectors import WordVectors
 
@@ -47,6 +50,22 @@ class NeuralModel(TextVectorizer):
 
     _embedding = "words"  # the matrix that serves as the word vectors
 
+    def fit(self, X: Any, y: Any = None, *, checkpoint: PathLike | None = None) -> Self:
+        """Learn from the texts. Labels are never used.
+
+        `checkpoint` names a file that is rewritten after each epoch, and deleted at the end. If
+        the fit is interrupted, the same call resumes from it, to the same result.
+        """
+        with self._saving(checkpoint):
+            return super().fit(X)
+
+    def fit_transform(
+        self, X: Any, y: Any = None, *, checkpoint: PathLike | None = None
+    ) -> np.ndarray:
+        """The same as `fit(X).transform(X)`, reading X once."""
+        with self._saving(checkpoint):
+            return super().fit_transform(X)
+
     @property
     def word_vectors_(self) -> WordVectors:
         """The word vectors, most frequent word first."""
@@ -69,6 +88,11 @@ class NeuralModel(TextVectorizer):
     def loss_history_(self) -> list[float]:
         """Each epoch's mean loss for a token that survived subsampling, without the penalty."""
         return self._array("losses").tolist()
+
+    def _saving(self, checkpoint: PathLike | None) -> AbstractContextManager[None]:
+        if checkpoint is not None and self.random_state is None:
+            raise ValueError("With random_state=None no fit can be resumed. Set it to a number.")
+        return nullcontext() if checkpoint is None else saving_to(checkpoint)
 
     def _terms(self) -> list[Term]:
         raise NotImplementedError
@@ -123,7 +147,7 @@ class NeuralModel(TextVectorizer):
             trained = " and ".join(NAMES[matrix] for matrix in sorted(used))
             warnings.warn(
                 f"penalize={self.penalize!r} changes no training: this model trains {trained}.",
-                stacklevel=4,
+                stacklevel=5,
             )
 
     def _fit(self, corpus: Corpus) -> dict[str, np.ndarray]:
@@ -145,6 +169,8 @@ class NeuralModel(TextVectorizer):
 
 class AveragingModel(NeuralModel):
     """A model of words, whose text vectors are the mean of its word vectors."""
+
+    _fit_stores_transform = True
 
     def _fit(self, corpus: Corpus) -> dict[str, np.ndarray]:
         arrays = super()._fit(corpus)

@@ -31,6 +31,8 @@ class CountModel(TextVectorizer):
     ngrams: int = 1
     tokenizer: Tokenizer | None = None
 
+    _fit_stores_transform = True
+
     @property
     def document_vectors_(self) -> np.ndarray:
         """The training texts' vectors, in input order."""

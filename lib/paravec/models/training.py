@@ -1,15 +1,17 @@
 """From an objective and encoded texts to trained matrices, and to vectors for new texts."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
 
 from paravec.data import Corpus
-from paravec.data.corpus import count_matrix
+from paravec.data.corpus import count_batches
 from paravec.engine import (
+    ENGINE_VERSION,
     Matrix,
     Objective,
     Source,
@@ -20,6 +22,7 @@ from paravec.engine import (
 )
 
 from . import checks
+from .checkpoints import Checkpoint
 
 LARGEST_ENTRY = 100  # healthy vectors stay below about 10
 
@@ -49,7 +52,7 @@ def train(
     used = used_matrices(objective)
     words = len(corpus.words)
     heights = [n * (m in used) for m, n in zip(Matrix, (words, words, len(corpus)), strict=True)]
-    checks.fits_in_memory(sum(heights) + max(heights), size)  # unpadding copies one at a time
+    checks.fits_in_memory(sum(heights), size)
     matrices = [aligned_rows(height, size) for height in heights]
 
     # One side of each dot product starts random and the other at zero, as in word2vec.
@@ -59,22 +62,21 @@ def train(
         _randomise(matrices[Matrix.DOCUMENTS], size, random)
         matrices[Matrix.DOCUMENTS][np.diff(corpus.offsets) == 0] = 0
 
+    checkpoint = Checkpoint(matrices, lambda: _describe(objective, corpus, size, schedule))
+    losses = checkpoint.restore()
     trainer = Trainer(objective, corpus.counts, matrices, threads=schedule.threads)
-    losses = []
-    with _bar("Training", len(corpus.tokens), schedule) as bar:
-        for epoch in range(schedule.epochs):
+    with _bar("Training", len(corpus.tokens), schedule, len(losses)) as bar:
+        for epoch in range(len(losses), schedule.epochs):
             visits = training_visits(
                 corpus.offsets, schedule.rate, epoch, schedule.epochs, schedule.seed
             )
             losses.append(trainer.run(corpus.tokens, visits, bar.update))
             bar.set_postfix_str(f"epoch {epoch + 1}/{schedule.epochs}, loss {losses[-1]:.4f}")
             _require_stable(matrices, objective, schedule)
+            checkpoint.save(losses)
 
-    learned = {}
-    for matrix in sorted(used):
-        learned[matrix] = np.ascontiguousarray(matrices[matrix][:, :size])
-        matrices[matrix] = learned[matrix]  # frees the padded copy
-    return learned, losses
+    del trainer, checkpoint  # they would keep the padded matrices alive
+    return {matrix: _unpadded(matrices[matrix], size) for matrix in sorted(used)}, losses
 
 
 def infer(
@@ -87,7 +89,7 @@ def infer(
 ) -> np.ndarray:
     """Fit a vector for each document against matrices that do not move."""
     size = next(iter(frozen.values())).shape[1]
-    checks.fits_in_memory(sum(map(len, frozen.values())) + 2 * len(offsets), size)
+    checks.fits_in_memory(sum(map(len, frozen.values())) + len(offsets), size)
     documents = aligned_rows(len(offsets) - 1, size)
     matrices = [aligned_rows(0, size), aligned_rows(0, size), documents]
     for matrix in used_matrices(objective) - {Matrix.DOCUMENTS}:
@@ -101,14 +103,33 @@ def infer(
             visits = inference_visits(offsets, schedule.rate, epoch, schedule.epochs, seeds)
             trainer.run(tokens, visits, bar.update)
     _require_stable([documents], objective, schedule)
-    return np.ascontiguousarray(documents[:, :size])
+    return _unpadded(documents, size)
 
 
 def average(vectors: np.ndarray, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """VecAvg: the mean of each document's word vectors."""
-    sums = count_matrix(tokens, offsets, len(vectors)).astype(np.float32) @ vectors
+    sums = np.empty((len(offsets) - 1, vectors.shape[1]), np.result_type(vectors, np.float32))
+    vectors = np.ascontiguousarray(vectors)  # or SciPy would copy them for every batch
+    for first, last, counts in count_batches(tokens, offsets, len(vectors)):
+        sums[first:last] = counts.astype(np.float32) @ vectors
     sums /= np.maximum(np.diff(offsets), 1).astype(np.float32)[:, None]
     return sums
+
+
+def _describe(
+    objective: Objective, corpus: Corpus, size: int, schedule: Schedule
+) -> dict[str, Any]:
+    """All that decides a training's result."""
+    return asdict(objective) | {
+        "engine": ENGINE_VERSION,
+        "texts": corpus.fingerprint,
+        "counts": hashlib.sha256(corpus.counts.astype("<i8").data).hexdigest(),
+        "vector_size": size,
+        "learning_rate": schedule.rate,
+        "epochs": schedule.epochs,
+        "random_state": schedule.seed,
+        "n_jobs": "one" if schedule.threads == 1 else "several",
+    }
 
 
 def _randomise(matrix: np.ndarray, size: int, random: np.random.RandomState) -> None:
@@ -116,6 +137,14 @@ def _randomise(matrix: np.ndarray, size: int, random: np.random.RandomState) -> 
     for first in range(0, len(matrix), 4096):
         block = matrix[first : first + 4096, :size]
         block[:] = (2 * random.random_sample(block.shape) - 1) / size
+
+
+def _unpadded(matrix: np.ndarray, size: int) -> np.ndarray:
+    """The first `size` columns, moved together in place. `matrix` is of no use afterwards."""
+    packed = matrix.reshape(-1)[: len(matrix) * size].reshape(len(matrix), size)
+    for first in range(0, len(matrix), 4096):
+        packed[first : first + 4096] = matrix[first : first + 4096, :size]
+    return packed
 
 
 def _content_seeds(tokens: np.ndarray, offsets: np.ndarray, seed: int) -> np.ndarray:
@@ -128,10 +157,14 @@ def _content_seeds(tokens: np.ndarray, offsets: np.ndarray, seed: int) -> np.nda
     return np.frombuffer(b"".join(digests), "<u8")
 
 
-def _bar(title: str, tokens: int, schedule: Schedule) -> tqdm:
-    total = tokens * schedule.epochs
+def _bar(title: str, tokens: int, schedule: Schedule, epochs_done: int = 0) -> tqdm:
     return tqdm(
-        desc=title, total=total, unit=" tokens", unit_scale=True, disable=not schedule.verbose
+        desc=title,
+        initial=tokens * epochs_done,
+        total=tokens * schedule.epochs,
+        unit=" tokens",
+        unit_scale=True,
+        disable=not schedule.verbose,
     )
 
 
