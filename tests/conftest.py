@@ -8,4 +8,5 @@ def private_cache(tmp_path_factory):
     """Keep the tests, and the processes that they start, out of the user's cache."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(os.environ, "PARAVEC_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("PARAVEC_SCHEDULER", raising=False)
         yield

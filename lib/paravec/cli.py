@@ -41,7 +41,7 @@ def explained(command: Callable[..., None]) -> Callable[..., None]:
             command(**arguments)
         except BrokenPipeError:
             raise
-        except (ValueError, OSError) as error:
+        except (ValueError, OSError, ModuleNotFoundError) as error:
             typer.echo(f"Error: {error}", err=True)
             raise typer.Exit(2) from error
         except KeyboardInterrupt:
@@ -63,6 +63,12 @@ def run(
         typer.Option("--set", metavar="KEY=VALUE...", help="Override parameters."),
     ] = None,
     jobs: Annotated[int, typer.Option(help="How many cores to use; -1 is all.")] = -1,
+    scheduler: Annotated[
+        str,
+        typer.Option(
+            metavar="ADDRESS", envvar="PARAVEC_SCHEDULER", help="Train on this Dask cluster."
+        ),
+    ] = "",
     out: Annotated[
         Path | None, typer.Option(help="The folder for results, in place of runs/PROFILE.")
     ] = None,
@@ -93,9 +99,14 @@ def run(
     results = Results(out or Path("runs", profile))
     if publish:
         publishing.check_publishable(workspace, tasks, results)
+    if scheduler:
+        from paravec.experiments import cluster
+
+        cluster.check(scheduler)
 
     with Display() as display:
-        outcomes = Batch(results, joblib.cpu_count() if jobs == -1 else jobs, display).run(tasks)
+        cores = joblib.cpu_count() if jobs == -1 else jobs
+        outcomes = Batch(results, cores, scheduler, display).run(tasks)
 
     problems = [f"{run.name} failed at {run.error}" for run in outcomes if run.error]
     finished = [task for task, run in zip(tasks, outcomes, strict=True) if not run.error]

@@ -12,6 +12,7 @@ from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).resolve().parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+EXTRAS = PROJECT["optional-dependencies"]
 LOCK = [
     line
     for line in (ROOT / "requirements.lock").read_text(encoding="utf-8").splitlines()
@@ -20,9 +21,9 @@ LOCK = [
 
 
 def specifiers(lines):
-    # conda-forge's NAME-base is NAME without its optional extras.
+    # conda-forge's NAME-base or NAME-core is NAME without its optional extras.
     return {
-        canonicalize_name(requirement.name).removesuffix("-base"): requirement.specifier
+        re.sub("-(base|core)$", "", canonicalize_name(requirement.name)): requirement.specifier
         for requirement in map(Requirement, lines)
     }
 
@@ -35,7 +36,7 @@ def test_the_conda_environment_has_the_same_dependencies():
     assert itself == "-e ."
     assert listed.pop("python") == SpecifierSet(PROJECT["requires-python"])
     del listed["pip"]
-    assert listed == specifiers(PROJECT["dependencies"])
+    assert listed == specifiers(PROJECT["dependencies"] + EXTRAS["dask"])
 
 
 def test_the_lock_holds_exact_versions_and_no_addresses():
@@ -50,7 +51,7 @@ def test_the_lock_meets_every_dependency(python):
         for pin in map(Requirement, LOCK)
         if not pin.marker or pin.marker.evaluate(setting)
     }
-    wanted = specifiers(PROJECT["dependencies"] + PROJECT["optional-dependencies"]["dev"])
+    wanted = specifiers(PROJECT["dependencies"] + EXTRAS["dask"] + EXTRAS["dev"])
     unmet = [name for name in wanted if name not in locked or locked[name] not in wanted[name]]
     assert not unmet, "run `make lock`"
 

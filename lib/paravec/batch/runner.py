@@ -22,10 +22,11 @@ def duration(seconds: float) -> str:
 
 
 class Batch:
-    """Runs tasks into a folder of results, on `jobs` cores in all."""
+    """Runs tasks into a folder of results, on `jobs` cores and any `scheduler`'s workers."""
 
-    def __init__(self, results: Results, jobs: int, display: Display) -> None:
-        self._results, self._jobs, self._display = results, jobs, display
+    def __init__(self, results: Results, jobs: int, scheduler: str, display: Display) -> None:
+        self._results, self._display = results, display
+        self._jobs, self._scheduler = jobs, scheduler
         self._executions: list[Execution] = []
         self._stopping = False
 
@@ -83,7 +84,8 @@ class Batch:
         start = time.monotonic()
         started = Outcome(task.name, task.profile, task.overrides, 0.0, "")
         with self._results.scratch(started) as folder:
-            execution = Execution(task, folder, jobs, partial(self._display.update, task.name))
+            show = partial(self._display.update, task.name)
+            execution = Execution(task, folder, jobs, self._scheduler, show)
             self._executions.append(execution)
             error = execution.run()
             outcome = replace(started, seconds=time.monotonic() - start, error=error)

@@ -23,13 +23,20 @@ Result = dict[str, Any]
 
 def cache_path(folder: str, identity: Any, suffix: str) -> Path:
     """Where the thing that `identity` determines is kept. Raises `Unhashable`."""
-    return cache_dir() / folder / (content_hash((RESULTS_VERSION, identity))[:40] + suffix)
+    return (
+        cache_dir().absolute() / folder / (content_hash((RESULTS_VERSION, identity))[:40] + suffix)
+    )
 
 
 def run_path(function_hash: str, argument_hashes: dict[str, str]) -> Path:
     """Where the result of one call is kept."""
     call = (engine.ENGINE_VERSION, function_hash, sorted(argument_hashes.items()))
     return cache_path("runs", call, ".npz")
+
+
+def checkpoint_folder(result: Path) -> Path:
+    """Where a run keeps its checkpoints until its result is stored."""
+    return result.parents[1] / "checkpoints" / result.stem
 
 
 @contextmanager

@@ -2,10 +2,11 @@
 
 import inspect
 import threading
-import time
 import uuid
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,12 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from paravec import engine
-from paravec.experiments import cache
+from paravec.experiments import cache, cluster
 from paravec.experiments.cache import Result
 from paravec.experiments.hashing import Unhashable, content_hash
+from paravec.models.checkpoints import cpu_seconds, saving_long_runs
+
+Call = dict[str, Any]  # a run's arguments
 
 # Tasks find their sweep's stop signal by name, so that they can also be sent to other processes.
 _stop_signals: dict[str, threading.Event] = {}
@@ -35,8 +39,9 @@ def sweep(
     `function` returns a dict of numbers, strings, small arrays, and lists and dicts of them. The
     CPU time that it first took is added as "seconds". A result is reused only if the function and
     all its arguments are unchanged (see `hashing`), and is stored as soon as it exists, so an
-    interrupted sweep resumes. `jobs` runs go at once (-1: one for each core), on threads unless
-    `joblib.parallel_config` names another backend.
+    interrupted sweep resumes, a long training from its last epoch. `jobs` runs go at once (-1: one
+    for each core), on threads unless `joblib.parallel_config` names another backend. If
+    PARAVEC_SCHEDULER holds a Dask scheduler's address, its workers take them all.
     """
     if isinstance(jobs, bool) or not isinstance(jobs, int) or jobs == 0:
         raise ValueError(f"jobs must be a number of runs at once, or -1 for all cores: {jobs!r}.")
@@ -47,11 +52,12 @@ def sweep(
     }
     missing = {i: (calls[i], paths[i]) for i in range(len(calls)) if i not in results}
     if missing:
-        results |= _compute(function, missing, jobs, done=len(results))
+        with closing(_compute(function, missing, jobs)) as done:
+            results |= tqdm(done, "Runs", len(calls), leave=False, initial=len(results), unit="run")
     return [results[i] for i in range(len(calls))]
 
 
-def _merge(shared: dict[str, Any], run: Mapping[str, Any]) -> dict[str, Any]:
+def _merge(shared: Call, run: Mapping[str, Any]) -> Call:
     if not isinstance(run, Mapping):
         raise TypeError(f"runs must be a list of dicts of arguments, but it holds {run!r}.")
     if twice := sorted(shared.keys() & run.keys()):
@@ -59,7 +65,7 @@ def _merge(shared: dict[str, Any], run: Mapping[str, Any]) -> dict[str, Any]:
     return {**shared, **run}
 
 
-def _paths(function: Callable[..., Result], calls: list[dict[str, Any]]) -> list[Path | None]:
+def _paths(function: Callable[..., Result], calls: list[Call]) -> list[Path | None]:
     """Each call's place in the cache, or None. A misspelt argument fails here, before any run."""
     signature = inspect.signature(function)
     defaults = {
@@ -88,33 +94,36 @@ def _paths(function: Callable[..., Result], calls: list[dict[str, Any]]) -> list
 
 
 def _compute(
-    function: Callable[..., Result],
-    missing: dict[int, tuple[dict[str, Any], Path | None]],
-    jobs: int,
-    done: int,
-) -> dict[int, Result]:
+    function: Callable[..., Result], missing: dict[int, tuple[Call, Path | None]], jobs: int
+) -> Generator[tuple[int, Result], None, None]:
+    """Each missing run's index and result, in the order of finishing."""
     name = uuid.uuid4().hex
+    runs = [(partial(_run, name, i, path), call) for i, (call, path) in missing.items()]
+    if cluster.is_chosen():
+        with cluster.workers() as (parallel, outbox):
+            parcels = [outbox.pack(run, function, **call) for run, call in runs]
+            yield from parallel(joblib.delayed(parcel)() for parcel in parcels)
+        return
     stop = _stop_signals[name] = threading.Event()
     parallel = joblib.Parallel(
         jobs, prefer="threads", batch_size=1, return_as="generator_unordered"
     )
-    tasks = (joblib.delayed(_run)(i, function, *task, name) for i, task in missing.items())
     try:
         with threadpool_limits(1):
-            finished = parallel(tasks)
-            total = done + len(missing)
-            return dict(tqdm(finished, "Runs", total, leave=False, initial=done, unit="run"))
+            yield from parallel(
+                joblib.delayed(partial(run, function, **call))() for run, call in runs
+            )
     finally:
         stop.set()  # Ctrl-C and errors reach this thread only; the others must be told
 
 
 def _run(
-    index: int, function: Callable[..., Result], call: dict[str, Any], path: Path | None, sweep: str
+    sweep: str, index: int, path: Path | None, function: Callable[..., Result], /, **call: Any
 ) -> tuple[int, Result]:
     stop = _stop_signals.get(sweep) or threading.Event()
     if path is None:
         return index, _timed(function, call, stop)
-    with cache.locked(path, stop):
+    with cache.locked(path, stop), saving_long_runs(cache.checkpoint_folder(path)):
         if stored := cache.read_result(path):  # someone else computed it while we waited
             return index, stored
         content = cache.to_bytes(_timed(function, call, stop))
@@ -122,12 +131,12 @@ def _run(
     return index, cache.from_bytes(content)  # so the first answer is exactly the later ones
 
 
-def _timed(function: Callable[..., Result], call: dict[str, Any], stop: threading.Event) -> Result:
+def _timed(function: Callable[..., Result], call: Call, stop: threading.Event) -> Result:
     if stop.is_set():
         raise KeyboardInterrupt
-    start = time.thread_time()
+    start = cpu_seconds()
     with engine.stop_when(stop):
         result = function(**call)
     if not isinstance(result, dict):
         raise TypeError(f"A run must return a dict of results, not a {type(result).__name__}.")
-    return {"seconds": time.thread_time() - start} | result
+    return {"seconds": cpu_seconds() - start} | result
