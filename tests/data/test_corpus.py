@@ -113,6 +113,7 @@ def test_a_users_tokenizer_sees_whole_texts():
 def test_batches_do_not_change_the_corpus(monkeypatch):
     texts = [*TEXTS, ["the", "list"], "", *TEXTS]
     expected = Corpus.from_texts(texts, min_count=1).fingerprint
+    monkeypatch.setattr(encoding, "_FEW_CHARACTERS", 0)
     monkeypatch.setattr(encoding, "_BATCH_CHARACTERS", 4)
     monkeypatch.setattr(encoding, "_REMEMBERED_PIECES", 2)
     assert Corpus.from_texts(texts, min_count=1).fingerprint == expected

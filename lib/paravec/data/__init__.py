@@ -9,6 +9,7 @@ from paravec.data.tokenizers import tokenize, tokenize_reviews, tokenize_wikiped
 if TYPE_CHECKING:
     from paravec.data.datasets import Dataset, load_analogies, load_dataset, load_word_pairs
     from paravec.data.reading import read_texts
+    from paravec.data.streams import stream_texts
 
 __all__ = [
     "Corpus",
@@ -18,6 +19,7 @@ __all__ = [
     "load_dataset",
     "load_word_pairs",
     "read_texts",
+    "stream_texts",
     "tokenize",
     "tokenize_reviews",
     "tokenize_wikipedia",
@@ -28,5 +30,5 @@ def __getattr__(name: str) -> Any:
     """Import the loaders on first use: a process that only trains never needs them."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = "reading" if name == "read_texts" else "datasets"
+    module = {"read_texts": "reading", "stream_texts": "streams"}.get(name, "datasets")
     return getattr(import_module(f"{__name__}.{module}"), name)

@@ -15,6 +15,7 @@ from typing import IO, Any
 
 from paravec.data import limits
 from paravec.data.limits import ReadError
+from paravec.files import PathLike
 
 _COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -64,20 +65,30 @@ def decompressed(stream: Any, budget: Budget) -> io.BufferedReader:
 
 
 @contextmanager
-def damage_explained() -> Iterator[None]:
-    """Turn the decompressors' many errors into one."""
+def blaming(prefix: str = "") -> Iterator[None]:
+    """Turn the decompressors' many errors into a ReadError, and start any such with `prefix`."""
     try:
         yield
     except PermissionError:
         raise
+    except ReadError as error:
+        error.args = (prefix + str(error),)
+        raise
     except _DAMAGE as error:
-        raise ReadError(f"It is damaged or cut short ({error}). Copy it again.") from error
+        raise ReadError(f"{prefix}It is damaged or cut short ({error}). Copy it again.") from error
+
+
+def existing(path: PathLike) -> Path:
+    """The path that a user gave, which must exist."""
+    if not str(path) or not (found := Path(path).expanduser()).exists():
+        raise FileNotFoundError(f"There is no file or folder {str(path)!r} (from {Path.cwd()}).")
+    return found
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[io.BufferedReader]:
     """Open a file that may be compressed."""
-    with path.open("rb") as file, damage_explained():
+    with path.open("rb") as file, blaming():
         yield decompressed(file, Budget(path.stat().st_size))
 
 

@@ -1,19 +1,20 @@
 """Texts tokenised and encoded once, to be trained on many times."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Integral
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from paravec.data.arguments import whole
 from paravec.data.arrays import pack_strings, read_arrays, unpack_strings, write_arrays
-from paravec.data.encoding import encode_all
+from paravec.data.encoding import Encoded, encode_all
 from paravec.data.ids import count_ids, document_batches, renumber, with_ngrams
 from paravec.data.tokenizers import Tokenizer, named_tokenizer, tokenizer_name
-from paravec.files import PathLike
+from paravec.files import PathLike, writable_target
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
@@ -46,17 +47,32 @@ class Corpus:
         min_count: int = 5,
         ngrams: int = 1,
         tokenizer: Tokenizer | None = None,
+        save_to: PathLike | None = None,
     ) -> Self:
         """Encode strings or token lists, reading them once.
 
         Words and n-grams (up to `ngrams` words long) seen fewer than `min_count` times are
         dropped. A text with nothing left stays, as an empty document.
+
+        With `save_to`, the tokens go to disk as they are read. The file is the one that `save`
+        would write, and the result is mapped from it.
         """
-        min_count = _positive("min_count", min_count)
-        ngrams = _positive("ngrams", ngrams)
-        if ngrams > LONGEST_NGRAM:
+        min_count = whole("min_count", min_count)
+        if (ngrams := whole("ngrams", ngrams)) > LONGEST_NGRAM:
             raise ValueError(f"ngrams can be at most {LONGEST_NGRAM}, not {ngrams}.")
-        encoded = encode_all(texts, tokenizer)
+        if save_to is None:
+            return cls._ranked(encode_all(texts, tokenizer), min_count, ngrams, tokenizer)
+        with tempfile.TemporaryFile(dir=writable_target(save_to).parent) as file:
+            corpus = cls._ranked(encode_all(texts, tokenizer, file), min_count, ngrams, tokenizer)
+            corpus.save(save_to)
+            del corpus  # unmaps the temporary file
+        return cls.load(save_to).with_tokenizer(tokenizer)
+
+    @classmethod
+    def _ranked(
+        cls, encoded: Encoded, min_count: int, ngrams: int, tokenizer: Tokenizer | None
+    ) -> Self:
+        """Drop the rare words, and number the others by rank, in place."""
         if len(encoded.offsets) == 1:
             raise ValueError("There are no texts. If you passed a generator, it may be used up.")
         if ngrams > 1:
@@ -92,7 +108,7 @@ class Corpus:
 
     def pruned(self, min_count: int) -> Self:
         """The same documents without the words seen fewer than `min_count` times."""
-        min_count = _positive("min_count", min_count)
+        min_count = whole("min_count", min_count)
         if min_count <= self.min_count:
             return self
         _require_a_word(self.counts, min_count)
@@ -102,6 +118,12 @@ class Corpus:
         tokens, offsets = renumber(self.tokens, self.offsets, new_ids)
         words, counts = self.words[:size], self.counts[:size]
         return type(self)(tokens, offsets, words, counts, min_count, self.ngrams, self.tokenizer)
+
+    def with_tokenizer(self, tokenizer: Tokenizer | None) -> Self:
+        """The same tokens, with the function that made them: a file holds only its name."""
+        corpus = replace(self, tokenizer=tokenizer)
+        vars(corpus)["fingerprint"] = self.fingerprint
+        return corpus
 
     def term_document_counts(self) -> "csr_matrix":
         """Counts as a sparse int32 matrix: a row for each document, a column for each word."""
@@ -165,23 +187,25 @@ def count_matrix(tokens: np.ndarray, offsets: np.ndarray, size: int) -> "csr_mat
     """Encoded documents as a sparse matrix of counts with `size` columns."""
     from scipy import sparse
 
+    blocks = [counts for _, _, counts in count_batches(tokens, offsets, size)]
+    return sparse.vstack([sparse.csr_matrix((0, size), dtype=np.int32), *blocks], format="csr")
+
+
+def count_batches(
+    tokens: np.ndarray, offsets: np.ndarray, size: int
+) -> Iterator[tuple[int, int, "csr_matrix"]]:
+    """The rows of `count_matrix` a few at a time: where they start and stop, and the rows."""
+    from scipy import sparse
+
     if len(tokens) and not 0 <= tokens.min() <= tokens.max() < size:  # SciPy would crash
         raise ValueError(f"Tokens must be indexes into {size:,} words. Use Corpus.from_texts.")
-    blocks = [sparse.csr_matrix((0, size), dtype=np.int32)]
     for first, last in document_batches(offsets):
         columns = tokens[offsets[first] : offsets[last]].copy()  # summing sorts them in place
         starts = offsets[first : last + 1] - offsets[first]
         ones = np.ones(len(columns), np.int32)
-        block = sparse.csr_matrix((ones, columns, starts), shape=(last - first, size))
-        block.sum_duplicates()
-        blocks.append(block)
-    return sparse.vstack(blocks, format="csr")
-
-
-def _positive(name: str, value: Any) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
-        raise ValueError(f"{name} must be a whole number of at least 1, not {value!r}.")
-    return int(value)
+        counts = sparse.csr_matrix((ones, columns, starts), shape=(last - first, size))
+        counts.sum_duplicates()
+        yield first, last, counts
 
 
 def _require_a_word(counts: np.ndarray, min_count: int) -> None:

@@ -1,7 +1,7 @@
 """Loading a dataset by name or path. A slow archive is parsed once, then read from the cache."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import compress, islice
@@ -12,7 +12,7 @@ from typing import Any
 import filelock
 import numpy as np
 
-from paravec.data.archives import damage_explained
+from paravec.data.archives import blaming
 from paravec.data.arrays import (
     FileFormatError,
     pack_strings,
@@ -25,25 +25,10 @@ from paravec.data.downloads import file_digest
 from paravec.data.formats import Row
 from paravec.data.limits import ReadError
 from paravec.data.reading import read_texts
+from paravec.data.streams import TextStream
 from paravec.files import PathLike, cache_dir
 
 PARSER_VERSION = 1  # raise it when a function in formats.py gives other rows
-
-
-@dataclass(frozen=True)
-class TextStream:
-    """Texts that are read from their file again on every pass."""
-
-    open: Callable[[], Iterator[str]]
-    size: int | None = None
-
-    def __iter__(self) -> Iterator[str]:
-        return self.open()
-
-    def __len__(self) -> int:
-        if self.size is None:
-            raise TypeError("These texts are streamed. Encode them, and take len() of the Corpus.")
-        return self.size
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,7 +133,7 @@ def _rows(source: Source, path: Path) -> Iterator[Row]:
     """A source's rows. A copy with too few or too many is an error, never a smaller dataset."""
     count = 0
     try:
-        with damage_explained():
+        with blaming():
             for row in source.read(path):
                 count += 1
                 yield row
@@ -163,16 +148,17 @@ def _rows(source: Source, path: Path) -> Iterator[Row]:
 def _parse(
     entry: Entry, source: Source, path: Path
 ) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-    rows = (row._replace(text="") if entry.streams else row for row in _rows(source, path))
-    texts, labels, is_test, folds = zip(*rows, strict=True)
-    arrays = {} if entry.streams else pack_strings("texts", texts)
+    labels: Sequence[str | None]
+    if entry.streams:  # only the labels are kept
+        labels, arrays, splits = [row.label for row in _rows(source, path)], {}, {}
+    else:
+        texts, labels, is_test, folds = zip(*_rows(source, path), strict=True)
+        arrays, splits = pack_strings("texts", texts), {"is_test": is_test, "folds": folds}
     classes = []
     if entry.labelled:
-        distinct, arrays["labels"] = np.unique(labels, return_inverse=True)
+        distinct, arrays["labels"] = np.unique(np.array(labels), return_inverse=True)
         classes = distinct.tolist()
-    for key, column in [("is_test", is_test), ("folds", folds)]:
-        if column[0] is not None:
-            arrays[key] = np.array(column)
+    arrays |= {key: np.array(column) for key, column in splits.items() if column[0] is not None}
     return {"classes": classes, "fingerprint": _fingerprint(classes, *arrays.values())}, arrays
 
 

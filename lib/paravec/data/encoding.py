@@ -1,18 +1,29 @@
 """Texts to integer ids. Only distinct words are kept as Python strings."""
 
+import io
 import os
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Set
+from functools import cached_property
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from paravec.data.tokenizers import BUILT_IN, Tokenizer, simplified, tokenize
+from paravec.data.tokenizers import (
+    BUILT_IN,
+    Tokenizer,
+    piece_spelling,
+    tokenize,
+    without_break_tags,
+)
 
-_BATCH_CHARACTERS = 1 << 25
-_REMEMBERED_PIECES = 1 << 21
-_LONGEST_REMEMBERED_PIECE = 40
+if TYPE_CHECKING:
+    from paravec.data.pieces import Pieces
+
+_BATCH_CHARACTERS = 1 << 19
+_FEW_CHARACTERS = 1 << 18  # tokenised in less time than the kernels take to load
+_REMEMBERED_PIECES = 3 << 20
 
 
 class Encoded(NamedTuple):
@@ -32,75 +43,81 @@ class _WordIds(dict[str, int]):
         self[str(word)] = number = len(self)
         return number
 
-    def packed(self, tokens: Iterable[str]) -> bytes:
-        return array("i", map(self.__getitem__, tokens)).tobytes()
+
+class _Encoder:
+    """Writes the word ids of documents to a file, as int32."""
+
+    def __init__(self, tokenizer: Tokenizer, file: IO[bytes]) -> None:
+        self.tokenizer, self.file = tokenizer, file
+        self.ids, self.offsets = _WordIds(), array("q", [0])
+
+    def add_tokens(self, tokens: Any, origin: str) -> None:
+        if isinstance(tokens, str | bytes | Mapping | Set) or not isinstance(tokens, Iterable):
+            raise TypeError(
+                f"{origin} is {tokens!r:.60} ({type(tokens).__name__}). A text must be a string, "
+                'and tokens a list of strings. Decode bytes, and replace missing texts with "" '
+                '(in pandas, .fillna("")).'
+            )
+        try:
+            ids = array("i", map(self.ids.__getitem__, tokens))
+        except TypeError as error:
+            raise TypeError(f"{origin} must be a list of strings: {error}.") from error
+        self.file.write(ids)
+        self.offsets.append(self.offsets[-1] + len(ids))
+
+    def add_texts(self, texts: list[str]) -> None:
+        if self.tokenizer in BUILT_IN.values() and sum(map(len, texts)) >= _FEW_CHARACTERS:
+            utf8 = [without_break_tags(text).encode("utf-8", "surrogatepass") for text in texts]
+            ids, ends = self._pieces.encode(utf8)
+            self.file.write(ids.data)
+            self.offsets.extend((self.offsets[-1] + ends).tolist())
+        else:
+            for text in texts:
+                self.add_tokens(self.tokenizer(text), "The tokenizer's result")
+
+    @cached_property
+    def _pieces(self) -> "Pieces":
+        from paravec.data.pieces import Pieces
+
+        ids, tokenizer = self.ids, self.tokenizer
+
+        def word_ids(piece: bytes) -> list[int]:
+            text = piece.decode("utf-8", "surrogatepass")  # ASCII letters are a word by any rule
+            return [ids[text]] if piece.isalpha() else [ids[word] for word in tokenizer(text)]
+
+        return Pieces(word_ids, piece_spelling(tokenizer), _REMEMBERED_PIECES)
 
 
-class _PieceIds(dict[bytes, bytes]):
-    """The packed ids of each run of characters between spaces: most runs have been seen before."""
+def encode_all(texts: Any, tokenizer: Tokenizer | None, file: IO[bytes] | None = None) -> Encoded:
+    """Read strings or token lists once, giving every distinct word an id.
 
-    def __init__(self, tokenizer: Tokenizer, ids: _WordIds) -> None:
-        self.tokenizer, self.ids = tokenizer, ids
-
-    def __missing__(self, piece: bytes) -> bytes:
-        packed = self.ids.packed(self.tokenizer(piece.decode("utf-8", "surrogatepass")))
-        if len(piece) <= _LONGEST_REMEMBERED_PIECE:
-            self[piece] = packed
-        return packed
-
-    def encode(self, texts: list[str]) -> tuple[memoryview, np.ndarray]:
-        """The ids of a batch, and where each text ends. Python sees only the distinct pieces."""
-        import pyarrow as pa
-        import pyarrow.compute as pc
-
-        if len(self) >= _REMEMBERED_PIECES:
-            self.clear()
-        utf8 = [simplified(text, self.tokenizer) for text in texts]
-        split = pc.ascii_split_whitespace(_arrow_array(utf8).view(pa.large_string()))
-        pieces = split.values.view(pa.large_binary()).dictionary_encode()
-        distinct = _arrow_array(list(map(self.__getitem__, pieces.dictionary.to_pylist())))
-        _, bounds, ids = distinct.take(pieces.indices).buffers()
-        last_pieces = np.frombuffer(split.buffers()[1], np.int32, len(texts) + 1)[1:]
-        ends = np.frombuffer(bounds, np.int64, len(pieces) + 1)[last_pieces]
-        return memoryview(ids)[: ends[-1]], ends // 4
-
-
-def _arrow_array(parts: list[bytes]) -> Any:
-    """Like `pyarrow.array`, which would spend half a second importing pandas."""
-    import pyarrow as pa
-
-    bounds = np.cumsum([0, *map(len, parts)], dtype=np.int64)
-    buffers = [None, pa.py_buffer(bounds), pa.py_buffer(b"".join(parts))]
-    return pa.Array.from_buffers(pa.large_binary(), len(parts), buffers)
-
-
-def encode_all(texts: Any, tokenizer: Tokenizer | None) -> Encoded:
-    """Read strings or token lists once, giving every distinct word an id."""
+    Given an empty `file`, the tokens are written to it and mapped, not kept in memory.
+    """
     tokenizer = tokenize if tokenizer is None else tokenizer
     if not callable(tokenizer):
         raise TypeError(f"tokenizer must be a function from a text to tokens, not {tokenizer!r}.")
-    ids = _WordIds()
-    pieces = _PieceIds(tokenizer, ids) if tokenizer in BUILT_IN.values() else None
-    packed, ends = bytearray(), array("q", [0])
+    memory = io.BytesIO()
+    encoder = _Encoder(tokenizer, file or memory)
     for are_strings, run in groupby(_documents(texts), lambda text: isinstance(text, str)):
-        if are_strings and pieces is not None:
+        if are_strings:
             for batch in _text_batches(run):
-                batch_ids, batch_ends = pieces.encode(batch)
-                ends.extend((batch_ends + ends[-1]).tolist())
-                packed += batch_ids
+                encoder.add_texts(batch)
         else:
-            for text in run:
-                origin = "The tokenizer's result" if are_strings else f"Text {len(ends) - 1}"
-                packed += _packed_tokens(tokenizer(text) if are_strings else text, ids, origin)
-                ends.append(len(packed) // 4)
-    return Encoded(np.frombuffer(packed, np.int32), np.array(ends, np.int64), list(ids))
+            for document in run:
+                encoder.add_tokens(document, f"Text {len(encoder.offsets) - 1}")
+    if file and encoder.offsets[-1]:  # an empty file cannot be mapped
+        file.flush()
+        tokens = np.asarray(np.memmap(file, np.int32, "r+"))
+    else:
+        tokens = np.frombuffer(memory.getbuffer(), np.int32)
+    return Encoded(tokens, np.array(encoder.offsets, np.int64), list(encoder.ids))
 
 
 def _text_batches(texts: Iterable[str]) -> Iterator[list[str]]:
     batch, characters = [], 0
     for text in texts:
         batch.append(text)
-        characters += len(text)
+        characters += len(text) + 1
         if characters >= _BATCH_CHARACTERS:
             yield batch
             batch, characters = [], 0
@@ -123,16 +140,3 @@ def _documents(texts: Any) -> Iterable[Any]:
     if isinstance(texts, Mapping | Set) or not isinstance(texts, Iterable):
         raise TypeError(f"Expected a list of texts or of token lists, not {type(texts).__name__}.")
     return texts
-
-
-def _packed_tokens(tokens: Any, ids: _WordIds, origin: str) -> bytes:
-    if isinstance(tokens, str | bytes | Mapping | Set) or not isinstance(tokens, Iterable):
-        raise TypeError(
-            f"{origin} is {tokens!r:.60} ({type(tokens).__name__}). A text must be a string, and "
-            'tokens a list of strings. Decode bytes, and replace missing texts with "" '
-            '(in pandas, .fillna("")).'
-        )
-    try:
-        return ids.packed(tokens)
-    except TypeError as error:
-        raise TypeError(f"{origin} must be a list of strings: {error}.") from error

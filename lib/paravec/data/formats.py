@@ -2,13 +2,13 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from paravec.data.archives import members, opened
+from paravec.data.streams import json_records, parquet_column
 
 WIKIPEDIA_SAMPLE_WORDS = 50_600_000
 
@@ -72,9 +72,7 @@ def _lines(text: str) -> list[str]:
 
 
 def yelp_json(path: Path) -> Iterator[Row]:
-    with opened(path) as lines:
-        for review in map(json.loads, filter(bytes.strip, lines)):
-            yield Row(review["text"], str(int(review["stars"])))
+    return (Row(review["text"], str(int(review["stars"]))) for review in json_records(path))
 
 
 def yelp_review_full(path: Path) -> list[Row]:
@@ -90,24 +88,18 @@ def yelp_review_full(path: Path) -> list[Row]:
 
 
 def wikipedia_json(path: Path) -> Iterator[Row]:
-    with opened(path) as lines:
-        for article in map(json.loads, filter(bytes.strip, lines)):
-            yield Row(article["text"])
+    return (Row(article["text"]) for article in json_records(path))
 
 
 def wikipedia_parquet(path: Path) -> Iterator[Row]:
     """Articles of 100 words or more, until there are as many words as in the sample."""
-    from pyarrow import parquet
-
     total = 0
-    with parquet.ParquetFile(path) as file:
-        for batch in file.iter_batches(1000, columns=["text"]):
-            for text in batch["text"].to_pylist():
-                if (words := len(text.split())) >= 100:
-                    yield Row(text)
-                    total += words
-                if total >= WIKIPEDIA_SAMPLE_WORDS:
-                    return
+    for text in parquet_column(path, "text"):
+        if (words := len(text.split())) >= 100:
+            yield Row(text)
+            total += words
+        if total >= WIKIPEDIA_SAMPLE_WORDS:
+            return
 
 
 def westbury(path: Path) -> Iterator[Row]:

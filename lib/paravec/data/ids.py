@@ -5,24 +5,26 @@ from collections.abc import Container, Iterator
 import numpy as np
 
 from paravec.data.encoding import Encoded
+from paravec.data.scratch import scratch_array
 
 NGRAM_JOINER = "\u2423"  # the visible space, as in "not␣good"
-_BATCH_TOKENS = 1 << 22  # bounds NumPy's temporary arrays
+_BATCH_TOKENS = 1 << 18  # bounds NumPy's temporary arrays
 
 
 def count_ids(tokens: np.ndarray, size: int) -> np.ndarray:
     """How often each id below `size` occurs."""
     counts = np.zeros(size, np.int64)
     for start in range(0, len(tokens), _BATCH_TOKENS):
-        counts += np.bincount(tokens[start : start + _BATCH_TOKENS], minlength=size)
+        np.add.at(counts, tokens[start : start + _BATCH_TOKENS], 1)
     return counts
 
 
 def document_batches(offsets: np.ndarray) -> Iterator[tuple[int, int]]:
-    """Ranges of whole documents with a few million tokens each."""
+    """Ranges of whole documents with about `_BATCH_TOKENS` tokens each, and no more texts."""
     first = 0
     while first < len(offsets) - 1:
-        last = min(int(np.searchsorted(offsets, offsets[first] + _BATCH_TOKENS)), len(offsets) - 1)
+        last = int(np.searchsorted(offsets, offsets[first] + _BATCH_TOKENS))
+        last = min(last, first + _BATCH_TOKENS, len(offsets) - 1)
         yield first, last
         first = last
 
@@ -31,7 +33,7 @@ def renumber(
     tokens: np.ndarray, offsets: np.ndarray, new_ids: np.ndarray, *, in_place: bool = False
 ) -> tuple[np.ndarray, np.ndarray]:
     """Replace each token `t` by `new_ids[t]`, and drop those that become -1."""
-    result = tokens if in_place else np.empty(len(tokens), np.int32)
+    result = tokens if in_place else scratch_array(tokens.shape, np.int32)
     new_offsets = np.zeros(len(offsets), np.int64)
     for first, last in document_batches(offsets):
         batch = new_ids[tokens[offsets[first] : offsets[last]]]

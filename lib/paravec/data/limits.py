@@ -29,7 +29,7 @@ def check_file(size: int) -> None:
     if size > FILE_BYTES:
         raise ReadError(
             f"It is over the limit of {FILE_BYTES / 2**30:g} GiB for texts held in memory. "
-            "Pass a generator of its texts to Corpus.from_texts instead."
+            "Give Corpus.from_texts its stream_texts(path), or a generator, instead."
         )
 
 

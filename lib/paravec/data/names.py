@@ -27,7 +27,8 @@ TEST = _words("test testing")
 TRAIN = _words("train training dev val valid validation")
 CSV = _words(".csv .tsv .tab .psv")
 JSON = _words(".json .jsonl .ndjson")
-TABLES = CSV | JSON | _words(".xlsx .xlsm .parquet .pq")
+PARQUET = _words(".parquet .pq")
+TABLES = CSV | JSON | PARQUET | _words(".xlsx .xlsm")
 
 
 def folded(name: str) -> str:

@@ -4,8 +4,6 @@ import io
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import IO, Literal, NamedTuple
@@ -13,6 +11,7 @@ from typing import IO, Literal, NamedTuple
 import numpy as np
 
 from paravec.data import archives, columns, folders, limits, names, records
+from paravec.data.archives import blaming
 from paravec.data.decoding import NotTextError, decode, read_bytes
 from paravec.data.delimited import read_plain
 from paravec.data.limits import EmptyError, ReadError
@@ -62,7 +61,7 @@ class _Reading:
     def add_folder(self, path: Path) -> None:
         files, size = {}, 0
         for name, stream in archives.members(path):
-            with _blaming(f"In {name}: "):
+            with blaming(f"In {name}: "):
                 if name in files:
                     raise ReadError("Two members have this name. Pack the archive again.")
                 files[name] = read_bytes(stream)
@@ -70,7 +69,7 @@ class _Reading:
         if path.is_dir():
             self.budget = archives.Budget(size)
         for name, content in files.items():
-            with _blaming(f"In {name}: "):
+            with blaming(f"In {name}: "):
                 files[name] = self._unpacked(content)
             limits.check_file(size := size + len(files[name]) - len(content))
         places, are_documents = folders.layout(files)
@@ -78,7 +77,7 @@ class _Reading:
             raise ReadError("It holds a file for each text, so leave out text= and label=.")
         for name, place in places.items():
             try:
-                with _blaming(f"In {name}: "):
+                with blaming(f"In {name}: "):
                     if are_documents:
                         self.rows.append(_Row(self._decoded(files[name]), *place))
                     else:
@@ -211,15 +210,13 @@ def read_texts(path: PathLike, text: Column = None, label: Column | Literal[Fals
     where the choice is not plain. `label=False` reads the texts alone. The result says which
     columns were taken, and which rows were skipped and why.
     """
-    file = Path(path).expanduser()
-    if not str(path) or not file.exists():
-        raise FileNotFoundError(f"There is no file or folder {str(path)!r} (from {Path.cwd()}).")
+    file = archives.existing(path)
     reading = _Reading(
         None if text is None else str(text) or None,
         None if label is None else False if label is False else str(label) or None,
         archives.Budget(file.stat().st_size),
     )
-    with _blaming(f"Cannot read {file.resolve().name}. "):
+    with blaming(f"Cannot read {file.resolve().name}. "):
         if file.is_dir() or _is_archive(file):
             reading.add_folder(file)
         else:
@@ -227,16 +224,6 @@ def read_texts(path: PathLike, text: Column = None, label: Column | Literal[Fals
             with archives.opened(file) as stream:
                 reading.add_table(PurePosixPath(file.name), read_bytes(stream))
         return reading.result()
-
-
-@contextmanager
-def _blaming(prefix: str) -> Iterator[None]:
-    try:
-        with archives.damage_explained():
-            yield
-    except ReadError as error:
-        error.args = (prefix + str(error),)
-        raise
 
 
 def _cleaned(text: str) -> str:

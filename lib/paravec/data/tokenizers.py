@@ -1,7 +1,7 @@
 """Text to tokens: the default rule, and the rules of the second paper's two experiments.
 
 Once line-break tags are gone, no rule here looks across white space. The encoder relies on that
-to tokenise each distinct run of characters only once.
+to tokenise each distinct piece between spaces only once.
 """
 
 import re
@@ -37,7 +37,7 @@ _TOKEN = regex.compile(
 )
 
 
-def _without_break_tags(text: str) -> str:
+def without_break_tags(text: str) -> str:
     """Turn `<br />`, which scraped reviews are full of, into a space."""
     return _BREAK_TAG.sub(" ", text) if "<" in text else text
 
@@ -47,7 +47,7 @@ def tokenize(text: str) -> list[str]:
 
     Scripts written without spaces give one token a character, so use `ngrams=2` with them.
     """
-    text = _without_break_tags(text)
+    text = without_break_tags(text)
     if text.isascii():
         text = text.lower()
         word = text.strip(string.punctuation)
@@ -60,7 +60,7 @@ def tokenize(text: str) -> list[str]:
 
 def tokenize_reviews(text: str) -> list[str]:
     """The rule in Zhao et al.'s code: lower case, and `. " , ( ) ! ? ; :` as tokens."""
-    return " ".join(_REVIEW_PUNCTUATION.split(_without_break_tags(text).lower())).split()
+    return " ".join(_REVIEW_PUNCTUATION.split(without_break_tags(text).lower())).split()
 
 
 def tokenize_wikipedia(text: str) -> list[str]:
@@ -75,16 +75,14 @@ BUILT_IN: dict[str, Tokenizer] = {
 }
 
 
-_SEPARATORS = b'!"#$%&()*+-;<=>?@[\\]{|}~'
-_TO_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
-
-
-def simplified(text: str, tokenizer: Tokenizer) -> bytes:
-    """UTF-8 with the same tokens under a built-in rule, but far fewer distinct runs."""
-    utf8 = _without_break_tags(text).encode("utf-8", "surrogatepass").lower()
-    if tokenizer is tokenize_reviews:
-        return utf8.replace(b". ", b" . ").replace(b",", b" , ").replace(b'"', b' " ')
-    return utf8.translate(_TO_SPACES).replace(b". ", b"  ").replace(b", ", b"  ")
+def piece_spelling(tokenizer: Tokenizer) -> bytes:
+    """What each byte can be read as without changing a built-in rule's tokens, for `Pieces`."""
+    spaces = dropped_last = string.whitespace.encode()
+    if tokenizer is not tokenize_reviews:
+        spaces += b'!"#$%&()*+-;<=>?@[\\]{|}~'
+        dropped_last = spaces + b".,:"
+    tables = (bytes.maketrans(chosen, b" " * len(chosen)) for chosen in (spaces, dropped_last))
+    return b"".join(tables).lower()
 
 
 @dataclass(frozen=True)

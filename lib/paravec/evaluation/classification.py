@@ -1,6 +1,7 @@
 """Text classification: splits, and logistic regression with its C chosen on a validation split."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.preprocessing import StandardScaler
 
+from paravec.data.scratch import scratch_array
+
 Split = tuple[np.ndarray, np.ndarray]  # the row numbers to train on, and those to test on
 
 C_GRID = (0.001, 0.01, 0.1, 1.0, 10.0)
 VALIDATION_SIZE = 0.1
+_BLOCK_ENTRIES = 1 << 25  # bounds the scaler's float64 copies
 
 
 def make_splits(dataset: Any, *, n_folds: int = 10, seed: int = 0) -> list[Split]:
@@ -85,9 +89,9 @@ def classify(
             fitted = clone(classifier).fit(features[train], y[train])
             predicted[test] = fitted.predict(features[test])
         else:
-            scaler = StandardScaler()
-            fitted, C, hits = _fit_logistic(scaler.fit_transform(features[train]), y[train])
-            predicted[test] = fitted.predict(scaler.transform(features[test]))
+            X_train, X_test = _standardised(features, train, test)
+            fitted, C, hits = _fit_logistic(X_train, y[train])
+            predicted[test] = fitted.predict(X_test)
             chosen.append(C)
             validation.extend(hits)
 
@@ -104,6 +108,19 @@ def classify(
     }
 
 
+def _standardised(features: np.ndarray, train: np.ndarray, test: np.ndarray) -> list[np.ndarray]:
+    """The training rows and the test rows, scaled by the former, a few columns at a time."""
+    width = features.shape[1]
+    parts = [scratch_array((len(rows), width), np.float32) for rows in (train, test)]
+    # NumPy sums a lone column in another order, so a block has two or more.
+    blocks = max(1, min(width // 2, parts[0].size // _BLOCK_ENTRIES))
+    for start, stop in pairwise(width * k // blocks for k in range(blocks + 1)):
+        scaler = StandardScaler()
+        parts[0][:, start:stop] = scaler.fit_transform(features[train, start:stop])
+        parts[1][:, start:stop] = scaler.transform(features[test, start:stop])
+    return parts
+
+
 def _fit_logistic(X: np.ndarray, y: np.ndarray) -> tuple[LogisticRegression, float, np.ndarray]:
     """The model refitted on all of X at the best C, that C, and its hits on the validation split.
 
@@ -116,7 +133,9 @@ def _fit_logistic(X: np.ndarray, y: np.ndarray) -> tuple[LogisticRegression, flo
     if len(held) == 0:
         return model.fit(X, y), 1.0, np.zeros(0, dtype=bool)
 
-    X_fit, y_fit = np.delete(X, held, axis=0), np.delete(y, held)
+    rest = np.delete(np.arange(len(y)), held)
+    X_fit, y_fit = scratch_array((len(rest), X.shape[1]), X.dtype), y[rest]
+    X.take(rest, axis=0, out=X_fit, mode="clip")  # the default mode would make a copy first
     best_loss = np.inf
     for C in C_GRID:
         probabilities = _with_c(model, C).fit(X_fit, y_fit).predict_proba(X[held])

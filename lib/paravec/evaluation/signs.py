@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from paravec.data.scratch import scratch_array
+
 
 def sign_profile(matrix: ArrayLike) -> dict[str, float]:
     """Describe the entries of a matrix. Shares are in per cent.
@@ -14,10 +16,11 @@ def sign_profile(matrix: ArrayLike) -> dict[str, float]:
     leaves entries close to zero and almost never at it.
     """
     entries = np.asarray(matrix)
-    sizes = np.abs(entries)
+    work = scratch_array(entries.shape, entries.dtype)  # the only copy, for each step in turn
+    negative = np.maximum(np.negative(entries, out=work), 0, out=work).sum(dtype=np.float64)
+    rms = np.sqrt(np.square(entries, out=work).mean(dtype=np.float64))
+    sizes = np.abs(entries, out=work)
     mass = sizes.sum(dtype=np.float64)
-    rms = np.sqrt(np.square(sizes).mean(dtype=np.float64))
-    negative = np.maximum(-entries, 0).sum(dtype=np.float64)
     return {
         "negative_mass": float(100 * negative / mass) if mass else 0.0,
         "negative_mean": float(negative / entries.size),

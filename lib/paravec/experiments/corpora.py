@@ -2,7 +2,6 @@
 
 import itertools
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from paravec.data import Corpus, Dataset
@@ -23,21 +22,17 @@ def encode(
             "encode takes datasets from load_dataset. For texts, use Corpus.from_texts."
         )
 
-    def build() -> Corpus:
+    def build(path: Path | None) -> Corpus:
         texts = itertools.chain.from_iterable(dataset.texts for dataset in datasets)
-        return Corpus.from_texts(texts, tokenizer=tokenizer, min_count=min_count, ngrams=ngrams)
+        return Corpus.from_texts(
+            texts, tokenizer=tokenizer, min_count=min_count, ngrams=ngrams, save_to=path
+        )
 
     try:
         path = cache_path("corpora", (datasets, tokenizer, min_count, ngrams), ".corpus")
     except Unhashable:
-        return build()
+        return build(None)
     with locked(path):
         with suppress(FileNotFoundError, ValueError):  # a damaged file is replaced
-            return _load(path, tokenizer)
-        build().save(path)
-    return _load(path, tokenizer)
-
-
-def _load(path: Path, tokenizer: Tokenizer | None) -> Corpus:
-    corpus = Corpus.load(path)  # a file records the reader's own tokeniser by name only
-    return corpus if corpus.tokenizer is tokenizer else replace(corpus, tokenizer=tokenizer)
+            return Corpus.load(path).with_tokenizer(tokenizer)
+        return build(path)

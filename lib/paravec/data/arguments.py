@@ -1,0 +1,35 @@
+"""Checks on single arguments, with errors that say what is allowed."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+
+def whole(name: str, value: Any, low: int = 1, high: float = math.inf) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise ValueError(f"{name} must be a whole number {_span(low, high)}, not {value!r}.")
+    return int(value)
+
+
+def number(name: str, value: Any, low: float = 0, high: float = math.inf) -> float:
+    real = isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+    if not real or not low <= float(value) <= high:
+        raise ValueError(f"{name} must be a number {_span(low, high)}, not {value!r}.")
+    return float(value)
+
+
+def above_zero(name: str, value: Any) -> float:
+    if number(name, value) == 0:
+        raise ValueError(f"{name} must be above 0.")
+    return float(value)
+
+
+def one_of(name: str, value: Any, choices: Collection[Any]) -> Any:
+    if value not in list(choices):
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+    return value
+
+
+def _span(low: float, high: float) -> str:
+    return f"of at least {low}" if high == math.inf else f"from {low} to {high}"
