@@ -23,7 +23,14 @@ from paravec.models.training import average
 
 TEXTS = ['Say "hi", then;\nleave', "", "naïve NA", "say hi say"]
 parts = st.sampled_from(
-    [*" \n\t\0\x1c\xa0'./,:_<>-\"1aAΣя中👍\ud800\u0301", "<br />", "abcdefg", "ABCDEFGH", "3.5"]
+    [
+        *" \n\t\0\x1c\xa0'./,:_<>-\"1aAΣя中👍\ud800\u0301",
+        "<br />",
+        "abcdefg",
+        "ABCDEFGH",
+        "3.5",
+        "(!",
+    ]
 )
 texts = st.lists(st.lists(parts, max_size=12).map("".join), max_size=8)
 

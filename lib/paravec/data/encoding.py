@@ -10,13 +10,7 @@ from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from paravec.data.tokenizers import (
-    BUILT_IN,
-    Tokenizer,
-    piece_spelling,
-    tokenize,
-    without_break_tags,
-)
+from paravec.data.tokenizers import BUILT_IN, Tokenizer, tokenize
 
 if TYPE_CHECKING:
     from paravec.data.pieces import Pieces
@@ -67,8 +61,7 @@ class _Encoder:
 
     def add_texts(self, texts: list[str]) -> None:
         if self.tokenizer in BUILT_IN.values() and sum(map(len, texts)) >= _FEW_CHARACTERS:
-            utf8 = [without_break_tags(text).encode("utf-8", "surrogatepass") for text in texts]
-            ids, ends = self._pieces.encode(utf8)
+            ids, ends = self._pieces.encode(texts)
             self.file.write(ids.data)
             self.offsets.extend((self.offsets[-1] + ends).tolist())
         else:
@@ -79,13 +72,7 @@ class _Encoder:
     def _pieces(self) -> "Pieces":
         from paravec.data.pieces import Pieces
 
-        ids, tokenizer = self.ids, self.tokenizer
-
-        def word_ids(piece: bytes) -> list[int]:
-            text = piece.decode("utf-8", "surrogatepass")  # ASCII letters are a word by any rule
-            return [ids[text]] if piece.isalpha() else [ids[word] for word in tokenizer(text)]
-
-        return Pieces(word_ids, piece_spelling(tokenizer), _REMEMBERED_PIECES)
+        return Pieces(self.tokenizer, self.ids, _REMEMBERED_PIECES)
 
 
 def encode_all(texts: Any, tokenizer: Tokenizer | None, file: IO[bytes] | None = None) -> Encoded:

@@ -1,19 +1,24 @@
-"""Cutting UTF-8 into pieces at its spaces, and numbering the distinct ones, in Numba.
+"""Cutting UTF-8 into pieces at spaces and punctuation, and numbering distinct ones, in Numba.
 
 Nearly every piece of a long text has been seen before. So a tokeniser in Python need only see the
 new ones, and the rest cost one look-up in a hash table. The loops avoid branches that depend on a
 piece's length, which no processor can predict.
 """
 
+import string
 from array import array
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import accumulate, chain, count, filterfalse
 from typing import Any
 
 import numpy as np
 from numba import njit
 
+from paravec.data.tokenizers import Tokenizer, tokenize_reviews, without_break_tags
+
 _SPACE = ord(" ")
+_APART = 256
 _LONGEST_KEY = 15  # bytes; with their number they fill two int64
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(8)] + [-1], np.int64)
 _SPREAD = 0x9E3779B97F4A7C15 - 2**64  # 2⁶⁴ over the golden ratio
@@ -28,17 +33,12 @@ def _kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 class Pieces:
-    """Remembers the word ids of about `capacity` pieces, which `word_ids` gives on first sight.
+    """Encodes by a built-in rule, adding to `word_ids`. It remembers about `capacity` pieces."""
 
-    `spelling` says what each byte is read as: its first 256 entries in general, and the other 256
-    before a separator. It must turn every separator into a space.
-    """
-
-    def __init__(
-        self, word_ids: Callable[[bytes], Iterable[int]], spelling: bytes, capacity: int
-    ) -> None:
-        self.word_ids, self.remembered_ids = word_ids, lru_cache(1 << 19)(word_ids)
-        self.spelling, self.capacity = np.frombuffer(spelling, np.uint8), capacity
+    def __init__(self, tokenizer: Tokenizer, word_ids: dict[str, int], capacity: int) -> None:
+        self.tokenizer, self.tokenizer_with_memory = tokenizer, lru_cache(1 << 19)(tokenizer)
+        self.spelling = _spelling(tokenizer)
+        self.word_ids, self.capacity = word_ids, capacity
         self._forget(capacity)
 
     def _forget(self, room: int) -> None:
@@ -46,45 +46,71 @@ class Pieces:
         self.keys = np.empty((room, 2), np.int64)  # each piece's bytes
         self.ids, self.bounds = array("i"), array("q", [0, 0])  # each one's word ids, end to end
 
-    def encode(self, texts: list[bytes]) -> tuple[np.ndarray, np.ndarray]:
+    def encode(self, texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
         """The texts' word ids, end to end, and how many there are up to the end of each text."""
-        content = bytearray(b" ").join([*texts, b" " * 16])  # a key is read past its piece's end
-        edges = np.empty(len(content) + 1, np.int64)
-        count = _cut(np.frombuffer(content, np.uint8), self.spelling, edges)
-        spans = edges[:count].reshape(-1, 2)
+        utf8 = [without_break_tags(text).encode("utf-8", "surrogatepass") for text in texts]
+        content = bytearray(b" ").join([*utf8, b" " * 16])  # a key is read past its piece's end
+        edges = np.empty(2 * len(content), np.int64)
+        edges = edges[: _cut(np.frombuffer(content, np.uint8), self.spelling, edges)]
+        spans = edges.reshape(-1, 2)
         if len(self.bounds) + len(spans) > len(self.keys):  # the kernels check no bounds
             self._forget(self.capacity + len(spans))
 
         numbers, is_new = np.empty(len(spans), np.int32), np.zeros(len(spans), bool)
         eights = np.ndarray(len(content) - 7, "<i8", content, strides=1)  # 8 bytes from anywhere
         _number(eights, spans, self.slots, self.keys, len(self.bounds) - 1, numbers, is_new)
-        spelt = bytes(content)
-        for start, stop in zip(*spans[is_new].T.tolist(), strict=True):
-            may_recur = _LONGEST_KEY < stop - start <= _LONGEST_REMEMBERED
-            self.ids.extend(
-                (self.remembered_ids if may_recur else self.word_ids)(spelt[start:stop])
-            )
-            self.bounds.append(len(self.ids))
+        self._learn(map(content.__getitem__, map(slice, *spans[is_new].T.tolist())))
 
         ids, bounds = np.frombuffer(self.ids, np.int32), np.frombuffer(self.bounds, np.int64)
         before = np.zeros(len(spans) + 1, np.int64)
         tokens = np.empty(_count(numbers, bounds, before), np.int32)
         _expand(numbers, bounds, ids, before, tokens)
-        ends = np.cumsum([len(text) + 1 for text in texts])
-        return tokens, before[np.searchsorted(edges[:count], ends - 1, side="right") // 2]
+        ends = np.cumsum([len(text) + 1 for text in utf8])
+        return tokens, before[np.searchsorted(edges, ends - 1, side="right") // 2]
+
+    def _learn(self, pieces: Iterable[bytearray]) -> None:
+        """Tokenise new pieces. Below many millions of words, this is most of the work."""
+        # A run of ASCII letters is a word by any rule.
+        tokens = [(piece.decode(),) if piece.isalpha() else self._split(piece) for piece in pieces]
+        words, known = list(chain.from_iterable(tokens)), self.word_ids
+        known.update(zip(filterfalse(known.__contains__, words), count(len(known))))
+        self.ids.extend(map(known.__getitem__, words))
+        self.bounds.extend(accumulate(map(len, tokens), initial=self.bounds.pop()))
+
+    def _split(self, piece: bytearray) -> Any:
+        text = piece.decode("utf-8", "surrogatepass")
+        may_recur = _LONGEST_KEY < len(piece) <= _LONGEST_REMEMBERED  # as Russian words do
+        return self.tokenizer_with_memory(text) if may_recur else self.tokenizer(text)
+
+
+def _spelling(tokenizer: Tokenizer) -> np.ndarray:
+    """What each byte can be read as without changing a token, plus `_APART` if it ends a piece.
+
+    The first 256 entries hold in general, and the other 256 before a byte that stands apart.
+    """
+    is_kept = tokenizer is tokenize_reviews  # punctuation, that is
+    marks = b'",()!?;' if is_kept else b'!"#$%&()*+-;<=>?@[\\]{|}~'
+    table = np.array([list(bytes(range(256)).lower())] * 2, np.uint16)
+    for row, apart in zip(table, [list(marks), list(marks + b".,:")], strict=True):
+        row[apart] = (row[apart] if is_kept else _SPACE) | _APART
+        row[list(string.whitespace.encode())] = _SPACE | _APART
+    return table.reshape(-1)
 
 
 @_kernel
 def _cut(content: np.ndarray, spelling: np.ndarray, edges: np.ndarray) -> int:
     """Respell the content, write where each piece starts and stops, and count those edges."""
-    count, inside, one = np.uint64(0), False, np.uint64(1)  # unsigned indexes need no sign test
+    found, one = np.uint64(0), np.uint64(1)  # unsigned indexes need no test of their sign
+    previous = np.uint16(_SPACE | _APART)
     for place in range(np.uint64(len(content) - 1)):
-        row = np.uint64(spelling[content[place + one]] == _SPACE) << np.uint64(8)
-        content[place] = byte = spelling[row + content[place]]
-        edges[count] = place
-        count += np.uint64(inside != (byte != _SPACE))
-        inside = byte != _SPACE
-    return int(count)
+        code = spelling[np.uint16(spelling[content[place + one]] & _APART | content[place])]
+        is_edge = (code | previous) & _APART != 0
+        content[place] = code
+        edges[found] = edges[found + one] = place
+        found += np.uint64(is_edge & (previous != _SPACE | _APART))
+        found += np.uint64(is_edge & (code != _SPACE | _APART))
+        previous = code
+    return int(found)
 
 
 @_kernel

@@ -75,16 +75,6 @@ BUILT_IN: dict[str, Tokenizer] = {
 }
 
 
-def piece_spelling(tokenizer: Tokenizer) -> bytes:
-    """What each byte can be read as without changing a built-in rule's tokens, for `Pieces`."""
-    spaces = dropped_last = string.whitespace.encode()
-    if tokenizer is not tokenize_reviews:
-        spaces += b'!"#$%&()*+-;<=>?@[\\]{|}~'
-        dropped_last = spaces + b".,:"
-    tables = (bytes.maketrans(chosen, b" " * len(chosen)) for chosen in (spaces, dropped_last))
-    return b"".join(tables).lower()
-
-
 @dataclass(frozen=True)
 class UnsavedTokenizer:
     """Takes the place of a user's tokeniser after loading, since files hold no code."""
