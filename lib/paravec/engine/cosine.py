@@ -9,29 +9,43 @@ from typing import Any
 
 import numpy as np
 
-from .compiling import helper, inline
-from .plan import AHEAD, BLOCK
-from .simd import LINE, Lanes, add, fma, lane, load, multiply, prefetch, reciprocal, root, splat
-from .update import FREE, ZERO, Rule, Steps, block, dots, slopes, write
+from .compiling import inline
+from .plan import AHEAD, BLOCK, EARLY, find_negatives
+from .simd import (
+    LINE,
+    Lanes,
+    add,
+    fma,
+    lane,
+    load,
+    multiply,
+    prefetch,
+    reciprocal,
+    root,
+    splat,
+    store,
+)
+from .update import FROZEN, ZERO, Rule, Steps, block, dots, penalise, penalised, slopes
 
 SCALE = np.float32(6)  # a bare cosine would keep every probability between 0.27 and 0.73
 FLOOR = np.float32(0.1)  # lets a row start from zero
 
 
-@helper
+@inline
 def cosine_steps(steps: Steps, sources: Any, count: int, rule: Rule) -> float:
     """Take `count` planned steps, each from one source row, and return their loss."""
     loss = 0.0
     for step in range(count):
+        find_negatives(steps.noise, steps.targets, step + EARLY)
         for place in range(0, steps.places, BLOCK):
-            now = rule if place + BLOCK == steps.places else Rule(FREE, ZERO)
             signs = load(steps.signs + 4 * place)
-            loss += _update_block(steps, step * steps.places + place, signs, sources[step], now)
+            loss += _update_block(steps, step * steps.places + place, signs, sources[step])
+        penalise(steps, sources[step], rule)
     return loss
 
 
 @inline
-def _update_block(steps: Steps, at: int, signs: Lanes, source: int, rule: Rule) -> np.float32:
+def _update_block(steps: Steps, at: int, signs: Lanes, source: int) -> np.float32:
     rows, soon = block(steps.targets, at), block(steps.targets, at + AHEAD)
     own = (source, source, source, source, source, source)
     products = dots(own, rows, steps.size)
@@ -49,7 +63,8 @@ def _update_block(steps: Steps, at: int, signs: Lanes, source: int, rule: Rule) 
             prefetch(soon[k] + line)
             t = load(rows[k] + line)
             turn = fma(splat(-lane(along, k)), t, s)
-            write(rows[k] + line, fma(splat(g[k]), turn, t), steps.rule)
             pull = fma(splat(g[k]), t, pull)
-        write(source + line, add(load(source + line), pull), rule)
+            if steps.rule.mode != FROZEN:
+                store(rows[k] + line, penalised(fma(splat(g[k]), turn, t), steps.rule))
+        store(source + line, add(load(source + line), pull))
     return loss

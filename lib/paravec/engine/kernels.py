@@ -9,20 +9,24 @@ from .cosine import cosine_steps
 from .losses import COSINE
 from .objective import Matrix, Source
 from .plan import (
+    EARLY,
     PIECE,
     Model,
     Piece,
     Plan,
+    find_negatives,
+    noise_of,
     places_per_step,
     plan_negatives,
     plan_positives,
+    prefetch_row,
     row,
     rows_of,
 )
 from .sampling import scramble, subsample
 from .sharing import merge, rows_due
 from .simd import LINE, add, load, multiply, pointer, splat, store
-from .update import FREE, FROZEN, L1, L2, ONE, PROJECT, ZERO, Rule, Steps, update, write
+from .update import FREE, FROZEN, L1, L2, ONE, PROJECT, ZERO, Rule, Steps, add_row, penalise, update
 
 
 @kernel
@@ -73,7 +77,15 @@ def _take_steps(
     blank: Any = np.int64(plan.rows.ctypes.data)
     places = places_per_step(model, term)
     steps = Steps(
-        pointer(plan.targets), places, term["signs"], blank, table, rate, model.size, rule
+        pointer(plan.targets),
+        places,
+        term["signs"],
+        blank,
+        table,
+        rate,
+        model.size,
+        rule,
+        noise_of(model, term, plan, count),
     )
     if term["source"] == Source.WINDOW or term["source"] == Source.WINDOW_AND_DOCUMENT:
         return _window_steps(model, plan, piece, steps, count, term["source"] != Source.WINDOW)
@@ -83,7 +95,9 @@ def _take_steps(
         return cosine_steps(steps, sources, count, source_rule)
     loss = 0.0
     for step in range(count):
-        loss += update(steps, step, sources[step], sources[step], source_rule)
+        find_negatives(steps.noise, steps.targets, step + EARLY)
+        loss += update(steps, step, sources[step], sources[step])
+        penalise(steps, sources[step], source_rule)
     return loss
 
 
@@ -100,15 +114,19 @@ def _window_steps(
     rows[0], first = piece.own, np.int64(with_document)
     loss = 0.0
     for step in range(count):
+        find_negatives(steps.noise, steps.targets, step + EARLY)
         i, used = piece.start + step, first
+        prefetch_row(row(words, kept[min(i + model.window + EARLY, piece.length - 1)]), size)
         for j in range(max(i - radii[step], 0), min(i + radii[step] + 1, piece.length)):
             rows[used] = row(words, kept[j])
             used += j != i
         if used:
             _average(rows, used, mean, gradient, size)
-            loss += update(steps, step, mean, gradient, Rule(FREE, ZERO))
-            _add_to_rows(rows, 0, first, gradient, size, own_rule)
-            _add_to_rows(rows, first, used, gradient, size, word_rule)
+            loss += update(steps, step, mean, gradient)
+            if with_document:
+                add_row(piece.own, gradient, size, own_rule)
+            for k in range(first, used):
+                add_row(rows[k], gradient, size, word_rule)
     return loss
 
 
@@ -123,20 +141,19 @@ def _rule(matrix: np.void, rate: np.float32) -> Rule:
 def _average(rows: Any, count: int, mean: int, gradient: int, size: int) -> None:
     """Write the mean of the rows, and clear its gradient."""
     share = splat(ONE / np.float32(count))
-    line = 0
-    while line < size:
-        running = splat(ZERO)
+    first, last = 0, size - LINE
+    while first < size:  # four lines at once; at the row's end, some of them are the same one
+        lines = (
+            first,
+            min(first + LINE, last),
+            min(first + 2 * LINE, last),
+            min(first + 3 * LINE, last),
+        )
+        a = b = c = d = splat(ZERO)
         for k in range(count):
-            running = add(running, load(rows[k] + line))
-        store(mean + line, multiply(running, share))
-        store(gradient + line, splat(ZERO))
-        line += LINE
-
-
-@inline
-def _add_to_rows(rows: Any, first: int, last: int, gradient: int, size: int, rule: Rule) -> None:
-    for k in range(first, last):
-        address, line = rows[k], 0
-        while line < size:
-            write(address + line, add(load(address + line), load(gradient + line)), rule)
-            line += LINE
+            a, b = add(a, load(rows[k] + lines[0])), add(b, load(rows[k] + lines[1]))
+            c, d = add(c, load(rows[k] + lines[2])), add(d, load(rows[k] + lines[3]))
+        for k in range(4):
+            store(mean + lines[k], multiply((a, b, c, d)[k], share))
+            store(gradient + lines[k], splat(ZERO))
+        first += 4 * LINE

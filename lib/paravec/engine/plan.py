@@ -3,7 +3,7 @@
 A step is a source and its target rows. The models differ only in the plans that they make.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from .sampling import advance, below, noise_word
 from .simd import LANES, LINE, aligned_rows, pointer, prefetch
 
 BLOCK = 6  # targets updated together
-AHEAD = 2 * BLOCK  # how many places ahead rows are prefetched
+AHEAD = 4 * BLOCK  # how many places ahead rows are prefetched
+EARLY = AHEAD // BLOCK + 1  # how many steps ahead the negatives' rows are found
 PIECE = 128  # tokens in one plan: the terms of an objective take turns this often
 SEGMENT = 2**15  # tokens subsampled at once; a longer document is visited in several segments
 
@@ -49,6 +50,20 @@ class Piece(NamedTuple):
     length: int
 
 
+class Noise(NamedTuple):
+    """What it takes to turn a plan's draws into rows."""
+
+    table: Any  # pointer to the alias table
+    address: int  # of the same
+    rows: tuple[int, int, int, int]
+    first: int  # a step's draws are in these of its places
+    stop: int
+    places: int
+    steps: int
+    blank: int
+    skips: bool
+
+
 def empty_plan(objective: Objective, width: int) -> Plan:
     span = min(2 * objective.window, SEGMENT)
     steps = PIECE * (span if any(t.source == Source.NEIGHBOUR for t in objective.terms) else 1)
@@ -56,7 +71,7 @@ def empty_plan(objective: Objective, width: int) -> Plan:
     return Plan(
         kept=np.zeros(SEGMENT, np.int32),
         sources=np.zeros(steps + 1, np.int64),
-        targets=np.zeros(steps * places + AHEAD, np.int64),
+        targets=np.zeros((steps + EARLY) * places, np.int64),
         window=np.zeros(span + 2, np.int64),
         rows=aligned_rows(3, width),
     )
@@ -81,6 +96,14 @@ def row(rows: tuple[int, int, int, int], word: int) -> int:
 
 
 @inline
+def prefetch_row(address: int, size: int) -> None:
+    line = 0
+    while line < size:
+        prefetch(address + line)
+        line += LINE
+
+
+@inline
 def places_per_step(model: Model, term: np.void) -> int:
     return (term["positive"] + model.negative + BLOCK - 1) // BLOCK * BLOCK
 
@@ -95,10 +118,9 @@ def plan_positives(
     size, kind, places = model.size, term["source"], places_per_step(model, term)
     words, base = rows_of(model, Matrix.WORDS.value), rows_of(model, term["target"])
     stop, steps = min(start + PIECE, length), 0
-    if kind != Source.DOCUMENT:  # a rare word's own row is far away, and is needed soon
-        for i in range(start, stop):
-            for line in range(0, size, LINE):
-                prefetch(row(words, kept[i]) + line)
+    if kind == Source.WORD or kind == Source.NEIGHBOUR:
+        for i in range(start, stop):  # a rare word's own row is far away, and is needed soon
+            prefetch_row(row(words, kept[i]), size)
     if kind == Source.DOCUMENT:
         for i in range(start, stop):
             sources[steps], targets[steps * places] = own, row(base, kept[i])
@@ -129,17 +151,49 @@ def plan_positives(
 def plan_negatives(
     model: Model, term: np.void, plan: Plan, steps: int, state: np.uint64
 ) -> np.uint64:
-    """Fill the rest of each step's places. A negative that equals the one target is left blank."""
-    targets, blank = pointer(plan.targets), np.int64(plan.rows.ctypes.data)
-    places, positive = places_per_step(model, term), term["positive"]
-    base = rows_of(model, term["target"])
-    only = term["source"] != Source.WORD
-    for k in range(positive, positive + model.negative):  # outermost, to keep the inner loop long
+    """Fill the rest of each step's places with draws, and turn the first few into rows."""
+    targets, slots = pointer(plan.targets), np.uint64(len(model.noise))
+    noise = noise_of(model, term, plan, steps)
+    for k in range(noise.first, noise.stop):  # outermost, to keep the inner loop long
         for step in range(steps):
             state, bits = advance(state)
-            drawn, at = row(base, noise_word(bits, model.noise)), step * places
-            targets[at + k] = blank if only and drawn == targets[at] else drawn
-    for k in range(positive + model.negative, places):
+            targets[step * noise.places + k] = bits * slots
+    for k in range(noise.stop, noise.places):
         for step in range(steps):
-            targets[step * places + k] = blank
+            targets[step * noise.places + k] = noise.blank
+    for step in range(EARLY):
+        find_negatives(noise, targets, step)
     return state
+
+
+@inline
+def noise_of(model: Model, term: np.void, plan: Plan, steps: int) -> Noise:
+    first = term["positive"]
+    return Noise(
+        table=pointer(model.noise),
+        address=np.int64(model.noise.ctypes.data),
+        rows=rows_of(model, term["target"]),
+        first=first,
+        stop=first + model.negative,
+        places=places_per_step(model, term),
+        steps=steps,
+        blank=np.int64(plan.rows.ctypes.data),
+        skips=term["source"] != Source.WORD,
+    )
+
+
+@inline
+def find_negatives(noise: Noise, targets: Any, step: int) -> None:
+    """Turn a step's draws into rows. One that equals the step's only target is left blank.
+
+    Each draw reads a far place in the table. Done between steps, the waits for those overlap
+    with the waits for rows.
+    """
+    if step < noise.steps:
+        at = step * noise.places
+        skipped, k = targets[at] if noise.skips else 0, at + noise.first
+        while k < at + noise.stop:
+            prefetch(noise.address + 8 * (targets[k + EARLY * noise.places] >> 32))
+            drawn = row(noise.rows, noise_word(np.uint64(targets[k]), noise.table))
+            targets[k] = noise.blank if drawn == skipped else drawn
+            k += 1

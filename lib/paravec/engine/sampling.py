@@ -1,5 +1,7 @@
 """Random numbers, the noise distribution and the subsampling of frequent words."""
 
+from typing import Any
+
 import numpy as np
 
 from . import portable
@@ -31,13 +33,12 @@ def below(bits: np.uint64, n: int) -> np.int64:
 
 
 @inline
-def noise_word(bits: np.uint64, noise: np.ndarray) -> np.int64:
-    """Pick a slot of the alias table; the fraction left over picks its own word or its alias."""
-    scaled = bits * np.uint64(len(noise))
-    slot = scaled >> _32
+def noise_word(draw: np.uint64, noise: Any) -> np.int64:
+    """A draw's high half is a slot of the alias table; its low half picks the word or its alias."""
+    slot = draw >> _32
     entry = noise[slot]
     # A mask, because a branch on a coin toss is mispredicted half of the time.
-    own = ((scaled & _LOW) - (entry >> _32)) >> _32
+    own = ((draw & _LOW) - (entry >> _32)) >> _32
     return np.int64(np.uint32(entry ^ ((entry ^ slot) & own)))
 
 

@@ -129,6 +129,11 @@ def where_negative(builder: Any, x: Any, replacement: Any) -> Any:
     return builder.select(builder.icmp_signed("<", bits, bits.type(None)), replacement, x)
 
 
+@_operation(_lanes(types.boolean, _lanes, _lanes))
+def choose(builder: Any, condition: Any, x: Any, otherwise: Any) -> Any:
+    return builder.select(condition, x, otherwise)
+
+
 @_intrinsic
 def pointer(context: Any, array: Any) -> Any:
     """An array's memory, to be indexed without the test for negative indices."""

@@ -15,11 +15,12 @@ import numpy as np
 
 from .compiling import inline
 from .losses import LAST, Z_LIMIT, Z_STEPS
-from .plan import AHEAD, BLOCK
+from .plan import AHEAD, BLOCK, Noise
 from .simd import (
     LINE,
     Lanes,
     add,
+    choose,
     clamp,
     fma,
     lane,
@@ -34,6 +35,8 @@ from .simd import (
 )
 
 FROZEN, FREE, L1, L2, PROJECT = range(5)
+
+Six = tuple[Any, ...]  # an address or a number for each place of a block
 
 ZERO, ONE = np.float32(0), np.float32(1)
 _STEPS, _MIDDLE, _END = np.float32(Z_STEPS), np.float32(Z_LIMIT * Z_STEPS + 0.5), np.float32(LAST)
@@ -61,62 +64,108 @@ class Steps(NamedTuple):
     rate: np.float32
     size: int
     rule: Rule  # for the targets
+    noise: Noise
 
 
 @inline
-def write(address: int, x: Lanes, rule: Rule) -> None:
-    """Store x, after a gradient step on the penalty if there is one."""
+def penalised(x: Lanes, rule: Rule) -> Lanes:
+    """x after a step on the penalty.
+
+    A constant mode leaves one case. With branches here, LLVM would first reorder the callers'
+    arithmetic around them, and run out of registers.
+    """
+    amount = splat(rule.amount)
+    x = choose(rule.mode == L1, where_negative(x, add(x, amount)), x)
+    x = choose(rule.mode == L2, where_negative(x, multiply(x, amount)), x)
+    return choose(rule.mode == PROJECT, where_negative(add(x, splat(-rule.amount)), splat(ZERO)), x)
+
+
+@inline
+def add_row(row: int, change: int, size: int, rule: Rule) -> None:
+    """Add one row to another. Constant modes give each case a loop with no test in it."""
     if rule.mode == FREE:
-        store(address, x)
+        _add_row(row, change, size, Rule(FREE, ZERO))
     elif rule.mode == L1:
-        store(address, where_negative(x, add(x, splat(rule.amount))))
+        _add_row(row, change, size, Rule(L1, rule.amount))
     elif rule.mode == L2:
-        store(address, where_negative(x, multiply(x, splat(rule.amount))))
+        _add_row(row, change, size, Rule(L2, rule.amount))
     elif rule.mode == PROJECT:
-        store(address, where_negative(add(x, splat(-rule.amount)), splat(ZERO)))
+        _add_row(row, change, size, Rule(PROJECT, rule.amount))
 
 
 @inline
-def update(steps: Steps, step: int, source: int, into: int, rule: Rule) -> np.float32:
+def _add_row(row: int, change: int, size: int, rule: Rule) -> None:
+    line = 0
+    while line < size:
+        store(row + line, penalised(add(load(row + line), load(change + line)), rule))
+        line += LINE
+
+
+@inline
+def penalise(steps: Steps, source: int, rule: Rule) -> None:
+    """The penalty's step on a source that has just moved."""
+    if rule.mode != FREE:
+        add_row(source, steps.blank, steps.size, rule)
+
+
+@inline
+def update(steps: Steps, step: int, source: int, into: int) -> np.float32:
     """Move the step's targets, add the source's gradient to the row `into`, return the loss."""
     loss, place = ZERO, 0
     while place < steps.places:
-        # The penalty on `into` is due once, so it waits for the last block.
-        now = rule if place + BLOCK == steps.places else Rule(FREE, ZERO)
         signs = load(steps.signs + 4 * place)
-        loss += _update_block(steps, step * steps.places + place, signs, source, into, now)
+        loss += _update_block(steps, step * steps.places + place, signs, source, into)
         place += BLOCK
     return loss
 
 
 @inline
-def _update_block(
-    steps: Steps, at: int, signs: Lanes, source: int, into: int, rule: Rule
-) -> np.float32:
+def _update_block(steps: Steps, at: int, signs: Lanes, source: int, into: int) -> np.float32:
     rows, soon = block(steps.targets, at), block(steps.targets, at + AHEAD)
     z = multiply(dots((source, source, source, source, source, source), rows, steps.size), signs)
     g, loss = slopes(steps, z, signs, rows)
-    line = 0
-    while line < steps.size:
-        for k in range(BLOCK):
-            prefetch(soon[k] + line)
-        s, pull = load(source + line), splat(ZERO)
-        for k in range(BLOCK):
-            t = load(rows[k] + line)
-            write(rows[k] + line, fma(splat(g[k]), s, t), steps.rule)
-            pull = fma(splat(g[k]), t, pull)
-        write(into + line, add(load(into + line), pull), rule)
-        line += LINE
+    if steps.rule.mode == FROZEN:
+        _pull(rows, soon, g, into, steps.size)
+    else:
+        _pull_and_push(rows, soon, g, source, into, steps.size, steps.rule)
     return loss
 
 
 @inline
-def block(rows: Any, at: int) -> tuple[int, ...]:
+def _pull_and_push(
+    rows: Six, soon: Six, g: Six, source: int, into: int, size: int, rule: Rule
+) -> None:
+    line = 0
+    while line < size:
+        s, pull = load(source + line), splat(ZERO)
+        for k in range(BLOCK):
+            prefetch(soon[k] + line)
+            t = load(rows[k] + line)
+            pull = fma(splat(g[k]), t, pull)
+            store(rows[k] + line, penalised(fma(splat(g[k]), s, t), rule))
+        store(into + line, add(load(into + line), pull))
+        line += LINE
+
+
+@inline
+def _pull(rows: Six, soon: Six, g: Six, into: int, size: int) -> None:
+    line = 0
+    while line < size:
+        pull = splat(ZERO)
+        for k in range(BLOCK):
+            prefetch(soon[k] + line)
+            pull = fma(splat(g[k]), load(rows[k] + line), pull)
+        store(into + line, add(load(into + line), pull))
+        line += LINE
+
+
+@inline
+def block(rows: Any, at: int) -> Six:
     return rows[at], rows[at + 1], rows[at + 2], rows[at + 3], rows[at + 4], rows[at + 5]
 
 
 @inline
-def dots(sources: tuple[int, ...], rows: tuple[int, ...], size: int) -> Lanes:
+def dots(sources: Six, rows: Six, size: int) -> Lanes:
     """Six dot products, in the first six lanes."""
     a = b = c = d = e = f = splat(ZERO)
     line = 0
@@ -132,9 +181,7 @@ def dots(sources: tuple[int, ...], rows: tuple[int, ...], size: int) -> Lanes:
 
 
 @inline
-def slopes(
-    steps: Steps, z: Lanes, factors: Lanes, rows: tuple[int, ...]
-) -> tuple[tuple[np.float32, ...], np.float32]:
+def slopes(steps: Steps, z: Lanes, factors: Lanes, rows: Six) -> tuple[Six, np.float32]:
     """Each pair's factor · rate · (−d loss/dz), and the loss of all six."""
     entries = clamp(fma(z, splat(_STEPS), splat(_MIDDLE)), splat(ZERO), splat(_END))
     rates = multiply(factors, splat(steps.rate))
@@ -149,7 +196,7 @@ def slopes(
 
 @inline
 def _look_up(
-    steps: Steps, entries: Lanes, rates: Lanes, rows: tuple[int, ...], k: int
+    steps: Steps, entries: Lanes, rates: Lanes, rows: Six, k: int
 ) -> tuple[np.float32, np.float32]:
     """The k-th pair's g and loss. A blank place reads the table's last entry, which is zero."""
     entry = LAST if rows[k] == steps.blank else whole_lane(entries, k)
