@@ -23,9 +23,11 @@ class Plan(NamedTuple):
     """One thread's working memory. Rows are named by their addresses."""
 
     kept: np.ndarray  # the segment's tokens after subsampling
-    sources: np.ndarray  # each step's source row; for a window's mean, the window's radius
+    sources: np.ndarray  # each step's source row; for a whole window, its radius
     targets: np.ndarray  # each step's target rows, positives first, in whole blocks
-    window: np.ndarray  # the rows of the window being averaged
+    window: np.ndarray  # the rows of the current window
+    scores: np.ndarray  # each of those rows' z for a block of targets
+    slopes: np.ndarray  # and its g
     rows: np.ndarray  # a blank row, a window's mean, and the mean's gradient
 
 
@@ -73,6 +75,8 @@ def empty_plan(objective: Objective, width: int) -> Plan:
         sources=np.zeros(steps + 1, np.int64),
         targets=np.zeros((steps + EARLY) * places, np.int64),
         window=np.zeros(span + 2, np.int64),
+        scores=aligned_rows(span, LANES),
+        slopes=np.zeros(span * BLOCK, np.float32),
         rows=aligned_rows(3, width),
     )
 

@@ -68,6 +68,13 @@ class Steps(NamedTuple):
 
 
 @inline
+def rule_of(matrix: np.void, rate: np.float32) -> Rule:
+    """The gradient of strength · |x| is −strength for negative x, and that of x² is 2x."""
+    step = rate * matrix["strength"]
+    return Rule(matrix["mode"], ONE - (step + step) if matrix["mode"] == L2 else step)
+
+
+@inline
 def penalised(x: Lanes, rule: Rule) -> Lanes:
     """x after a step on the penalty.
 
@@ -102,10 +109,10 @@ def _add_row(row: int, change: int, size: int, rule: Rule) -> None:
 
 
 @inline
-def penalise(steps: Steps, source: int, rule: Rule) -> None:
-    """The penalty's step on a source that has just moved."""
+def penalise(steps: Steps, row: int, rule: Rule) -> None:
+    """The penalty's step on a row that has just moved."""
     if rule.mode != FREE:
-        add_row(source, steps.blank, steps.size, rule)
+        add_row(row, steps.blank, steps.size, rule)
 
 
 @inline

@@ -9,8 +9,12 @@ from paravec.engine import Matrix, Source, Term
 from . import checks
 from .neural import AveragingModel, NeuralModel
 
-WINDOW_SOURCES = {"cbow": Source.WINDOW, "skipgram": Source.NEIGHBOUR}
-WINDOW_RATES = {"cbow": 0.05, "skipgram": 0.025}  # the word2vec toolkit's
+WINDOW_SOURCES = {
+    "cbow": Source.WINDOW,
+    "skipgram": Source.NEIGHBOUR,
+    "skipgram-shared": Source.NEIGHBOURS,
+}
+WINDOW_RATES = {"cbow": 0.05, "skipgram": 0.025, "skipgram-shared": 0.025}  # as in word2vec
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
