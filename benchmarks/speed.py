@@ -1,28 +1,31 @@
-"""Training speed on IMDB against gensim, with accuracy beside each speed. Use an idle machine.
+"""Speed on IMDB against gensim and fastText, with accuracy beside it. Use an idle machine.
 
-Both trainers get the same tokens, settings and threads. Only training is timed: gensim's `train`
-after `build_vocab`, and paravec's `fit` on a Corpus, which also allocates and pools its vectors.
+All trainers get the same tokens, settings and threads. docs/performance.md has the method.
 """
 
 import argparse
 import platform
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import gensim
+import matplotlib.pyplot as plt
 import numpy as np
-from gensim.models.doc2vec import TaggedDocument
+import tasks
+from peers import Documents, FastText, Gensim, around, timed
 from sklearn.base import clone
+from threadpoolctl import threadpool_limits
 
 from paravec import Corpus, ParagraphVector, Word2Vec
-from paravec.data import load_dataset, tokenize_reviews
+from paravec.data import Dataset, load_dataset, tokenize_reviews
 from paravec.evaluation.classification import classify, make_splits
+from paravec.experiments import plots
 
 SHARED = {"vector_size": 100, "window": 5, "negative": 5, "min_count": 5, "sample": 1e-3}
 # Few epochs, since gensim needs minutes for each skip-gram one.
@@ -33,93 +36,99 @@ MODELS = {
     "skip-gram": Word2Vec(architecture="skipgram", epochs=1, learning_rate=0.025, **SHARED),
 }
 PROBE = 2500  # reviews in the short runs that find gensim's faster mode and the penalties' cost
+INFERRED = 500  # reviews
 
 
-def timed(work: Callable[..., object], *arguments: object) -> float:
-    began = time.perf_counter()
-    work(*arguments)
-    return time.perf_counter() - began
+class Bench:
+    """Prints a table row for each measurement, and keeps the speed-ups for the plot."""
+
+    def __init__(self, data: Dataset, folder: Path) -> None:
+        self.data, self.folder = data, folder
+        self.order = np.random.default_rng(0).permutation(len(data.texts))  # peers never shuffle
+        self.texts = [data.texts[k] for k in self.order]
+        self.documents: Documents = [list(map(sys.intern, tokenize_reviews(t))) for t in self.texts]
+        self.corpus = Corpus.from_texts(self.documents, min_count=SHARED["min_count"])
+        self.speedups: dict[str, dict[str, float]] = {}
+        self.trained: dict[str, tuple[Any, Any]] = {}  # ours and gensim's, on one thread
+
+    def training(self, names: list[str], threads: list[int], fasttext: str | None) -> None:
+        print(f"\n{self.corpus}\n")
+        print("| Model | Epochs | Threads | Peer | Peer, s | paravec, s | Speed-up |", end="")
+        print(" Peer, % | paravec, % |\n" + "|---" * 9 + "|")
+        for name in names:
+            for count in threads:
+                ours = clone(MODELS[name]).set_params(n_jobs=count)
+                mode = self._faster_mode(ours)
+                peer = Gensim(ours, self.documents, mode, self.folder)
+                self._race(name, ours, "gensim", peer, mode)
+                if count == 1:
+                    self.trained[name] = ours, peer.model
+                if count == 1 and fasttext and isinstance(ours, Word2Vec):
+                    peer = FastText(ours, self.documents, fasttext, self.folder)
+                    self._race(name, ours, "fastText", peer, "file")
+        if single := self.speedups.get("Training against gensim, 1 thread"):
+            mean = statistics.geometric_mean(single.values())
+            print(f"\nThe geometric mean against gensim on one thread is {mean:.1f}×.")
+
+    def other_tasks(self) -> None:
+        print("\n| Task, on one thread | gensim, s | paravec, s | Speed-up |\n" + "|---" * 4 + "|")
+        texts = self.documents[:INFERRED]
+        for name, (ours, theirs) in self.trained.items():
+            if isinstance(ours, ParagraphVector):
+                seconds = tasks.inference(ours, theirs, texts, len(texts))
+                self._task(f"{name} inference, {len(texts)} texts at once", *seconds)
+            if name == "PV-DBOW":
+                seconds = tasks.inference(ours, theirs, texts[:50], 1)
+                self._task(f"{name} inference, 50 texts singly", *seconds)
+            if name == "CBOW":
+                self._task("Analogy evaluation", *tasks.analogy_questions(theirs))
+                self._task("Raw file to vectors", *tasks.file_to_vectors(self.texts, self.folder))
+
+    def plot(self, folder: Path) -> None:
+        plots.use_style()
+        bars = sum(map(len, self.speedups.values()))
+        fig, ax = plt.subplots(figsize=(8, 1.4 + 0.28 * bars))
+        labels: list[str] = []
+        for group, speedups in self.speedups.items():
+            places = range(len(labels), len(labels) + len(speedups))
+            ax.bar_label(ax.barh(places, speedups.values(), label=group), fmt="%.1f×", padding=3)
+            labels += speedups
+        ax.axvline(1, color="0.3", linewidth=1)
+        ax.set_yticks(range(bars), labels)
+        ax.set(xlabel="The peer's time over paravec's (the line marks equal speed)")
+        ax.yaxis.grid(False)
+        ax.invert_yaxis()
+        fig.legend(loc="outside upper center", ncols=2, frameon=False)
+        plots.save(fig, folder, "speed")
+        print(f"\nThe plot is {folder / 'speed.png'}")
+
+    def _faster_mode(self, ours: Any) -> str:
+        short, few = clone(ours).set_params(epochs=1), self.documents[:PROBE]
+        return min(("list", "file"), key=lambda mode: Gensim(short, few, mode, self.folder).train())
+
+    def _race(self, name: str, ours: Any, rival: str, peer: Any, mode: str) -> None:
+        theirs, mine = around(lambda: ours.fit(self.corpus), peer.train)
+        group = f"Training against {rival}, {ours.n_jobs} thread" + "s" * (ours.n_jobs != 1)
+        self.speedups.setdefault(group, {})[name] = theirs / mine
+        print(
+            f"| {name} | {ours.epochs} | {ours.n_jobs} | {rival} ({mode}) | {theirs:.1f} "
+            f"| {mine:.1f} | {theirs / mine:.1f}× | {self._accuracy(peer.document_vectors()):.2f} "
+            f"| {self._accuracy(ours.document_vectors_):.2f} |",
+            flush=True,
+        )
+
+    def _task(self, name: str, theirs: float, mine: float) -> None:
+        self.speedups.setdefault("Other tasks against gensim, 1 thread", {})[name] = theirs / mine
+        print(f"| {name} | {theirs:.2f} | {mine:.2f} | {theirs / mine:.1f}× |", flush=True)
+
+    def _accuracy(self, vectors: np.ndarray) -> float:
+        labels, splits = self.data.labels, make_splits(self.data)
+        return classify(vectors[np.argsort(self.order)], labels, splits)["accuracy"]
 
 
-class Gensim:
-    """gensim's counterpart of a paravec model, fed from a list or from a file."""
-
-    def __init__(self, ours: Any, documents: list[list[str]], mode: str, folder: Path) -> None:
-        settings = SHARED | {"epochs": ours.epochs, "alpha": ours.learning_rate}
-        self.documents, self.paragraphs = documents, isinstance(ours, ParagraphVector)
-        if self.paragraphs:
-            dm = int(ours.architecture == "dm")
-            self.model = gensim.models.Doc2Vec(dm=dm, dm_mean=1, workers=ours.n_jobs, **settings)
-        else:
-            sg = int(ours.architecture == "skipgram")
-            self.model = gensim.models.Word2Vec(sg=sg, workers=ours.n_jobs, **settings)
-        if mode == "file":
-            path = folder / "corpus.txt"
-            path.write_text("".join(" ".join(words) + "\n" for words in documents), "utf-8")
-            self.input = {"corpus_file": str(path)}
-        elif self.paragraphs:
-            tagged = [TaggedDocument(words, [k]) for k, words in enumerate(documents)]
-            self.input = {"corpus_iterable": tagged}
-        else:
-            self.input = {"corpus_iterable": documents}
-        self.model.build_vocab(**self.input)
-
-    def train(self) -> None:
-        model = self.model
-        sizes = {"total_examples": model.corpus_count, "total_words": model.corpus_total_words}
-        model.train(**self.input, **sizes, epochs=model.epochs)
-
-    def document_vectors(self) -> np.ndarray:
-        if self.paragraphs:
-            return self.model.dv.vectors
-        rows, vectors = self.model.wv.key_to_index, self.model.wv.vectors
-        known = ([rows[word] for word in words if word in rows] for words in self.documents)
-        return np.array([vectors[ids].mean(axis=0) for ids in known])
-
-
-def faster_mode(ours: Any, documents: list[list[str]], folder: Path) -> str:
-    short = clone(ours).set_params(epochs=1)
-    return min(
-        ("list", "file"),
-        key=lambda mode: timed(Gensim(short, documents[:PROBE], mode, folder).train),
-    )
-
-
-def compare_with_gensim(names: list[str], threads: list[int], folder: Path) -> None:
-    imdb = load_dataset("imdb")
-    order = np.random.default_rng(0).permutation(len(imdb.texts))  # gensim never shuffles
-    documents = [list(map(sys.intern, tokenize_reviews(imdb.texts[k]))) for k in order]
-    corpus = Corpus.from_texts(documents, min_count=SHARED["min_count"])
-
-    def accuracy(vectors: np.ndarray) -> float:
-        return classify(vectors[np.argsort(order)], imdb.labels, make_splits(imdb))["accuracy"]
-
-    print(f"\n{corpus}\n")
-    print(
-        "| Model | Epochs | Threads | gensim's input | gensim, s | paravec, s | Speed-up |", end=""
-    )
-    print(" gensim, % | paravec, % |\n" + "|---" * 9 + "|")
-    for name in names:
-        for count in threads:
-            ours = clone(MODELS[name]).set_params(n_jobs=count)
-            mode = faster_mode(ours, documents, folder)
-            peer = Gensim(ours, documents, mode, folder)
-            # Before and after gensim, so that a drift in the machine's speed favours neither.
-            before = timed(ours.fit, corpus)
-            theirs = timed(peer.train)
-            mine = (before + timed(ours.fit, corpus)) / 2
-            print(
-                f"| {name} | {ours.epochs} | {count} | {mode} | {theirs:.1f} | {mine:.1f} "
-                f"| {theirs / mine:.1f}× | {accuracy(peer.document_vectors()):.2f} "
-                f"| {accuracy(ours.document_vectors_):.2f} |",
-                flush=True,
-            )
-
-
-def penalty_cost(names: list[str]) -> None:
+def penalty_cost(names: list[str], texts: list[str]) -> None:
     """Short runs in turn, so that the median ratio is free of the machine's drift."""
-    texts = load_dataset("imdb", limit=PROBE).texts
-    corpus = Corpus.from_texts(texts, tokenizer=tokenize_reviews)
+    corpus = Corpus.from_texts(texts[:PROBE], tokenizer=tokenize_reviews)
     print("\nExtra time with a penalty on every matrix\n\n| Model | L1 | L2 |\n|---|---|---|")
     for name in names:
         model = clone(MODELS[name]).set_params(epochs=1, penalty_strength=1e-4)
@@ -154,13 +163,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--models", nargs="+", choices=MODELS, default=list(MODELS))
     parser.add_argument("--threads", nargs="+", type=int, default=[1, 2])
+    parser.add_argument("--dataset", default="imdb", help="a labelled dataset's name or path")
+    parser.add_argument("--limit", type=int, default=0, help="texts to use; 0 for all")
+    parser.add_argument("--fasttext", default="fasttext", help="fastText's program")
+    parser.add_argument("--out", type=Path, default=Path("runs/bench"), help="the plot's folder")
     options = parser.parse_args()
     print(f"Python {platform.python_version()}, {platform.machine()}, gensim {gensim.__version__}")
+    if not (fasttext := shutil.which(options.fasttext)):
+        print(f"No program {options.fasttext!r}, so fastText is left out. Install fasttext from")
+        print("Debian or conda-forge, and name it with --fasttext if it is not on the PATH.")
     Word2Vec(min_count=1, epochs=1).fit(["compile before timing"])
-    with tempfile.TemporaryDirectory() as folder:
-        compare_with_gensim(options.models, options.threads, Path(folder))
-    penalty_cost(options.models)
+    with tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
+        bench = Bench(load_dataset(options.dataset, limit=options.limit), Path(folder))
+        bench.training(options.models, options.threads, fasttext)
+        bench.other_tasks()
+    penalty_cost(options.models, bench.texts)
     second_process()
+    bench.plot(options.out)
 
 
 if __name__ == "__main__":
