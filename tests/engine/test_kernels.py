@@ -245,7 +245,9 @@ def test_a_window_that_shares_negatives_matches_its_twin(negative, penalty):
             contexts, signs = [targets[k][1] for k in places], np.where(places, -1, 1)
             s, t = expected[W][words], expected[C][contexts]
             g = rate * signs / (1 + np.exp(np.floor(signs * (s @ t.T) * 64 + 0.5) / 64))
-            np.add.at(expected[C], contexts, g.T @ s)
+            for k, context in enumerate(contexts):  # one drawn twice has moved by its second turn
+                t[k] = expected[C][context]
+                expected[C][context] += g[:, k] @ s
             np.add.at(expected[W], words, g @ t)
             penalise([targets[k] for k in places], rate)
         penalise(sources, rate)
