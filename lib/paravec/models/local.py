@@ -21,7 +21,8 @@ WINDOW_RATES = {"cbow": 0.05, "skipgram": 0.025, "skipgram-shared": 0.025}  # as
 class Word2Vec(AveragingModel):
     """CBOW or skip-gram with negative sampling. A text's vector is the mean of its words'.
 
-    `architecture` is "cbow" or "skipgram". docs/api.md describes the shared parameters.
+    `architecture` is "cbow", "skipgram" or "skipgram-shared", a faster skip-gram in which the words
+    of a window share their negatives. docs/api.md describes the shared parameters.
     """
 
     architecture: str = "cbow"
