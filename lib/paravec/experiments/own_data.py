@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ import pandas as pd
 from paravec.data import Dataset, load_dataset, read_texts
 from paravec.data.catalogue import DATASETS
 from paravec.data.names import folded
+from paravec.experiments.halves import rows_of
 from paravec.experiments.hashing import content_hash
 
 FEWEST_TEXTS = 10
@@ -71,7 +71,7 @@ def read_own_data(
         if whole.is_test is not None:
             notes.append("Since test_path is given, the main data's own test part is not held out.")
     elif whole.is_test is not None and 0 < whole.is_test.sum() < len(whole.is_test):
-        own.main, own.test = _rows(whole, ~whole.is_test), _rows(whole, whole.is_test)
+        own.main, own.test = rows_of(whole, ~whole.is_test), rows_of(whole, whole.is_test)
         notes.append("The data has a test part of its own, which is held out.")
     if unlabelled_path:
         attempts = [{"text": columns["text"], "label": False}, {"label": False}]
@@ -126,17 +126,6 @@ def _named_apart(datasets: list[Dataset]) -> list[Dataset]:
         replace(dataset, name=f"{dataset.name} ({i + 1})") if dataset.name in names[:i] else dataset
         for i, dataset in enumerate(datasets)
     ]
-
-
-def _rows(dataset: Dataset, keep: np.ndarray) -> Dataset:
-    return replace(
-        dataset,
-        fingerprint=content_hash((dataset.fingerprint, keep)),
-        texts=list(compress(dataset.texts, keep)),
-        labels=None if dataset.labels is None else dataset.labels[keep],
-        is_test=None,
-        folds=None,
-    )
 
 
 def _keys(dataset: Dataset) -> pd.Series:
