@@ -1,0 +1,19 @@
+dataset: imdb
+small_datasets: [rt2k, rts, subj]
+unlabelled: [imdb_unlabelled]
+limit: 0
+min_count: 5
+start: {ngrams: 2, vector_size: 64, epochs: 10}
+changes:
+  - {ngrams: 1}
+  - {ngrams: 3}
+  - {vector_size: 128}
+  - {epochs: 5}
+  - {negative: 2}
+  - {sample: 0.00001}
+  - {measure: cosine}
+# Fewer negatives cost less accuracy than fewer epochs do, so they pay for the width.
+final: {ngrams: 3, vector_size: 192, epochs: 12, negative: 2}
+scales: [0.25, 0.5, 1.0]
+validation_folds: 5
+n_folds: 10
