@@ -5,14 +5,23 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from paravec.data import Corpus
+    from paravec.models.centring import SIF, AllButTheTop, Centre, NormalizeVariance
     from paravec.models.cluster_driven import ClusterDriven
     from paravec.models.local import ParagraphVector, Word2Vec
-    from paravec.models.postprocess import Positivize
+    from paravec.models.postprocess import Positivize, Shift, SplitSigns
+    from paravec.models.sparse_codes import SparseCodes
     from paravec.models.sppmi import SPPMI
     from paravec.models.storage import load
     from paravec.models.word_vectors import WordVectors
 
 __all__ = [
+    "SIF",
+    "AllButTheTop",
+    "Centre",
+    "NormalizeVariance",
+    "Shift",
+    "SplitSigns",
+    "SparseCodes",
     "SPPMI",
     "ClusterDriven",
     "Corpus",
@@ -24,14 +33,21 @@ __all__ = [
 ]
 
 _HOMES = {
-    "SPPMI": "models.sppmi",
+    "AllButTheTop": "models.centring",
+    "Centre": "models.centring",
     "ClusterDriven": "models.cluster_driven",
     "Corpus": "data",
+    "load": "models.storage",
+    "NormalizeVariance": "models.centring",
     "ParagraphVector": "models.local",
     "Positivize": "models.postprocess",
+    "Shift": "models.postprocess",
+    "SIF": "models.centring",
+    "SparseCodes": "models.sparse_codes",
+    "SplitSigns": "models.postprocess",
+    "SPPMI": "models.sppmi",
     "Word2Vec": "models.local",
     "WordVectors": "models.word_vectors",
-    "load": "models.storage",
 }
 
 

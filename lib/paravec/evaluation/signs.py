@@ -29,6 +29,13 @@ def sign_profile(matrix: ArrayLike) -> dict[str, float]:
     }
 
 
+def mean_share(matrix: np.ndarray) -> float:
+    """The per cent of the rows' mean squared length that their mean vector accounts for."""
+    total = np.square(matrix).mean(dtype=np.float64)
+    shared = np.square(matrix.mean(axis=0, dtype=np.float64)).mean()
+    return float(100 * shared / total) if total else 0.0
+
+
 def sign_profiles(model: object) -> dict[str, float]:
     """`sign_profile` of each of W, C and D that a fitted model has, as "words_zeros" and so on."""
     matrices = {

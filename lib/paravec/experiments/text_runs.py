@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, clone
 
 from paravec.data import Corpus, Dataset, tokenize_reviews
-from paravec.evaluation.classification import Split, classify, make_splits
+from paravec.evaluation.classification import Split, classify, holdout, make_splits
 from paravec.evaluation.signs import sign_profile, sign_profiles
 from paravec.experiments.corpora import encode
 from paravec.models.checkpoints import cpu_seconds
@@ -41,6 +41,12 @@ def transfer(source: Task, target: Task) -> Task:
     documents = np.concatenate([source.documents[train], target.documents])
     labels = np.concatenate([source.labels[train], target.labels])
     return Task(documents, labels, [(np.arange(len(train)), np.arange(len(train), len(labels)))])
+
+
+def validation(task: Task, size: float = 0.3) -> Task:
+    """A task within the first training set, on which to choose settings."""
+    train = task.splits[0][0]
+    return Task(task.documents[train], task.labels[train], holdout(task.labels[train], size))
 
 
 def shared_training(first: Dataset, *others: Dataset, n_folds: int = 10) -> dict[str, Any]:

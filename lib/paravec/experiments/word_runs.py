@@ -10,7 +10,7 @@ from sklearn.base import clone
 from paravec.data import Corpus, load_analogies
 from paravec.evaluation import analogies, similarity
 from paravec.evaluation.lookup import Lookup
-from paravec.evaluation.signs import sign_profile, sign_profiles
+from paravec.evaluation.signs import mean_share, sign_profile, sign_profiles
 from paravec.evaluation.word_analogy import AnalogyScores
 from paravec.experiments.claims import Estimate, mean
 from paravec.models.word_vectors import WordVectors
@@ -55,6 +55,14 @@ def score_words(model: Any, corpus: Corpus, post: Any = None) -> dict[str, Any]:
         after |= {f"words_{key}": share for key, share in sign_profile(changed.vectors).items()}
         scores |= {f"post_{key}": value for key, value in after.items()}
     return scores
+
+
+def score_word_vectors(vectors: np.ndarray, corpus: Corpus, post: Any = None) -> dict[str, Any]:
+    """The tasks of `score_words`, for a row for each of `corpus.words`, transformed by `post`."""
+    matrix = vectors if post is None else clone(post).fit_transform(vectors)
+    words = WordVectors(corpus.words, matrix)
+    shape = sign_profile(matrix) | {"mean_share": mean_share(matrix)}
+    return _word_tasks(words, analogies(words)) | shape
 
 
 def analogy_gain(runs: pd.DataFrame, baseline: pd.DataFrame, kind: str = "total") -> Estimate:
