@@ -1,0 +1,10 @@
+# Keep the corpora and the training in step with nonnegative.yaml, which shares runs.
+datasets: [[20news], [imdb, rt2k, rts, subj]]
+limit: 0
+vector_size: 100
+epochs: 10
+sample: 0.0001
+word_dataset: wikipedia
+word_limit: 0
+word_settings: {vector_size: 96, sample: 0.00001, epochs: 3}
+seeds: [0, 1, 2]
