@@ -151,6 +151,12 @@ def test_word2vec_text_with_tabs_or_empty_lines(content, tmp_path):
     assert WordVectors.load_word2vec_format(tmp_path / "vectors")["the"].tolist() == [0.5, 0.25]
 
 
+def test_word2vec_text_that_may_be_cut_in_its_last_number_warns(tmp_path):
+    (tmp_path / "vectors").write_bytes(b"1 2\nthe 0.5 0.2")
+    with pytest.warns(UserWarning, match="cut short inside its last number, 0.2"):
+        WordVectors.load_word2vec_format(tmp_path / "vectors")
+
+
 def test_a_token_with_a_space_is_refused_and_the_old_file_kept(tmp_path):
     (tmp_path / "vectors").write_text("old")
     with pytest.raises(ValueError, match="'new york'"):

@@ -1,4 +1,14 @@
-"""Datasets, users' files, tokenisers and the encoded Corpus."""
+"""Datasets, users' files, tokenisers and the encoded Corpus.
+
+Four groups of modules, each best read from its first:
+
+- Encoding: corpus, tokenizers, encoding, pieces, ids; with arrays, scratch and arguments.
+- The papers' data: datasets, catalogue, downloads, formats, samples, lexicons.
+- Large files, which are streamed: streams, archives, limits.
+- Untidy files, which no result of the papers depends on: reading, folders, kinds, decoding;
+  delimited, records and spreadsheets for the formats; tables, columns, labels and names for
+  finding the texts and labels in them.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

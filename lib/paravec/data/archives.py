@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import os
+import re
 import tarfile
 import zipfile
 import zlib
@@ -17,12 +18,9 @@ from paravec.data import limits
 from paravec.data.limits import ReadError
 from paravec.files import PathLike
 
-_COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"\xfd7zXZ\0": lzma.open,
-    **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
-}
-_DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error, tarfile.TarError, zipfile.BadZipFile)
+OPENERS: dict[str, Callable[..., Any]] = {"gz": gzip.open, "bz2": bz2.open, "xz": lzma.open}
+_COMPRESSED = re.compile(rb"(?P<gz>\x1f\x8b)|(?P<bz2>BZh[1-9]1AY&SY)|(?P<xz>\xfd7zXZ\0)")
+DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error, tarfile.TarError, zipfile.BadZipFile)
 _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
 
 
@@ -57,10 +55,8 @@ class _Metered(io.RawIOBase):
 
 def decompressed(stream: Any, budget: Budget) -> io.BufferedReader:
     """A peekable stream with gzip, bzip2 or xz undone, whatever the file is called."""
-    start = stream.peek(10)
-    for magic, opener in _COMPRESSIONS.items():
-        if start.startswith(magic):
-            return io.BufferedReader(_Metered(opener(stream), budget), 1 << 16)
+    if found := _COMPRESSED.match(stream.peek(10)):
+        return io.BufferedReader(_Metered(OPENERS[str(found.lastgroup)](stream), budget), 1 << 16)
     return stream
 
 
@@ -74,7 +70,7 @@ def blaming(prefix: str = "") -> Iterator[None]:
     except ReadError as error:
         error.args = (prefix + str(error),)
         raise
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise ReadError(f"{prefix}It is damaged or cut short ({error}). Copy it again.") from error
 
 

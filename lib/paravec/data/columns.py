@@ -1,13 +1,10 @@
-"""Which column holds the texts and which the labels, and one spelling for each label."""
+"""Which column holds the texts and which the labels."""
 
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Sequence
-from decimal import Decimal
 from statistics import fmean
 
 from paravec.data import names
+from paravec.data.labels import label_key
 from paravec.data.limits import ReadError
 from paravec.data.tables import Table, is_number
 from paravec.data.tokenizers import tokenize
@@ -44,12 +41,10 @@ def text_column(table: Table, label: int | None) -> int:
     # Names and titles are several words long too, but far shorter than the texts.
     longest = [i for i in prose if 4 * words[i] > max(words.values())]
     worded = [i for i in filled if words[i] and not _is_surely_labels(table, i)]
-    for found in (plain, named, longest, worded):
-        if len(found) > 1:
-            raise _undecided(table, f"The texts could be in {_listed(table, found)}", "text")
-        if found:
-            return found[0]
-    raise _undecided(table, "No column looks like texts", "text")
+    found = _first_match(table, "text", plain, named, longest, worded)
+    if found is None:
+        raise _undecided(table, "No column looks like texts", "text")
+    return found
 
 
 def label_column(table: Table, text: int) -> int | None:
@@ -63,12 +58,16 @@ def label_column(table: Table, text: int) -> int | None:
     guessed = [i for i in repeated if names.NEVER_LABEL.isdisjoint(names.parts(header[i]))]
     if any(names.is_one_of(name, names.CERTAIN_LABEL) for name in header):
         guessed = []  # the labels' column is there, and empty
-    for found in (certain, named, guessed):
-        if len(found) > 1:
-            raise _undecided(table, f"The labels could be in {_listed(table, found)}", "label")
-        if found:
-            return found[0]
-    return None
+    return _first_match(table, "label", certain, named, guessed)
+
+
+def _first_match(table: Table, role: str, *by_rule: list[int]) -> int | None:
+    """The column of the first rule that matches any. It must match just one."""
+    found = next(filter(None, by_rule), [])
+    if len(found) > 1:
+        listed = " or ".join(repr(table.header[i]) for i in found[:20])
+        raise _undecided(table, f"The {role}s could be in {listed}", role)
+    return found[0] if found else None
 
 
 def _is_surely_labels(table: Table, i: int) -> bool:
@@ -95,11 +94,7 @@ def _has_classes(column: list[str]) -> bool:
         return False
     counts_up = len(cells) > 2 and len(values) == len(cells) and all(map(is_number, values))
     most = min(_MOST_GUESSED_CLASSES, max(3, 0.6 * len(cells)))
-    return 2 <= len(set(map(_label_key, values))) <= most and not counts_up
-
-
-def _listed(table: Table, found: Sequence[int]) -> str:
-    return " or ".join(repr(table.header[i]) for i in found[:20])
+    return 2 <= len(set(map(label_key, values))) <= most and not counts_up
 
 
 def _undecided(table: Table, problem: str, role: str) -> ReadError:
@@ -110,32 +105,3 @@ def _undecided(table: Table, problem: str, role: str) -> ReadError:
     cure = f"Choose one with {role}=NAME or its position from 1, or call it {role!r} in the file."
     cure += " For no labels, pass label=False." if role == "label" else ""
     return ReadError(f"{problem}. The columns are {columns}. {cure}")
-
-
-def _spelling(label: str) -> str:
-    """A label as it is shown: `1.0` and `+1` are `1`, and `4,5` is `4.5`."""
-    label = " ".join(unicodedata.normalize("NFC", label).replace("\u200b", "").split())
-    number = label.replace("\u2212", "-")
-    # 007 is a code, and 1,000 may be one or a thousand.
-    if is_number(number) and len(number) < 20 and not re.fullmatch(r"0\d+|.*,\d{3}", number):
-        return format(Decimal(number.replace(",", ".")).normalize() + 0, "f")
-    return label
-
-
-def _label_key(label: str) -> str:
-    return re.sub(r"(?<=\w)\.$", "", names.folded(_spelling(label)))
-
-
-def unified_labels(labels: list[str]) -> tuple[list[str], list[str]]:
-    """Each label in its class's commonest spelling, and a note on each merger."""
-    counts = Counter(labels)
-    classes: dict[str, list[str]] = {}
-    for label in sorted(counts, key=lambda label: (counts[label], label), reverse=True):
-        classes.setdefault(_label_key(label), []).append(label)
-    shown = {label: _spelling(group[0]) for group in classes.values() for label in group}
-    notes = [
-        f"The labels {', '.join(map(repr, group))} were read as one, {shown[group[0]]!r}."
-        for group in classes.values()
-        if len(group) > 1
-    ]
-    return [shown[label] for label in labels], notes

@@ -2,7 +2,7 @@
 
 import hashlib
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -12,7 +12,7 @@ import numpy as np
 from paravec.data.arguments import whole
 from paravec.data.arrays import pack_strings, read_arrays, unpack_strings, write_arrays
 from paravec.data.encoding import Encoded, encode_all
-from paravec.data.ids import count_ids, document_batches, renumber, with_ngrams
+from paravec.data.ids import count_ids, count_matrix, renumber, with_ngrams
 from paravec.data.tokenizers import Tokenizer, named_tokenizer, tokenizer_name
 from paravec.files import PathLike, writable_target
 
@@ -181,31 +181,6 @@ def encode_texts(
         encoded = encode_all(X, tokenizer)
         tokens, offsets, found = with_ngrams(encoded, ngrams, known=ids) if ngrams > 1 else encoded
     return renumber(tokens, offsets, np.array([ids.get(word, -1) for word in found], np.int32))
-
-
-def count_matrix(tokens: np.ndarray, offsets: np.ndarray, size: int) -> "csr_matrix":
-    """Encoded documents as a sparse matrix of counts with `size` columns."""
-    from scipy import sparse
-
-    blocks = [counts for _, _, counts in count_batches(tokens, offsets, size)]
-    return sparse.vstack([sparse.csr_matrix((0, size), dtype=np.int32), *blocks], format="csr")
-
-
-def count_batches(
-    tokens: np.ndarray, offsets: np.ndarray, size: int
-) -> Iterator[tuple[int, int, "csr_matrix"]]:
-    """The rows of `count_matrix` a few at a time: where they start and stop, and the rows."""
-    from scipy import sparse
-
-    if len(tokens) and not 0 <= tokens.min() <= tokens.max() < size:  # SciPy would crash
-        raise ValueError(f"Tokens must be indexes into {size:,} words. Use Corpus.from_texts.")
-    for first, last in document_batches(offsets):
-        columns = tokens[offsets[first] : offsets[last]].copy()  # summing sorts them in place
-        starts = offsets[first : last + 1] - offsets[first]
-        ones = np.ones(len(columns), np.int32)
-        counts = sparse.csr_matrix((ones, columns, starts), shape=(last - first, size))
-        counts.sum_duplicates()
-        yield first, last, counts
 
 
 def _require_a_word(counts: np.ndarray, min_count: int) -> None:

@@ -1,7 +1,7 @@
 """Loading a dataset by name or path. A slow archive is parsed once, then read from the cache."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import compress, islice
@@ -25,6 +25,7 @@ from paravec.data.downloads import file_digest
 from paravec.data.formats import Row
 from paravec.data.limits import ReadError
 from paravec.data.reading import read_texts
+from paravec.data.samples import stratified
 from paravec.data.streams import TextStream
 from paravec.files import PathLike, cache_dir
 
@@ -183,7 +184,7 @@ def _sample(dataset: Dataset, limit: int, seed: int) -> Dataset:
     elif limit >= len(whole):
         return dataset
     else:
-        chosen = _stratified(columns.values(), len(whole), limit, seed)
+        chosen = stratified(columns.values(), len(whole), limit, seed)
         columns = {name: column[chosen] for name, column in columns.items()}
         stream = TextStream(lambda: compress(whole, chosen), limit)
         texts = stream if isinstance(whole, TextStream) else list(stream)
@@ -196,21 +197,3 @@ def _sample(dataset: Dataset, limit: int, seed: int) -> Dataset:
         texts=texts,
         **columns,
     )
-
-
-def _stratified(columns: Iterable[np.ndarray], size: int, limit: int, seed: int) -> np.ndarray:
-    """A mask that takes the same share of each stratum, as nearly as whole texts allow."""
-    strata = np.zeros(size, np.int64)
-    for column in columns:
-        values, codes = np.unique(column, return_inverse=True)
-        strata = strata * len(values) + codes
-    # Unlike Generator's, RandomState's stream is the same in every NumPy release.
-    shuffled = np.random.RandomState(seed).permutation(size)
-    strata = strata[shuffled]
-    counts = np.bincount(strata)
-    order = np.argsort(strata, kind="stable")
-    rank = np.empty(size)
-    rank[order] = np.arange(size) - np.repeat(counts.cumsum() - counts, counts)
-    chosen = np.zeros(size, bool)
-    chosen[shuffled[np.argsort((rank + 0.5) / counts[strata], kind="stable")[:limit]]] = True
-    return chosen

@@ -50,12 +50,10 @@ def _read_fasttext(content: str) -> Table:
 
 def _find_separator(content: str, wanted: list[str], is_csv: bool) -> str | None:
     """The separator that gives rows of one width, best of all under a header; None for none."""
-    asked = {names.folded(name) for name in wanted}
 
     def names_a_column(row: list[str]) -> bool:
         is_brief = all(len(cell.split()) <= 4 for cell in row) or is_csv
-        asked_for = any(names.folded(cell) in asked for cell in row)
-        return asked_for or (is_brief and names.count_known(row) > 0)
+        return bool(names.count_wanted(row, wanted) or (is_brief and names.count_known(row)))
 
     def score(separator: str, quoting: Any) -> float:
         reader = csv.reader(

@@ -1,11 +1,15 @@
 """Counting, renumbering and n-grams on encoded documents, in NumPy."""
 
 from collections.abc import Container, Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from paravec.data.encoding import Encoded
 from paravec.data.scratch import scratch_array
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
 
 NGRAM_JOINER = "\u2423"  # the visible space, as in "not␣good"
 _BATCH_TOKENS = 1 << 18  # bounds NumPy's temporary arrays
@@ -27,6 +31,31 @@ def document_batches(offsets: np.ndarray) -> Iterator[tuple[int, int]]:
         last = min(last, first + _BATCH_TOKENS, len(offsets) - 1)
         yield first, last
         first = last
+
+
+def count_matrix(tokens: np.ndarray, offsets: np.ndarray, size: int) -> "csr_matrix":
+    """Encoded documents as a sparse matrix of counts with `size` columns."""
+    from scipy import sparse
+
+    blocks = [counts for _, _, counts in count_batches(tokens, offsets, size)]
+    return sparse.vstack([sparse.csr_matrix((0, size), dtype=np.int32), *blocks], format="csr")
+
+
+def count_batches(
+    tokens: np.ndarray, offsets: np.ndarray, size: int
+) -> Iterator[tuple[int, int, "csr_matrix"]]:
+    """The rows of `count_matrix` a few at a time: where they start and stop, and the rows."""
+    from scipy import sparse
+
+    if len(tokens) and not 0 <= tokens.min() <= tokens.max() < size:  # SciPy would crash
+        raise ValueError(f"Tokens must be indexes into {size:,} words. Use Corpus.from_texts.")
+    for first, last in document_batches(offsets):
+        columns = tokens[offsets[first] : offsets[last]].copy()  # summing sorts them in place
+        starts = offsets[first : last + 1] - offsets[first]
+        ones = np.ones(len(columns), np.int32)
+        counts = sparse.csr_matrix((ones, columns, starts), shape=(last - first, size))
+        counts.sum_duplicates()
+        yield first, last, counts
 
 
 def renumber(

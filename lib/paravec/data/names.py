@@ -58,6 +58,12 @@ def count_known(cells: list[str]) -> int:
     return sum(len(cell) < 40 and is_one_of(cell, TEXT | LABEL) for cell in cells)
 
 
+def count_wanted(cells: list[str], wanted: list[str]) -> int:
+    """How many of a row's cells are headings that the user named."""
+    asked = set(map(folded, wanted))
+    return sum(folded(cell) in asked for cell in cells)
+
+
 def split_of(name: str) -> bool | None:
     """True for a name such as `20news-bydate-test`, False for a training part, else None."""
     words = set(parts(name))

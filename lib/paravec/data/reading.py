@@ -2,26 +2,21 @@
 
 import io
 import re
-import zipfile
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import IO, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from paravec.data import archives, columns, folders, limits, names, records
+from paravec.data import archives, columns, folders, kinds, limits, names, records
 from paravec.data.archives import blaming
 from paravec.data.decoding import NotTextError, decode, read_bytes
-from paravec.data.delimited import read_plain
+from paravec.data.labels import unified_labels
 from paravec.data.limits import EmptyError, ReadError
-from paravec.data.spreadsheets import read_workbook
-from paravec.data.tables import Table
 from paravec.files import PathLike
 
 _MAIL_HEADER = re.compile(r"([A-Z][\w-]+: .*\n){2}")
-# What a failed download or a word processor leaves, under any name.
-_MARKUP = re.compile(r"\s*(<!doctype html|<\?xml|\{\\rtf|version https://git-lfs)", re.I)
 
 Column = str | int | None
 
@@ -99,7 +94,8 @@ class _Reading:
     def add_table(
         self, name: PurePosixPath, content: bytes, label: str = "", is_test: bool | None = None
     ) -> None:
-        table = self._table(name, content)
+        wanted = [given for given in (self.text, self.label) if given and not given.isdecimal()]
+        table = kinds.read_table(name, content, wanted, self.budget, self._decoded)
         labelled = columns.named_column(table, self.label, "label") if self.label else None
         if self.text:
             text = columns.named_column(table, self.text, "text")
@@ -118,35 +114,6 @@ class _Reading:
         self.taken[str(name)] = (table.header[text], heading)
         self.skipped += table.skipped
         self.notes += table.notes
-
-    def _table(self, name: PurePosixPath, content: bytes) -> Table:
-        wanted = [name for name in (self.text, self.label) if name and not name.isdecimal()]
-        if content.startswith(b"PAR1"):
-            return records.read_parquet(content, self.budget)
-        if content.startswith(b"PK\3\4") and _is_office_file(io.BytesIO(content)):
-            return read_workbook(content, wanted, self.budget)
-        if archives.archive_kind(content):
-            raise ReadError("It is an archive inside another, or in a folder. Unpack it first.")
-        if content.startswith(b"\xd0\xcf\x11\xe0"):
-            raise ReadError(
-                "It is an old or password-protected Office file. Save it as xlsx or CSV."
-            )
-        text = self._decoded(content)
-        if not text.strip():
-            raise EmptyError("It is empty.")
-        if markup := _MARKUP.match(text):
-            raise ReadError(
-                f"It starts with {markup[1]!r}, so it is no table or plain text. Save it as CSV, "
-                "or download it again."
-            )
-        suffix = names.suffix(name)
-        if suffix in names.JSON or re.match(r'\s*(\[\s*[\[{"]|\{\s*")', text):
-            try:
-                return records.read_json(text, wanted)
-            except records.JsonSyntaxError:
-                if suffix in names.JSON or re.match(r'[\s\[]*\{\s*"', text):
-                    raise
-        return read_plain(text, wanted, is_csv=suffix in names.CSV)
 
     def _unpacked(self, content: bytes) -> bytes:
         stream = io.BufferedReader(io.BytesIO(content))
@@ -195,7 +162,7 @@ class _Reading:
             is_test = np.array([row.is_test for row in rows])
             notes.append(f"By their paths, the last {is_test.sum():,} texts are a test set.")
         if labelled:
-            unified, mergers = columns.unified_labels([row.label for row in rows])
+            unified, mergers = unified_labels([row.label for row in rows])
             if len(longest := max(unified, key=len)) > limits.LABEL_CHARACTERS:
                 raise ReadError(f"{longest[:60]!r}... is too long for a label. Choose with label=.")
             labels = np.array(unified)
@@ -217,7 +184,7 @@ def read_texts(path: PathLike, text: Column = None, label: Column | Literal[Fals
         archives.Budget(file.stat().st_size),
     )
     with blaming(f"Cannot read {file.resolve().name}. "):
-        if file.is_dir() or _is_archive(file):
+        if file.is_dir() or kinds.is_archive(file):
             reading.add_folder(file)
         else:
             limits.check_file(file.stat().st_size)
@@ -230,15 +197,3 @@ def _cleaned(text: str) -> str:
     """Half an emoji, as a tweet cut short leaves in JSON, could not be written to any file."""
     whole = text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
     return whole.replace("\xa0", " ").replace("\0", "").strip()
-
-
-def _is_archive(path: Path) -> bool:
-    with archives.opened(path) as stream:
-        kind = archives.archive_kind(stream.read(512))
-        # A compressed zip can only be read whole, as a workbook is.
-        return kind == "tar" or bool(kind and stream.seekable() and not _is_office_file(stream))
-
-
-def _is_office_file(stream: IO[bytes]) -> bool:
-    with zipfile.ZipFile(stream) as archive:
-        return bool({"[Content_Types].xml", "META-INF/manifest.xml"} & set(archive.namelist()))

@@ -39,11 +39,10 @@ def read_workbook(content: bytes, wanted: list[str], budget: Budget) -> Table:
     sizes = {title: size for title, rows in cells.items() if (size := sum(map(any, rows)))}
     if not sizes:
         raise EmptyError("It is empty.")
-    asked = {names.folded(name) for name in wanted}
 
     def headings(title: str) -> int:
         return max(
-            min(2, names.count_known(row)) + sum(names.folded(value) in asked for value in row)
+            min(2, names.count_known(row)) + names.count_wanted(row, wanted)
             for row in cells[title][:30]
         )
 

@@ -107,11 +107,10 @@ def _find_header(rows: list[list[str]], wanted: list[str]) -> tuple[int, bool]:
     # A title fills a cell or two; a header may lack the name of an index column.
     least = min(usual, max(2, usual - 1))
     full = [i for i, count in enumerate(filled[:_MOST_TITLE_ROWS]) if count >= least][:5] or [0]
-    asked = {names.folded(name) for name in wanted}
 
     def evidence(i: int) -> tuple[int, int]:
         row = rows[i]
-        known = names.count_known(row) + sum(names.folded(cell) in asked for cell in row)
+        known = names.count_known(row) + names.count_wanted(row, wanted)
         return (0, 0) if _recurs(row, rows[i + 1 :]) or not known else (known, filled[i])
 
     best = max(full, key=evidence)
@@ -119,11 +118,8 @@ def _find_header(rows: list[list[str]], wanted: list[str]) -> tuple[int, bool]:
         return best, True
     first, below = rows[full[0]], rows[full[0] + 1 :]
     if usual == 1 and filled[full[0]] == 1:
-        lengths = [len("".join(row)) for row in below] or [0]
-        name = "".join(first)
-        return 0, len(names.parts(name)) <= 2 and name[-1].isalpha() and min(lengths) > 2 * len(
-            name
-        )
+        name, shortest = "".join(first), min((len("".join(row)) for row in below), default=0)
+        return 0, len(names.parts(name)) <= 2 and name[-1].isalpha() and shortest > 2 * len(name)
     # With no header, a short first row is a record with a gap, not a title.
     if _is_data(first, below):
         return 0, False

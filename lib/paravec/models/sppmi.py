@@ -9,7 +9,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import svd_flip
 
 from paravec.data import Corpus
-from paravec.data.corpus import count_matrix
+from paravec.data.ids import count_matrix
 from paravec.data.tokenizers import Tokenizer
 
 from . import checks

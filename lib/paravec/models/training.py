@@ -9,7 +9,7 @@ import numpy as np
 from tqdm import tqdm
 
 from paravec.data import Corpus
-from paravec.data.corpus import count_batches
+from paravec.data.ids import count_batches
 from paravec.engine import (
     ENGINE_VERSION,
     Matrix,

@@ -1,21 +1,18 @@
 """word2vec's files: a header `count size`, then each word with text numbers or raw float32."""
 
-import bz2
-import gzip
-import lzma
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
+from paravec.data.archives import DAMAGE, OPENERS
 from paravec.files import PathLike, atomic_path
 
 from . import checks
 
 LONGEST_WORD = 2**16  # bytes
-
-_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
 def write_word2vec(path: PathLike, words: Sequence[str], vectors: np.ndarray, binary: bool) -> None:
@@ -37,14 +34,14 @@ def read_word2vec(path: PathLike, binary: bool | None) -> tuple[list[str], np.nd
     with _opener(path)(Path(path).expanduser(), "rb") as file:
         try:
             return _read(file, binary)
-        except (ValueError, EOFError, OSError, lzma.LZMAError) as error:
+        except (ValueError, *DAMAGE) as error:
             raise ValueError(
                 f"{path} is not a whole word2vec file: {error}. Export or download it again."
             ) from error
 
 
 def _opener(path: PathLike) -> Callable[..., Any]:
-    return _OPENERS.get(Path(path).suffix.lower(), open)
+    return OPENERS.get(Path(path).suffix[1:].lower(), open)
 
 
 def _read(file: IO[bytes], binary: bool | None) -> tuple[list[str], np.ndarray]:
@@ -86,6 +83,12 @@ def _text_records(file: IO[bytes], size: int) -> Iterator[tuple[bytes, np.ndarra
         if fields := line.split():
             if len(fields) != size + 1:
                 raise ValueError(f"line {number} has {len(fields) - 1} numbers instead of {size}")
+            if not line[-1:].isspace():  # a file typed by hand may end so too
+                warnings.warn(
+                    f"Line {number} has no line break, so the file may be cut short inside its "
+                    f"last number, {float(fields[-1])}. Check it, or copy it again.",
+                    stacklevel=5,
+                )
             yield fields[0], np.array(fields[1:], np.float64)
 
 
