@@ -144,6 +144,8 @@ def test_columns_stream_in_step(name, write, tmp_path):
 def test_lines_and_ragged_records(tmp_path):
     (tmp_path / "a.bz2").write_bytes(bz2.compress(b"one, two\r\n\r\nthree"))
     assert list(stream_texts(tmp_path / "a.bz2")) == ["one, two", "", "three"]
+    (tmp_path / "a.csv").write_text("\ntext,stars\none,1\n  \n,2\n\n")
+    assert list(stream_texts(tmp_path / "a.csv")) == ["one", ""]
     records = [{"text": "a"}, {"id": 1}, {"Text": ["b", "c"]}]
     (tmp_path / "a.json").write_text("\n\n".join(map(json.dumps, records)))
     assert list(stream_texts(tmp_path / "a.json")) == ["a", "", "b c"]

@@ -128,14 +128,14 @@ def _csv_column(path: Path, column: str) -> Iterator[str]:
     first = next(filter(str.strip, lines(path)), "")
     separator = max(",\t;|", key=first.count)
     reader = csv.reader(lines(path), delimiter=separator, skipinitialspace=True, strict=True)
-    rows = (row for row in reader if len(row) > 1 or "".join(row).strip() or row == [""])
     try:
-        header = next(rows, [])
+        header = next(filter(any, reader), [])
         position = _position(header, column)
-        for row in rows:
-            if len(row) != len(header):
+        for row in reader:
+            if len(row) == len(header):
+                yield row[position]
+            elif "".join(row).strip():
                 raise csv.Error(f"it has {len(row)} cells, not {len(header)}")
-            yield row[position]
     except csv.Error as error:
         raise ReadError(
             f"The row that ends on line {reader.line_num:,} is broken: {error}. Put double quotes "
@@ -152,6 +152,6 @@ def _position(header: Sequence[str], column: str) -> int:
     if len(found := _matches(header, column)) != 1:
         raise ReadError(
             f"Its first record has {len(found) or 'no'} columns called {column!r}, among "
-            f"{list(header)!r:.300}. Name one with column=."
+            f"{list(header)!r:.300}. Name one with column=, or use read_texts if it is untidy."
         )
     return found[0]

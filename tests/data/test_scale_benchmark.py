@@ -1,0 +1,21 @@
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def test_a_tiny_trial_prints_every_table(tmp_path):
+    words = [f"word{letter}" for letter in "abcdefghijkl"]
+    (tmp_path / "a.txt").write_text("".join(" ".join(words[k:] * 9) + "\n" for k in range(9)))
+    options = ["--dataset", tmp_path / "a.txt", "--copies", "2", "--documents", "100"]
+    command = [sys.executable, "-X", "utf8", ROOT / "benchmarks/scale.py", *options]
+    output = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
+    rows = [line[2:-2].split(" | ") for line in output.splitlines() if line.startswith("|")]
+    cells = {name: others for name, *others in rows}
+    assert cells["Encode 1× from the dataset's own file"][:3] == ["9", "648", "12"]
+    assert cells["CBOW + CCD epoch, 2×"][1:3] == ["1,296", "12"]  # the made-up words are dropped
+    assert cells["CCD epoch"][:2] == ["100", "2,000"]
+    assert {f"`{path.stem}`" for path in (ROOT / "params/paper").iterdir()} <= set(cells)
+    standard, paper, _ = cells["`table1_yelp`"]
+    assert float(paper.replace(",", "")) > 50 * float(standard)
