@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from .compiling import inline
-from .plan import AHEAD, BLOCK, EARLY, find_negatives
+from .negatives import find_negatives
+from .plan import AHEAD, BLOCK, EARLY
 from .simd import (
     LINE,
     Lanes,

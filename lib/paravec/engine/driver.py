@@ -140,7 +140,7 @@ class Trainer:
         loss, kept = 0.0, 0
         for part in np.array_split(visits, CENTRINGS if self.centred else 1):
             made = self._share(tokens, part, progress)
-            loss, kept = loss + made["loss"].sum(), kept + made["kept"].sum(dtype=np.int64)
+            loss, kept = loss + made["loss"].sum(), kept + int(made["kept"].sum(dtype=np.int64))
             for rows, strength in self.centred:
                 centre(rows, strength * math.fsum(made["rate"] * made["kept"]))
         return float(loss / max(kept, 1))

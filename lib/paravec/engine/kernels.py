@@ -5,33 +5,13 @@ import numpy as np
 from .compiling import helper, inline, kernel
 from .cosine import cosine_steps
 from .losses import COSINE
+from .negatives import find_negatives, noise_of, plan_negatives
 from .objective import Matrix, Source
-from .plan import (
-    EARLY,
-    PIECE,
-    Model,
-    Piece,
-    Plan,
-    find_negatives,
-    noise_of,
-    plan_negatives,
-    plan_positives,
-)
+from .plan import EARLY, PIECE, Model, Piece, Plan, plan_positives
 from .sampling import scramble, subsample
 from .sharing import merge, rows_due
 from .simd import pointer
-from .update import (
-    FREE,
-    FROZEN,
-    L1,
-    L2,
-    PROJECT,
-    Rule,
-    Steps,
-    penalise,
-    rule_of,
-    update,
-)
+from .update import FREE, FROZEN, L1, L2, PROJECT, Rule, Steps, penalise, rule_of, update
 from .windows import mean_steps, shared_steps
 
 

@@ -3,13 +3,13 @@
 A step is a source and its target rows. The models differ only in the plans that they make.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from .compiling import helper, inline
 from .objective import Matrix, Objective, Source
-from .sampling import advance, below, noise_word
+from .sampling import advance, below
 from .simd import LANES, LINE, aligned_rows, pointer, prefetch
 
 BLOCK = 6  # targets updated together
@@ -24,7 +24,7 @@ class Plan(NamedTuple):
 
     kept: np.ndarray  # the segment's tokens after subsampling
     sources: np.ndarray  # each step's source row; for a whole window, its radius
-    targets: np.ndarray  # each step's target rows, positives first, in whole blocks
+    targets: np.ndarray  # each step's target rows (see negatives.py), positives first, in blocks
     window: np.ndarray  # the rows of the current window
     scores: np.ndarray  # each of those rows' z for a block of targets
     slopes: np.ndarray  # and its g
@@ -50,20 +50,6 @@ class Piece(NamedTuple):
     own: int
     start: int
     length: int
-
-
-class Noise(NamedTuple):
-    """What it takes to turn a plan's draws into rows."""
-
-    table: Any  # pointer to the alias table
-    address: int  # of the same
-    rows: tuple[int, int, int, int]
-    first: int  # a step's draws are in these of its places
-    stop: int
-    places: int
-    steps: int
-    blank: int
-    skips: bool
 
 
 def empty_plan(objective: Objective, width: int) -> Plan:
@@ -149,55 +135,3 @@ def plan_positives(
                 sources[steps], targets[steps * places] = row(words, kept[j]), centre
                 steps += j != i  # the centre's own entry is overwritten, which saves a branch
     return steps, state
-
-
-@helper
-def plan_negatives(
-    model: Model, term: np.void, plan: Plan, steps: int, state: np.uint64
-) -> np.uint64:
-    """Fill the rest of each step's places with draws, and turn the first few into rows."""
-    targets, slots = pointer(plan.targets), np.uint64(len(model.noise))
-    noise = noise_of(model, term, plan, steps)
-    for k in range(noise.first, noise.stop):  # outermost, to keep the inner loop long
-        for step in range(steps):
-            state, bits = advance(state)
-            targets[step * noise.places + k] = bits * slots
-    for k in range(noise.stop, noise.places):
-        for step in range(steps):
-            targets[step * noise.places + k] = noise.blank
-    for step in range(EARLY):
-        find_negatives(noise, targets, step)
-    return state
-
-
-@inline
-def noise_of(model: Model, term: np.void, plan: Plan, steps: int) -> Noise:
-    first = term["positive"]
-    return Noise(
-        table=pointer(model.noise),
-        address=np.int64(model.noise.ctypes.data),
-        rows=rows_of(model, term["target"]),
-        first=first,
-        stop=first + model.negative,
-        places=places_per_step(model, term),
-        steps=steps,
-        blank=np.int64(plan.rows.ctypes.data),
-        skips=term["source"] != Source.WORD,
-    )
-
-
-@inline
-def find_negatives(noise: Noise, targets: Any, step: int) -> None:
-    """Turn a step's draws into rows. One that equals the step's only target is left blank.
-
-    Each draw reads a far place in the table. Done between steps, the waits for those overlap
-    with the waits for rows.
-    """
-    if step < noise.steps:
-        at = step * noise.places
-        skipped, k = targets[at] if noise.skips else 0, at + noise.first
-        while k < at + noise.stop:
-            prefetch(noise.address + 8 * (targets[k + EARLY * noise.places] >> 32))
-            drawn = row(noise.rows, noise_word(np.uint64(targets[k]), noise.table))
-            targets[k] = noise.blank if drawn == skipped else drawn
-            k += 1

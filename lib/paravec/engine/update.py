@@ -15,7 +15,8 @@ import numpy as np
 
 from .compiling import inline
 from .losses import LAST, Z_LIMIT, Z_STEPS
-from .plan import AHEAD, BLOCK, Noise
+from .negatives import Noise
+from .plan import AHEAD, BLOCK
 from .simd import (
     LINE,
     Lanes,

@@ -5,19 +5,9 @@ from typing import Any
 import numpy as np
 
 from .compiling import helper, inline
+from .negatives import find_negatives
 from .objective import Matrix
-from .plan import (
-    AHEAD,
-    BLOCK,
-    EARLY,
-    Model,
-    Piece,
-    Plan,
-    find_negatives,
-    prefetch_row,
-    row,
-    rows_of,
-)
+from .plan import AHEAD, BLOCK, EARLY, Model, Piece, Plan, prefetch_row, row, rows_of
 from .simd import LINE, Lanes, add, fma, load, multiply, pointer, prefetch, splat, store
 from .update import ONE, ZERO, Six, Steps, add_row, block, dots, penalise, rule_of, slopes, update
 
