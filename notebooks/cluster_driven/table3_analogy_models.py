@@ -173,8 +173,9 @@ experiment.figure("weights", fig, f"CBOW+CCD at {smallest} dimensions against λ
 # ## Verdicts
 #
 # A lead must have its 95% interval above zero, and a claim about several cells gets the weakest of
-# their verdicts. For the last claim, the semantic and the syntactic questions must each do clearly
-# better at their own best λ than at the other's.
+# their verdicts. Two models are compared on the seeds that both have, so a lead can differ a little
+# from the gap between the table's means. For the last claim, the semantic and the syntactic
+# questions must each do clearly better at their own best λ than at the other's.
 
 
 # %%
