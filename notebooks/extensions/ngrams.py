@@ -23,6 +23,7 @@ start = {"ngrams": 2, "vector_size": 16, "epochs": 10}  # ours: where the search
 changes = [{"ngrams": 1}, {"vector_size": 32}, {"measure": "cosine"}]  # ours: each is tried alone
 final = {"ngrams": 2, "vector_size": 32, "epochs": 10}  # ours: the one long training
 scales = [0.5, 1.0]  # ours: lengths to try for the vector, beside NB-weighted n-grams of length 1
+svm_cs = [0.5, 0.15]  # ours: the SVM's C. The scales are tried at the first
 validation_folds = 3  # ours
 n_folds = 3  # paper: 10, for a dataset that comes with no split
 output_dir = ""  # where tables and plots go; empty means runs/notebook/ngrams
@@ -167,7 +168,11 @@ experiment.figure(
 # Here $b$ marks the text's words, pairs and triples, $r$ holds their naive Bayes log-count ratios
 # (see [Table 5](../cluster_driven/table5_sentiment.ipynb)), and $z$ is the standardised vector, of
 # $d$ dimensions. The ratios use labels, so they are fitted inside each fold. The scale $s$ is
-# chosen now; at 0 the n-grams stand alone.
+# chosen first (at 0 the n-grams stand alone), and then the SVM's $C$.
+#
+# Some other ways were tried on the standard profile's folds, did no better, and are not run here:
+# adding two classifiers' scores, pooling by the ratios, taking their square roots, leaving each
+# text out of its own ratios, and joining all three poolings.
 
 # %%
 vectors, first = {}, 0
@@ -181,29 +186,42 @@ def trigrams(data: Dataset) -> Corpus:
 
 
 def score_joined(
-    scale: float, corpus: Corpus, vectors: np.ndarray, labels: np.ndarray, splits: list[Split]
+    setting: dict, corpus: Corpus, vectors: np.ndarray, labels: np.ndarray, splits: list[Split]
 ) -> dict:
     """`corpus` and `vectors` hold the same texts in the same order."""
-    classifier = JoinedSVM(vector_size=vectors.shape[1], scale=scale)
+    classifier = JoinedSVM(vector_size=vectors.shape[1], **setting)
     rows = join(corpus.term_document_counts(), vectors)
     return classify(rows, labels, splits, classifier=classifier)
 
 
-grid = [{"scale": scale} for scale in [0.0, *scales]]
-inputs = {"corpus": trigrams(train), "vectors": vectors[large.title][~large.is_test]}
-results = sweep(score_joined, grid, jobs=jobs, labels=train.labels, splits=folds, **inputs)
-joined = experiment.runs([g | r for g, r in zip(grid, results, strict=True)], "joining")
-joined = joined.set_index("scale")
+def validate_joined(settings: list[dict]) -> list[dict]:
+    inputs = {"corpus": trigrams(train), "vectors": vectors[large.title][~large.is_test]}
+    grid = [{"setting": setting} | inputs for setting in settings]
+    results = sweep(score_joined, grid, jobs=jobs, labels=train.labels, splits=folds)
+    return [result | setting for setting, result in zip(settings, results, strict=True)]
+
+
+def best_of(tried: list[dict]) -> dict:
+    best = max(tried, key=lambda run: run["accuracy"])
+    return {"scale": best["scale"], "C": best["C"]}
+
+
+alone = {"scale": 0.0, "C": svm_cs[0]}
+tried = validate_joined([alone, *(alone | {"scale": scale} for scale in scales)])
+tried += validate_joined([best_of(tried[1:]) | {"C": C} for C in svm_cs[1:]])
+chosen = best_of(tried[1:])
+
+joined = experiment.runs(tried, "joining")
 joined["less the vector alone"] = [
     str(claims.difference(correct, right["final", pooling])) for correct in joined["correct"]
 ]
 experiment.table(
     "joining",
-    joined[["accuracy", "less the vector alone"]].rename(index="{:g}".format),
-    "Validation accuracy (%) of the joined features, by the scale of the vector.",
+    joined[["scale", "C", "accuracy", "less the vector alone"]],
+    "Validation accuracy (%) of the joined features.",
+    digits={"scale": "g", "C": "g", "accuracy": 2},
 )
-scale = float(joined["accuracy"].iloc[1:].idxmax())
-experiment.say(f"The choices are made: **{pooling}** pooling, and a scale of **{scale:g}**.")
+experiment.say(f"The choices are made: **{pooling}** pooling, and **{described(chosen)}**.")
 
 # %% [markdown]
 # ## The test
@@ -220,9 +238,9 @@ for data in [large, *small]:
     sparse, dense = {"corpus": trigrams(data)}, {"vectors": vectors[data.title]}
     methods = {
         "NBSVM-tri": (score_baseline, sparse | {"classifier": NBSVM(logistic=True, beta=1.0)}),
-        "NB n-grams": (score_joined, sparse | dense | {"scale": 0.0}),
+        "NB n-grams": (score_joined, sparse | dense | {"setting": alone}),
         DENSE: (score_dense, dense),
-        JOINED: (score_joined, sparse | dense | {"scale": scale}),
+        JOINED: (score_joined, sparse | dense | {"setting": chosen}),
     }
     for method, (function, arguments) in methods.items():
         [result] = sweep(function, [arguments | task], jobs=jobs)

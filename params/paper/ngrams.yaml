@@ -14,5 +14,6 @@ changes:
   - {measure: cosine}
 final: {ngrams: 3, vector_size: 500, epochs: 40}
 scales: [0.25, 0.5, 1.0]
+svm_cs: [0.5, 0.15, 0.05]
 validation_folds: 5
 n_folds: 10

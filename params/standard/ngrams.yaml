@@ -15,5 +15,6 @@ changes:
 # Fewer negatives cost less accuracy than fewer epochs do, so they pay for the width.
 final: {ngrams: 3, vector_size: 192, epochs: 12, negative: 2}
 scales: [0.25, 0.5, 1.0]
+svm_cs: [0.5, 0.15, 0.05]
 validation_folds: 5
 n_folds: 10
