@@ -15,5 +15,8 @@ changes:
 final: {ngrams: 3, vector_size: 500, epochs: 40}
 scales: [0.25, 0.5, 1.0]
 svm_cs: [0.5, 0.15, 0.05]
+companions:
+  - {ngrams: 1, vector_size: 300, epochs: 40}
+  - {ngrams: 3, vector_size: 300, epochs: 40, measure: cosine}
 validation_folds: 5
 n_folds: 10

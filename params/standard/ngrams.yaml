@@ -16,5 +16,8 @@ changes:
 final: {ngrams: 3, vector_size: 192, epochs: 12, negative: 2}
 scales: [0.25, 0.5, 1.0]
 svm_cs: [0.5, 0.15, 0.05]
+companions:
+  - {ngrams: 1, vector_size: 128, epochs: 15}
+  - {ngrams: 3, vector_size: 128, epochs: 12, negative: 2, measure: cosine}
 validation_folds: 5
 n_folds: 10
