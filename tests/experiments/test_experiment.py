@@ -126,6 +126,7 @@ def test_the_ledger_counts_links_and_keeps_printed_numbers_from_demo_runs(tmp_pa
         ("table1_yelp", "stand-in", GAIN),
         ("table6_count_based", "paper", {"one": GAIN, "two": failed}),
         ("centring", "demo", GAIN),
+        ("ngrams", "paper", GAIN),
         (".unfinished", "paper", GAIN),
     ]:
         experiment = start(tmp_path / name, role, name)
@@ -133,14 +134,14 @@ def test_the_ledger_counts_links_and_keeps_printed_numbers_from_demo_runs(tmp_pa
         experiment.finish()
     ledger.write_ledger(tmp_path)
     page = (tmp_path / "claims.md").read_text(encoding="utf-8")
-    yelp, counts, demo = [line for line in page.splitlines() if line.startswith("| About")]
+    yelp, counts, demo, _ = [line for line in page.splitlines() if line.startswith("| About")]
     assert "Verdicts on 2 claims: 1 same direction, 1 not reproduced." in page
     assert all(part in yelp for part in ("+1.74", "(stand-in)", "(table1_yelp/table1_yelp.ipynb)"))
     assert "**not reproduced**<br>(cells: 1 reproduced, 1 not reproduced)" in counts
     assert "Cell by cell: 1 reproduced, 1 same direction, 1 not reproduced." in page
     assert "one: 2.10" in counts
     assert "1.74" not in demo
-    assert page.index("Beyond the papers") < page.index(demo)
+    assert page.index("Beyond the papers") < page.index("Verdicts on 1 claim:") < page.index(demo)
 
 
 def test_the_tour_shows_the_batchs_verdicts_else_the_published_ones(tmp_path, monkeypatch):

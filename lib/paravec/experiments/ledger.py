@@ -107,10 +107,14 @@ def markdown(claims: list[Claim], root: str = "") -> str:
         for title, names in {**PAPERS, "Beyond the papers": others}.items()
     }
     sections = {title: listed for title, listed in sections.items() if listed}
-    parts = [summary(claims)]
+    # The headline counts what the papers claim, so that our own goals neither lift nor lower it.
+    theirs = [claim for claim in claims if claim["notebook"] in order]
+    ours = [claim for claim in claims if claim["notebook"] not in order]
+    parts = [summary(theirs or ours)]
     header = ["Claim", "Where", "Printed", "Measured [95% interval]", "Data", "Verdict"]
     for title, listed in sections.items():
-        parts += [f"## {title}", pipe_table(header, [_row(claim, root) for claim in listed])]
+        parts += [f"## {title}", *([summary(ours)] if theirs and listed[0] in ours else [])]
+        parts.append(pipe_table(header, [_row(claim, root) for claim in listed]))
     return "\n\n".join([*parts, "## The rules", RULES]) + "\n"
 
 
