@@ -21,6 +21,8 @@ positive = 5  # paper, Table 2: |POS|, the words that PCD draws from the same te
 min_count = 5  # ours
 epochs = 5  # ours; the authors' code trains CCD for 20
 learning_rates = [0.05, 0.15]  # ours: each model and measure takes its best on validation
+logistic_rates = []  # ours: more rates for that measure alone; on IMDB its CCD diverges by 0.25
+squared_rates = []  # ours: more rates for that measure alone, which bears higher ones
 seeds = [0]  # ours
 theory_texts = 60  # ours: the texts of the small corpus on which eq. 12 is tested
 theory_words = 64  # ours: its vocabulary, the commonest words, which bounds the rank
@@ -105,7 +107,9 @@ def run_cells(settings: list[tuple[str, str, float, int]], stage: str) -> pd.Dat
     return experiment.runs([a | b for a, b in zip(labels, results, strict=True)], stage=stage)
 
 
-trials = run_cells([(*cell, rate, seeds[0]) for cell in cells for rate in learning_rates], "rates")
+more = {"logistic": logistic_rates, "squared": squared_rates}
+tried = [(*c, rate, seeds[0]) for c in cells for rate in sorted({*learning_rates, *more[c[1]]})]
+trials = run_cells(tried, "rates")
 validation = trials.pivot(index=["model", "measure"], columns="rate", values="validation_accuracy")
 best_rate = validation.idxmax(axis=1)
 runs = run_cells([(*cell, best_rate[cell], seed) for cell in cells for seed in seeds], "measures")
