@@ -52,7 +52,7 @@ from paravec import (
     SplitSigns,
 )
 from paravec.data import load_dataset
-from paravec.experiments import Experiment, claims, encode, sweep
+from paravec.experiments import Experiment, claims, encode, literal, sweep
 from paravec.experiments.text_runs import make_tasks, validation
 from paravec.experiments.vector_runs import score_vectors, train_vectors
 
@@ -167,10 +167,11 @@ experiment.table(
 
 # %% [markdown]
 # Every step of SGD moves every entry, and so lifts many of them off zero again. A pull that is
-# strong enough to hold them there also wears away what the text's earlier words had taught. The
-# main comparison therefore uses the projection with no pull.
+# strong enough to hold them there also acts on the entries that matter. The main comparison
+# therefore uses the projection with no pull.
 #
-# The second search chooses the sparse codes' `decay`, for each model and corpus.
+# The second search chooses the sparse codes' `decay`, for each model and corpus. A corpus's other
+# datasets take its first one's choice.
 
 
 # %%
@@ -293,14 +294,21 @@ def changes(key: str) -> pd.DataFrame:
 
 
 SEEDS = (
-    f"On {leads[0]}, PV-DBOW and CCD have {len(seeds)} seed(s) for the schemes applied after "
-    "training. All else has one."
+    f"On {leads[0]}, PV-DBOW and CCD are averaged over {len(seeds)} seeds for the schemes "
+    "applied after training. All else has one seed."
+    if len(seeds) > 1
+    else "One seed."
 )
 experiment.table(
     "logistic",
     changes("correct"),
     f"Logistic regression: the signed vectors' accuracy (%), and each scheme's change. {SEEDS}",
 )
+
+# %% [markdown]
+# A lossless scheme need not keep the cosines: Shift moves the origin. Rotation and sparse codes
+# also centre the vectors, and `decay` reweights them, so a gain below need not come from the zeros.
+# [centring](centring.ipynb) measures centring alone.
 
 # %%
 experiment.table(
@@ -365,7 +373,13 @@ goal = pd.DataFrame(
     for m, d in cost
 ).set_index(["dataset", "model"])
 experiment.table("goal", goal, "Logistic regression on sparse codes, against the signed vectors.")
-experiment.say(f"The goal is met in **{sum(met.values())} of {len(met)}** cells.")
+worst = min(cost, key=lambda cell: cost[cell].value)
+control = min(change(m, "Split signs", d).value for m, d in cost)
+experiment.say(
+    f"The goal is met in **{sum(met.values())} of {len(met)}** cells. The worst change is "
+    f"{cost[worst].value:+.1f}, for {worst[0]} on {literal(worst[1])}. For scale, the worst under "
+    f"Split signs, which loses no information at all, is {control:+.1f}."
+)
 
 # %% [markdown]
 # ## What it buys: learners that need it
@@ -394,7 +408,8 @@ experiment.table(
 # **DistRatio** asks how easily an intruder would be spotted among those five. An intruder is a word
 # from the bottom half of this dimension and the top tenth of another. The ratio is its mean
 # distance to the five, over their mean distance to each other. Distances are taken in each
-# scheme's own space, so read the words as well as the number.
+# scheme's own space, so read the words as well as the number. Words that always occur together,
+# such as those of one writer's signature, score well without naming a topic.
 
 # %%
 read = runs.dropna(subset="dist_ratio").set_index(["model", "scheme"])
