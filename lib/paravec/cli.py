@@ -108,18 +108,14 @@ def run(
         cores = joblib.cpu_count() if jobs == -1 else jobs
         outcomes = Batch(results, cores, scheduler, display).run(tasks)
 
-    problems = [f"{run.name} failed at {run.error}" for run in outcomes if run.error]
     finished = [task for task, run in zip(tasks, outcomes, strict=True) if not run.error]
     typer.echo(f"\n{len(finished)} of {len(tasks)} notebooks finished.")
     for task in finished:
         if (summary := results.root / task.name / "summary.txt").exists():
             typer.echo(f"\n{summary.parent}\n{summary.read_text(encoding='utf-8').rstrip()}\n")
-    for task in finished if publish else []:
-        try:
-            publishing.publish(workspace, task, results, force=force)
-            typer.echo(f"Published figures/{task.name}")
-        except publishing.NotPublished as reason:
-            problems.append(f"{task.name} was not published: {reason}")
+    problems = [f"{run.name} failed at {run.error}" for run in outcomes if run.error]
+    if publish:
+        problems += publishing.publish_all(workspace, finished, results, force=force)
     for problem in problems:
         typer.echo(problem, err=True)
     typer.echo(f"Report: {write_report(workspace, results)}")

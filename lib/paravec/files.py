@@ -1,4 +1,4 @@
-"""Where the cache lives, and writing a file so that nobody ever sees half of it."""
+"""Where the cache lives, links between files, and writes that nobody ever sees half done."""
 
 import os
 import shutil
@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 import platformdirs
 
@@ -28,6 +29,14 @@ def writable_target(path: PathLike) -> Path:
         raise OSError(f"{path} is a device or a pipe. Give the path of a file to write.")
     target.parent.mkdir(parents=True, exist_ok=True)
     return target
+
+
+def relative_address(target: Path, folder: Path) -> str:
+    """The link that leads from a page in `folder` to `target`."""
+    try:
+        return quote(Path(os.path.relpath(target, folder)).as_posix())
+    except ValueError:  # on Windows, no relative path leads to another drive
+        return target.as_uri()
 
 
 @contextmanager

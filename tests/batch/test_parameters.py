@@ -1,7 +1,7 @@
 import pytest
 
-from paravec.batch.parameters import from_text
 from paravec.batch.plan import plan
+from paravec.batch.values import from_text
 from paravec.batch.workspace import Workspace
 
 DEFAULTS = 'epochs = 5  # ours\nrate = 0.1\nlabel = "a"\nseeds = [0]'

@@ -42,7 +42,7 @@ class Execution:
         self, task: Task, folder: Path, jobs: int, scheduler: str, show: Callable[[str], None]
     ) -> None:
         self.notebook = copy.deepcopy(task.notebook)
-        self._task, self._jobs, self._scheduler, self._show = task, jobs, scheduler, show
+        self._jobs, self._scheduler, self._show = jobs, scheduler, show
         supplied = {"output_dir": str(folder), "jobs": jobs}
         self._values = task.settings | {k: v for k, v in supplied.items() if k in task.parameters}
         self._kernel = _OwnKernel()
@@ -92,7 +92,7 @@ class Execution:
         """Start the kernel, and have papermill's client send it the cells."""
         self.notebook = manager.nb
         environment = dict.fromkeys(THREAD_LIMITS, str(self._jobs)) | os.environ
-        environment |= {"PARAVEC_PROFILE": self._task.profile, "PARAVEC_SCHEDULER": self._scheduler}
+        environment["PARAVEC_SCHEDULER"] = self._scheduler
         # The inline backend is what puts plots in the notebook.
         environment.pop("MPLBACKEND", None)
         # A socket's path may be only about 100 bytes long, so a long TMPDIR will not do.

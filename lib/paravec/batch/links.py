@@ -4,11 +4,12 @@ import os
 import re
 from collections.abc import Callable
 from pathlib import Path
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
 from paravec.batch.outputs import rewrite_outputs
+from paravec.files import relative_address
 
 LINK = re.compile(r"(?<!\\)\[([^\[\]]*)\]\((?![a-z]+:|[#/])([^()\s#]+\.\w+)(#[^()\s]*)?\)")
 Address = Callable[[Path], str | None]
@@ -29,14 +30,6 @@ def redirect_links(notebook: NotebookNode, home: Path, address: Address) -> None
     """Point each link, read from `home`, at `address(file)`. If that is None, keep its text."""
     _redirect_prose(notebook, home, address)
     rewrite_outputs(notebook, lambda text: _redirect(text, home, address), only="text/markdown")
-
-
-def relative_address(target: Path, folder: Path) -> str:
-    """The link that leads from a page in `folder` to `target`."""
-    try:
-        return quote(Path(os.path.relpath(target, folder)).as_posix())
-    except ValueError:  # on Windows, no relative path leads to another drive
-        return target.as_uri()
 
 
 def _redirect_prose(notebook: NotebookNode, home: Path, address: Address) -> None:

@@ -8,14 +8,8 @@ from typing import Any
 from nbformat import NotebookNode
 
 from paravec.batch.pairs import current_half, read_cells
-from paravec.batch.parameters import (
-    Parameter,
-    declared,
-    from_node,
-    from_text,
-    read_params_file,
-    unknown,
-)
+from paravec.batch.parameters import Parameter, declared, unknown
+from paravec.batch.values import from_node, from_text, read_params_file
 from paravec.batch.workspace import Workspace
 
 PROFILES = ("demo", "standard", "paper")

@@ -1,7 +1,6 @@
 """Show what each running notebook is doing: live lines in a terminal, occasional ones in a log."""
 
 import time
-from types import TracebackType
 
 from rich.console import Console
 from rich.progress import Progress, TaskID, TextColumn, TimeElapsedColumn
@@ -32,9 +31,7 @@ class Display:
             self._live.start()
         return self
 
-    def __exit__(
-        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *error: object) -> None:
         if self._console.is_interactive:
             self._live.stop()
 

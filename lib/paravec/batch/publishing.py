@@ -1,24 +1,22 @@
 """Copy a standard run into figures/, less anything that belongs to the machine or the day."""
 
 import json
-import os
 import re
 import shutil
-import sys
-import sysconfig
 from pathlib import Path
 from typing import Any
 
 import nbformat
 
-from paravec.batch.links import redirect_links, relative_address
+from paravec.batch.links import redirect_links
 from paravec.batch.outputs import rewrite_outputs
 from paravec.batch.pairs import normalised, write_notebook
 from paravec.batch.plan import Task
 from paravec.batch.results import RECORD, Results
-from paravec.batch.workspace import BUNDLED, LAST, PACKAGE, Workspace
+from paravec.batch.scrubbing import without_paths
+from paravec.batch.workspace import BUNDLED, LAST, Workspace
 from paravec.experiments import ledger
-from paravec.files import cache_dir, write_text
+from paravec.files import relative_address, write_text
 
 TEXT_SUFFIXES = (".csv", ".json", ".md", ".svg", ".tex", ".txt")
 RUN_TIME = re.compile(rb'"seconds": [\d.]+|This notebook took \d+ \w+')
@@ -41,6 +39,20 @@ def check_publishable(workspace: Workspace, tasks: list[Task], results: Results)
         raise ValueError("--publish needs a checkout, or a folder made by `paravec init DIR`.")
     if results.root.is_relative_to(workspace.root / "figures"):
         raise ValueError("--out cannot be inside figures/, which --publish replaces.")
+
+
+def publish_all(
+    workspace: Workspace, tasks: list[Task], results: Results, *, force: bool
+) -> list[str]:
+    """Publish each task's results, and return the reasons why any were refused."""
+    refusals = []
+    for task in tasks:
+        try:
+            publish(workspace, task, results, force=force)
+            print(f"Published figures/{task.name}")
+        except NotPublished as reason:
+            refusals.append(f"{task.name} was not published: {reason}")
+    return refusals
 
 
 def publish(workspace: Workspace, task: Task, results: Results, *, force: bool) -> None:
@@ -120,25 +132,3 @@ def _stage(workspace: Workspace, task: Task, source: Path, staged: Path) -> None
             write_text(staged / path.name, scrub(path.read_bytes().decode()))
         else:
             shutil.copyfile(path, staged / path.name)
-
-
-def without_paths(text: str, places: dict[Path, str]) -> str:
-    """Put names in place of this machine's folders, such as those that a warning gives."""
-    # Starting only where a word starts keeps this linear in an SVG's embedded pictures.
-    text = re.sub(r"(?<![^\s\"'>])[^\s\"'>]*ipykernel_\d+[/\\]\d+\.py", "cell", text)
-    text = re.sub(r"(?<= at )0x[0-9a-f]{6,}", "0x…", text)
-    known = {
-        Path.home(): "~",
-        Path.cwd(): ".",
-        Path(sys.base_prefix): "python",
-        Path(sys.prefix): "python",
-        Path(sysconfig.get_path("purelib")): "site-packages",
-        PACKAGE: "paravec",
-        cache_dir().resolve(): "PARAVEC_CACHE",
-    }
-    if data := os.environ.get("PARAVEC_DATA"):
-        known[Path(data).expanduser().resolve()] = "PARAVEC_DATA"
-    for folder, name in sorted((known | places).items(), key=lambda item: -len(item[0].parts)):
-        if len(folder.parts) > 1:
-            text = re.sub(rf"(?<![\w./+<]){re.escape(str(folder))}(?![\w-])", name, text)
-    return text

@@ -7,13 +7,13 @@ from pathlib import Path
 import jinja2
 import nbformat
 
-from paravec.batch.links import redirect_links, relative_address
+from paravec.batch.links import redirect_links
 from paravec.batch.markup import CODE, MARKDOWN, image_address, notebook_html
 from paravec.batch.results import Outcome, Results
-from paravec.batch.runner import duration
 from paravec.batch.workspace import LAST, Workspace
 from paravec.experiments import ledger
-from paravec.files import write_text
+from paravec.experiments.tables import duration
+from paravec.files import relative_address, write_text
 
 TEMPLATE = Path(__file__).with_name("report.html")
 

@@ -14,11 +14,7 @@ from paravec.batch.plan import Task
 from paravec.batch.progress import Display
 from paravec.batch.results import Outcome, Results
 from paravec.batch.workspace import LAST
-
-
-def duration(seconds: float) -> str:
-    """A run time for people."""
-    return f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"
+from paravec.experiments.tables import duration
 
 
 class Batch:

@@ -16,8 +16,9 @@ from IPython.display import Image, display
 from paravec.experiments import ledger, plots, tables
 from paravec.experiments.claims import UNJUDGED_ROLES, Check
 from paravec.experiments.escaping import literal
-from paravec.experiments.published import link, published_folder
-from paravec.files import write_text
+from paravec.experiments.published import published_folder
+from paravec.experiments.tables import duration
+from paravec.files import relative_address, write_text
 
 PACKAGES = ("paravec", "numpy", "numba", "scipy", "scikit-learn", "pandas", "matplotlib")
 ROLES = {
@@ -174,9 +175,9 @@ class Experiment:
         for name, content in (("claims", list(self._claims.values())), ("provenance", provenance)):
             text = json.dumps(content, indent=2, ensure_ascii=False)
             write_text(self.folder / f"{name}.json", text + "\n")
-        cost = f" Its {len(costs)} runs took {_duration(costs.sum())} of CPU time when computed;"
+        cost = f" Its {len(costs)} runs took {duration(costs.sum())} of CPU time when computed;"
         cost = f"{cost} finished runs are read from the cache." if len(costs) else ""
-        self.say(f"**Run time.** This notebook took {_duration(elapsed)}.{cost}")
+        self.say(f"**Run time.** This notebook took {duration(elapsed)}.{cost}")
 
     def _chosen(self, data: Any) -> list[Any]:
         if data is None:
@@ -193,7 +194,7 @@ class Experiment:
         path, folder = f"{self.name}/{self.name}.ipynb", published_folder()
         published = "`figures/` in the repository holds the published runs"
         if folder and (folder / path).is_file():
-            target = link(folder / path, self._output_dir)
+            target = relative_address(folder / path, Path(self._output_dir))
             published = f"The published run is [figures/{path}]({target})"
         return (
             "> **This is a demo run**, on a little data so that it is quick. It shows how the "
@@ -217,7 +218,3 @@ def _is_plain(value: object) -> bool:
     if isinstance(value, list | tuple):
         return all(map(_is_plain, value))
     return value is None or isinstance(value, str | int | float)
-
-
-def _duration(seconds: float) -> str:
-    return f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"

@@ -12,11 +12,7 @@ import functools
 import hashlib
 import os
 import re
-import site
-import sys
-import sysconfig
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any
 
@@ -26,6 +22,7 @@ from sklearn.base import BaseEstimator
 
 from paravec.data import Corpus, Dataset
 from paravec.data.streams import TextStream
+from paravec.experiments.installed import installed_name, installed_version, is_installed
 from paravec.models.neural import NeuralModel
 
 # These reach values that no instruction names.
@@ -94,10 +91,10 @@ def _describe(value: Any) -> tuple[str, Iterable[Any]]:
     if isinstance(value, os.PathLike):
         raise Unhashable(f"the file {os.fspath(value)!r} may change; pass its content instead")
     if isinstance(value, ModuleType):
-        if _is_installed(value.__name__):
-            return "module", (value.__name__, _version(value.__name__))
+        if is_installed(value.__name__):
+            return "module", (value.__name__, installed_version(value.__name__))
         return "namespace", _members(value)
-    if name := _installed_name(value):
+    if name := installed_name(value):
         return "installed", name
     return _describe_code(value)
 
@@ -148,7 +145,7 @@ def _function_parts(function: FunctionType) -> Iterator[Any]:
     seen = set()
     for step in _instructions(function.__code__):
         name = step.argval
-        if step.opname == "IMPORT_NAME" and not _is_installed(name):
+        if step.opname == "IMPORT_NAME" and not is_installed(name):
             raise Unhashable(f"{function.__name__} imports {name}; import it outside the function")
         if step.opname not in ("LOAD_GLOBAL", "LOAD_NAME") or name in seen:
             continue
@@ -173,35 +170,3 @@ def _members(owner: type | ModuleType) -> list[tuple[str, Any]]:
         for name, member in vars(owner).items()
         if isinstance(member, FunctionType) or not name.startswith(("__", "_abc_"))
     ]
-
-
-def _installed_name(value: Any) -> tuple[str, str, str] | None:
-    """Module, name and version, if an installed module offers this very object under its name."""
-    module, name = getattr(value, "__module__", None), getattr(value, "__qualname__", None)
-    if not (isinstance(module, str) and isinstance(name, str) and _is_installed(module)):
-        return None
-    found = sys.modules.get(module)
-    for part in name.split("."):
-        found = getattr(found, part, None)
-    return (module, name, _version(module)) if found is value else None
-
-
-def _is_installed(module: str) -> bool:
-    package = module.partition(".")[0]
-    if package == "paravec" or package in sys.builtin_module_names:
-        return True
-    # A kernel's __main__ is the notebook, although its launcher is installed.
-    file = None if package == "__main__" else getattr(sys.modules.get(package), "__file__", None)
-    return file is not None and _is_library_file(file)
-
-
-@functools.cache
-def _is_library_file(file: str) -> bool:
-    roots = [sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()]
-    return any(Path(file).resolve().is_relative_to(Path(root).resolve()) for root in roots)
-
-
-def _version(module: str) -> str:
-    """paravec's releases keep their runs: the cache has its own version numbers for them."""
-    package = module.partition(".")[0]
-    return "" if package == "paravec" else str(getattr(sys.modules[package], "__version__", ""))

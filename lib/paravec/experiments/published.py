@@ -1,10 +1,9 @@
 """Finding the published results, which a checkout has and an installed package does not."""
 
-import os
 from pathlib import Path
-from urllib.parse import quote
 
 from paravec.experiments import ledger
+from paravec.files import relative_address
 
 
 def published_folder() -> Path | None:
@@ -13,14 +12,6 @@ def published_folder() -> Path | None:
         if (folder / "figures" / "claims.md").is_file():
             return folder / "figures"
     return None
-
-
-def link(target: Path, output_dir: str) -> str:
-    """A relative link to `target` from a notebook: a batch saves it in `output_dir`."""
-    try:
-        return quote(Path(os.path.relpath(target, output_dir or ".")).as_posix())
-    except ValueError:  # on Windows, no relative path leads to another drive
-        return target.as_uri()
 
 
 def best_ledger(output_dir: str) -> str:
@@ -32,7 +23,7 @@ def best_ledger(output_dir: str) -> str:
         origin, page = "This is the ledger of **this batch**.", ledger.markdown(batch, "../")
     elif folder and published:
         origin = "This is the **published** ledger, from `figures/`. It was not computed just now."
-        page = ledger.markdown(published, f"{link(folder, output_dir)}/")
+        page = ledger.markdown(published, f"{relative_address(folder, Path(output_dir))}/")
     else:
         origin = (
             "There are no verdicts to show here. The published ones are in `figures/claims.md` in "

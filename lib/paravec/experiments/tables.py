@@ -69,6 +69,11 @@ def pipe_table(
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *rows])
 
 
+def duration(seconds: float) -> str:
+    """A run time for people."""
+    return f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"
+
+
 def _flat(frame: pd.DataFrame) -> pd.DataFrame:
     """One row of headings, with an index that means something as the first columns."""
     flat = pd.DataFrame(frame).copy()
