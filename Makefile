@@ -9,17 +9,27 @@ CANDIDATES := python3.12 python3.13 python3.11 python3 python \
 	"$${PYENV_ROOT:-$$HOME/.pyenv}"/versions/3.1[123]*/bin/python \
 	"$$(uv python find '>=3.11,<3.14' 2>/dev/null)"
 
-.PHONY: demo test figures lab bench notebooks lock
+.PHONY: demo test lint kernels figures lab bench scale notebooks lock
 
 demo: $(READY)
 	$(BIN)/paravec run demo $(ARGS)
 	@echo "To use paravec and jupyter in this shell: source $(BIN)/activate"
 
+# The test files are shared between two processes, so each keeps to one BLAS thread.
 test: $(READY)
+	@$(MAKE) --no-print-directory -j2 lint kernels
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
+		$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
+
+lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/python -m pytest $(ARGS)
+
+# Fill Numba's cache once. Otherwise every process that starts before it is full compiles too.
+kernels: $(READY)
+	$(BIN)/python -c 'import paravec; paravec.ClusterDriven(min_count=1).fit(["a b"])'
+	$(BIN)/python -c 'import paravec; paravec.Corpus.from_texts(["a b " * 99_999])'
 
 figures: $(READY)
 	$(BIN)/paravec run standard --publish $(ARGS)
@@ -29,6 +39,9 @@ lab: $(READY)
 
 bench: $(READY)
 	$(BIN)/python benchmarks/speed.py $(ARGS)
+
+scale: $(READY)
+	$(BIN)/python benchmarks/scale.py $(ARGS)
 
 # Write each NAME.ipynb from its NAME.py.
 notebooks: $(READY)

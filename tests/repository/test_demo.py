@@ -7,7 +7,6 @@ import json
 import os
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +24,7 @@ def call(*command, folder):
     environment = {key: value for key, value in os.environ.items() if key != "PARAVEC_DATA"}
     environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{environment['PATH']}"
     done = subprocess.run(
-        [sys.executable, "-m", *map(str, command)],
+        [sys.executable, *map(str, command)],
         cwd=folder,
         env=environment,
         capture_output=True,
@@ -37,7 +36,7 @@ def call(*command, folder):
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     out = tmp_path_factory.mktemp("demo")
-    call("paravec.cli", "run", "demo", "--out", out, folder=ROOT)
+    call("-m", "paravec.cli", "run", "demo", "--out", out, folder=ROOT)
     return out
 
 
@@ -57,16 +56,23 @@ def test_each_notebook_is_in_the_report_and_gives_no_verdict(demo, name):
         assert path.with_suffix(".svg").exists()
 
 
-def test_plain_papermill_rebuilds_the_same_tables_from_the_cache(demo, tmp_path):
-    def rerun(name):
-        call("papermill", NOTEBOOKS[name].with_suffix(".ipynb"), f"{name}.ipynb", folder=tmp_path)
-
-    with ThreadPoolExecutor(2) as pool:
-        list(pool.map(rerun, NOTEBOOKS))
-    tables = sorted(path.relative_to(demo) for path in demo.glob("*/*.md"))
-    assert {path.parent.name for path in tables} == set(NOTEBOOKS)
+def assert_same_tables(demo, folder, names):
+    tables = [path.relative_to(demo) for name in names for path in (demo / name).glob("*.md")]
+    assert {path.parent.name for path in tables} == set(names)
     for path in tables:
-        assert (tmp_path / "runs/notebook" / path).read_bytes() == (demo / path).read_bytes(), path
+        assert (folder / "runs/notebook" / path).read_bytes() == (demo / path).read_bytes(), path
+
+
+def test_plain_papermill_gives_the_same_tables(demo, tmp_path):
+    name = "table1_distance_measures"
+    call("-m", "papermill", NOTEBOOKS[name].with_suffix(".ipynb"), "out.ipynb", folder=tmp_path)
+    assert_same_tables(demo, tmp_path, [name])
+
+
+def test_run_all_rebuilds_every_table_from_the_cache(demo, tmp_path):
+    notebooks = [path.with_suffix(".ipynb") for path in NOTEBOOKS.values()]
+    call(Path(__file__).with_name("run_all.py"), *notebooks, folder=tmp_path)
+    assert_same_tables(demo, tmp_path, NOTEBOOKS)
 
 
 @pytest.mark.parametrize("name", ["table1_yelp/table1", "table2_newsgroups/table2"])

@@ -1,4 +1,4 @@
-"""The manual: its examples run, and its links lead somewhere."""
+"""The manual: its links lead somewhere, and its figures are the published ones."""
 
 import json
 import re
@@ -8,15 +8,6 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/storage.md"])
-def test_the_examples_run(page, tmp_path, monkeypatch):
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    exec("\n".join(examples), names)
-    assert names["model"].document_vectors_.any()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,0 +1,23 @@
+"""Run notebooks' cells with their defaults, as Run All does, but in one process and undrawn.
+
+With a full cache, a notebook spends most of its time on imports and on drawing its plots.
+"""
+
+import sys
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from paravec.batch.pairs import read_cells
+from paravec.experiments import Experiment
+
+plt.switch_backend("agg")
+Experiment.figure = lambda self, name, figure, caption: plt.close(figure.figure)
+shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+for path in sys.argv[1:]:
+    shell.reset()
+    for cell in read_cells(Path(path)).cells:
+        if cell.cell_type == "code":
+            shell.run_cell(cell.source).raise_error()
