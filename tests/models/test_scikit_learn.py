@@ -81,13 +81,13 @@ def test_fit_transform_copies_the_vectors_that_fit_made(model, topics, monkeypat
     ],
     ids=repr,
 )
-def test_a_model_that_was_redefined_must_be_fitted_again(model, change, topics, tmp_path):
+def test_a_model_that_was_redefined_warns(model, change, topics, tmp_path):
     texts, before = topics[0][::4], model.get_params()
     expected = model.fit_transform(texts)
     model.save(tmp_path / "model")
     for changed in (model.set_params(**change), load(tmp_path / "model").set_params(**change)):
-        with pytest.raises(ValueError, match=f"fitted with {next(iter(change))}="):
+        with pytest.warns(UserWarning, match=f"fitted with {next(iter(change))}="):
             changed.transform(texts)
-        with pytest.raises(ValueError, match="Fit again"):
+        with pytest.warns(UserWarning, match="Fit again"):
             changed.save(tmp_path / "other")
         np.testing.assert_array_equal(changed.set_params(**before).transform(texts), expected)

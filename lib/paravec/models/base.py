@@ -42,7 +42,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Any) -> np.ndarray:
         """A vector for each text, seen or unseen. It depends on that text alone."""
-        self._require_current()
+        self._check_current()
         if isinstance(X, Corpus):
             checks.consistent(X)
         tokenizer = self.tokenizer or self.tokenizer_
@@ -69,7 +69,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
 
     def save(self, path: PathLike) -> None:
         """Write one file, atomically, that `paravec.load` opens."""
-        self._require_current()
+        self._check_current()
         save_model(self, path)
 
     def __sklearn_tags__(self) -> Any:
@@ -109,14 +109,15 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         self.ngrams_, self.tokenizer_, self.arrays_ = ngrams, tokenizer, arrays
         self._fitted_as = {name: getattr(self, name) for name in _DEFINING if hasattr(self, name)}
 
-    def _require_current(self) -> None:
-        """Refuse to use the arrays under settings that would have trained other ones."""
+    def _check_current(self) -> None:
+        """Warn of using the arrays under settings that would have trained other ones."""
         check_is_fitted(self)
         for name, fitted in (self._fitted_as or {}).items():
             if getattr(self, name) != fitted:
-                raise ValueError(
+                warnings.warn(
                     f"The model was fitted with {name}={fitted!r}, but now has "
-                    f"{name}={getattr(self, name)!r}. Fit again, or set it back."
+                    f"{name}={getattr(self, name)!r}. Fit again, or set it back.",
+                    stacklevel=3,
                 )
 
     def _fit_texts(self, X: Any) -> Corpus:
