@@ -7,7 +7,7 @@
 # Post, $\max(x, 0)$, and in front of it.
 #
 # There is a reason to expect the order to matter. Trained vectors lie around a mean that is far
-# from zero, so some dimensions are negative for nearly every text, and Post erases those whole.
+# from zero, so a dimension can be negative for nearly every text, and Post then erases it whole.
 # Once centred, every dimension keeps its upper half.
 
 # %% tags=["parameters"]
@@ -20,8 +20,11 @@ epochs = 8  # ours
 sample = 0.001  # ours: how hard frequent words are subsampled
 word_dataset = "demo_imdb"  # ours: English text for the word tasks
 word_limit = 3000  # ours
-word_settings = {"vector_size": 32, "sample": 0.001, "epochs": 2}  # as in word_tasks
+word_vector_size = 32  # as in word_tasks
+word_sample = 0.001  # likewise
+word_epochs = 2  # likewise
 strength = 10.0  # ours: of the soft penalty
+other_strengths = [0.1]  # ours: also tried, on the first dataset
 removed = 1  # ours: components that all-but-the-top removes, about one for each 100 dimensions
 shrunk = 5  # ours: components that variance normalisation shrinks
 seeds = [0]  # ours: the first corpus's plain models get them all, and all else the first
@@ -35,7 +38,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import make_pipeline
 
 from paravec import (
@@ -50,7 +53,7 @@ from paravec import (
 )
 from paravec.data import load_dataset, tokenize_wikipedia
 from paravec.experiments import Experiment, claims, encode, sweep
-from paravec.experiments.text_runs import make_tasks
+from paravec.experiments.text_runs import make_tasks, validation
 from paravec.experiments.vector_runs import score_vectors, train_vectors
 from paravec.experiments.word_runs import analogy_gain, score_word_vectors
 
@@ -80,7 +83,7 @@ experiment.uses(word_data, *(data for group in groups for data in group))
 
 # %%
 AFTER = {
-    "None": None,
+    "Plain": None,
     "Centre": Centre(),
     "All-but-the-top": AllButTheTop(n_components=removed),
     "Variance normalisation": NormalizeVariance(n_components=shrunk),
@@ -100,8 +103,8 @@ def variants(plain: np.ndarray, others: dict[str, np.ndarray]) -> list[tuple[dic
     ]
 
 
-def soft(matrix: str) -> dict:
-    return {"penalty": "mean", "penalty_strength": strength, "penalize": [matrix]}
+def soft(matrix: str, weight: float) -> dict:
+    return {"penalty": "mean", "penalty_strength": weight, "penalize": [matrix]}
 
 
 # %% [markdown]
@@ -120,12 +123,12 @@ MODELS = {"PV-DBOW": (ParagraphVector, "documents"), "CCD": (ClusterDriven, "wor
 warnings.filterwarnings("ignore", ".* texts are empty")  # they keep a vector of zeros
 
 
-def make_model(model: str, seed: int, centred: bool) -> BaseEstimator:
+def make_model(model: str, seed: int, weight: float) -> BaseEstimator:
     kind, matrix = MODELS[model]
     made = kind(
         vector_size=vector_size, epochs=epochs, sample=sample, learning_rate=0.05, random_state=seed
     )
-    return made.set_params(**soft(matrix)) if centred else made
+    return made.set_params(**soft(matrix, weight)) if weight else made
 
 
 keys = [
@@ -135,7 +138,10 @@ keys = [
     for centred in (False, True)
     for seed in (seeds if corpus == 0 and not centred else seeds[:1])
 ]
-grid = [{"model": make_model(*rest), "corpus": corpora[corpus]} for corpus, *rest in keys]
+grid = [
+    {"model": make_model(model, seed, strength * centred), "corpus": corpora[corpus]}
+    for corpus, model, seed, centred in keys
+]
 trained = dict(zip(keys, sweep(train_vectors, grid, jobs=jobs), strict=True))
 experiment.runs(
     [
@@ -169,7 +175,11 @@ def by_ending(value: str) -> pd.DataFrame:
     return pd.DataFrame({f"{d}, {e}": means[d, :, :, e] for d in titles for e in ENDINGS}).loc[ROWS]
 
 
-SEEDS = f"On {titles[0]}, means over {len(seeds)} seed(s); soft centring and all else have one."
+SEEDS = (
+    f"Means over {len(seeds)} seeds on {titles[0]}, but for soft centring. All else has one seed."
+    if len(seeds) > 1
+    else "One seed."
+)
 experiment.table("logistic", by_ending("accuracy"), f"Logistic regression, accuracy (%). {SEEDS}")
 experiment.table(
     "neighbours", by_ending("neighbour_accuracy"), "The nearest text by cosine, accuracy (%)."
@@ -199,13 +209,35 @@ experiment.table(
     "zeros (%), and the dimensions that under 1% of the texts still use.",
 )
 
+# %% [markdown]
+# One strength cannot speak for soft centring as a whole. Here are others, on the first dataset and
+# seed, scored on 30% of its training texts.
+
+# %%
+labels = [
+    {"model": m, "strength": s} for m in MODELS for s in sorted({0, *other_strengths, strength})
+]
+models = [make_model(row["model"], seeds[0], row["strength"]) for row in labels]
+results = sweep(train_vectors, [{"model": m} for m in models], jobs=jobs, corpus=corpora[0])
+experiment.runs([a | b for a, b in zip(labels, results, strict=True)], "strengths, training")
+grid = [{"vectors": result["documents"]} for result in results]
+results = sweep(score_vectors, grid, jobs=jobs, task=validation(tasks[0]))
+curve = experiment.runs([a | b for a, b in zip(labels, results, strict=True)], "strengths")
+COLUMNS = {"mean_share": "mean", "accuracy": "logistic", "neighbour_accuracy": "nearest text"}
+experiment.table(
+    "strengths",
+    curve.set_index("model")[["strength", *COLUMNS]].rename(columns=COLUMNS),
+    f"Soft centring on {titles[0]}: the mean vector's share (%), and validation accuracy (%).",
+    digits={"strength": "g"},
+)
+
 
 # %%
 def draw(ax: Axes, scores: pd.DataFrame, title: str, unit: str) -> None:
     """Each method's score alone and before Post, against the lines of no method at all."""
     ax.hlines(scores.index, scores["alone"], scores["then Post"], color="0.8", zorder=1)
     for ending, colour, marker in zip(ENDINGS, ["C0", "C1"], "os", strict=True):
-        ax.axvline(scores.loc["None", ending], color=colour, linestyle=":", linewidth=1)
+        ax.axvline(scores.loc["Plain", ending], color=colour, linestyle=":", linewidth=1)
         ax.plot(scores[ending], scores.index, marker, color=colour, label=ending)
     ax.set(title=title, xlabel=unit)
 
@@ -235,8 +267,16 @@ finish_plot("classification", axes, "Accuracy under each method.")
 
 # %%
 text = encode(word_data, tokenizer=tokenize_wikipedia).pruned(20)
-shared = {"train_words": True, "window": 2, "learning_rate": 0.05, "random_state": seeds[0]}
-grid = [{"model": ParagraphVector(**shared | word_settings | s)} for s in ({}, soft("words"))]
+word_model = ParagraphVector(
+    train_words=True,
+    vector_size=word_vector_size,
+    window=2,
+    sample=word_sample,
+    learning_rate=0.05,
+    epochs=word_epochs,
+    random_state=seeds[0],
+)
+grid = [{"model": word_model}, {"model": clone(word_model).set_params(**soft("words", strength))}]
 plain, centred = sweep(train_vectors, grid, jobs=jobs, corpus=text)
 experiment.runs([plain | {"soft": False}, centred | {"soft": True}], "word training")
 
@@ -270,12 +310,14 @@ finish_plot("word_tasks", axes, "The word tasks under each method.")
 # %%
 def change(dataset: str, model: str, method: str, ending: str, key: str) -> claims.Estimate:
     """A method's accuracy less that of no method, with the same ending."""
-    ours, none = (list(cells.get_group((dataset, model, m, ending))[key]) for m in (method, "None"))
+    ours, none = (
+        list(cells.get_group((dataset, model, m, ending))[key]) for m in (method, "Plain")
+    )
     return claims.difference(ours, none[: len(ours)])
 
 
 def word_changes(method: str, ending: str) -> dict[str, claims.Estimate]:
-    ours, none = (word_runs.loc[[(m, ending)]] for m in (method, "None"))
+    ours, none = (word_runs.loc[[(m, ending)]] for m in (method, "Plain"))
     return {
         TASKS[key]: claims.spearman_difference(
             none[f"{key}_ratings"].iloc[0], ours[f"{key}_cosines"], none[f"{key}_cosines"]
@@ -307,7 +349,7 @@ experiment.claim(
         f"{method}, {m}, {d}": claims.below(change(d, m, method, "alone", "correct"), 1)
         for d in titles
         for m, method in ROWS
-        if method not in ("None", "Centre")
+        if method not in ("Plain", "Centre")
     },
     data=classified,
 )
@@ -322,7 +364,7 @@ for ending, statement in {
 # ## What to try next
 #
 # - Raise `removed` to 5. The leading components of text vectors may be what the classes differ in.
-# - Lower `strength` to 0.1, and watch the mean's share come back.
+# - Lower `strength`, to see what gentler soft centring does to the word tasks.
 # - [nonnegative](nonnegative.ipynb) looks for non-negative vectors that lose less than Post does.
 
 # %%

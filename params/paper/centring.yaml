@@ -6,5 +6,8 @@ epochs: 20
 sample: 0.0001
 word_dataset: wikipedia_full
 word_limit: 0
-word_settings: {vector_size: 100, window: 5, sample: 0.0001, learning_rate: 0.025, epochs: 5}
+word_vector_size: 100
+word_sample: 0.0001
+word_epochs: 5
+other_strengths: [0.1, 1.0]
 seeds: [0, 1, 2, 3, 4]

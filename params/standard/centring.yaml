@@ -6,5 +6,8 @@ epochs: 10
 sample: 0.0001
 word_dataset: wikipedia
 word_limit: 0
-word_settings: {vector_size: 96, sample: 0.00001, epochs: 3}
+word_vector_size: 96
+word_sample: 0.00001
+word_epochs: 3
+other_strengths: [0.1, 1.0]
 seeds: [0, 1, 2]

@@ -136,3 +136,18 @@ def test_your_data_leaves_a_model_that_gives_its_vectors(demo, table):
     texts = pd.read_csv(private / "documents.csv")["text"][:5]
     vectors = load(private / "model.paravec").transform(texts)
     np.testing.assert_array_equal(vectors, np.load(private / "vectors.npy")[:5])
+
+
+def test_sparse_codes_are_sparse_and_lose_less_than_post(table):
+    zeros = table("nonnegative/zeros", [0, 1]).xs("Sparse codes", level=1)
+    assert zeros["IMDB demo"].between(38, 46).all() and not zeros["dead"].any()
+    change = table("nonnegative/logistic", [0, 1])["IMDB demo"].groupby(level=1).mean()
+    assert change["Signed"] > 70 and abs(change["Shift"]) < 0.5
+    assert change["Post"] + 1 < change["Sparse codes"]
+
+
+def test_centring_removes_the_mean_and_helps_post(table):
+    mean = table("centring/means", [0, 1])["IMDB demo: mean"]["PV-DBOW"]
+    assert mean["Plain"] > 30 and mean["Centre"] < 0.01 and mean["Soft centring"] < 5
+    post = table("centring/logistic", [0, 1])["IMDB demo, then Post"]["CCD"]
+    assert post["Centre"] > post["Plain"] > 60
