@@ -56,6 +56,13 @@ def test_chunk_sizes_change_no_bit(neural, topics, monkeypatch):
     np.testing.assert_array_equal(neural.fit(topics[0]).document_vectors_, usual)
 
 
+def test_the_size_of_inference_batches_changes_no_bit(neural, topics, monkeypatch):
+    texts = [*topics[0][:4], " ".join(topics[0]) * 4, *topics[0][4:9]]
+    usual = neural.set_params(epochs=2).fit(topics[0]).transform(texts)
+    monkeypatch.setattr(driver, "INFERENCE_BATCH", 6)
+    np.testing.assert_array_equal(neural.transform(texts), usual)
+
+
 def test_a_word_late_in_a_long_document_is_trained():
     tokens = [f"w{k % 50}" for k in range(2 * SEGMENT + 10)] + ["late", "word"] * 20
     model = Word2Vec(vector_size=8, epochs=1, sample=0).fit([tokens])

@@ -20,6 +20,7 @@ from .sharing import MOST_THREADS, hot_copy
 from .update import FREE, FROZEN, L1, L2, PROJECT
 
 CHUNK_SECONDS = 0.05
+INFERENCE_BATCH = 50_000  # documents × epochs
 FINAL_RATE = 1e-4  # the share of the first rate that the linear decay ends on
 
 _TERM = np.dtype(
@@ -79,14 +80,20 @@ def training_visits(
 
 
 def inference_visits(
-    offsets: np.ndarray, rate: float, epoch: int, epochs: int, seeds: np.ndarray
-) -> np.ndarray:
-    """An epoch's visits in which nothing depends on a document's companions."""
-    visits = segments(offsets)
-    within = visits["start"] - offsets[visits["document"]]
-    visits["seed"] = seeds[visits["document"]] + (within * epochs + epoch).astype(np.uint64)
-    visits["rate"] = rate * (1 - epoch / epochs)
-    return visits
+    offsets: np.ndarray, rate: float, epochs: int, seeds: np.ndarray
+) -> Iterator[np.ndarray]:
+    """Batches of visits in which nothing depends on a document's companions.
+
+    A document's epochs follow one another, while its words' rows are still in the CPU's cache.
+    """
+    once, step = segments(offsets), max(INFERENCE_BATCH // epochs, 1)
+    ends = np.searchsorted(once["document"], range(step, len(offsets) - 1, step))
+    for batch in np.split(once, ends):
+        visits, epoch = np.tile(batch, epochs), np.repeat(np.arange(epochs), len(batch))
+        within = visits["start"] - offsets[visits["document"]]
+        visits["seed"] = seeds[visits["document"]] + (within * epochs + epoch).astype(np.uint64)
+        visits["rate"] = rate * (1 - epoch / epochs)
+        yield visits[np.argsort(visits["document"], kind="stable")]
 
 
 class Trainer:

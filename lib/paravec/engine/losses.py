@@ -7,6 +7,8 @@ are then one function of z, through the miss m = 1 − σ(z), whose derivative i
     squared  (measure 1)    loss = m²             −d loss/dz = 2m²(1 − m)
 """
 
+from functools import cache
+
 import numpy as np
 
 from . import portable
@@ -18,6 +20,7 @@ Z_STEPS = 64  # entries for each unit of z
 LAST = 2 * Z_LIMIT * Z_STEPS
 
 
+@cache
 def loss_tables() -> np.ndarray:
     """tables[measure, entry] = (−d loss/dz, loss)."""
     z = np.arange(LAST + 1) / Z_STEPS - Z_LIMIT

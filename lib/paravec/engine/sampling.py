@@ -1,5 +1,6 @@
 """Random numbers, the noise distribution and the subsampling of frequent words."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -66,11 +67,16 @@ def keep_table(counts: np.ndarray, sample: float) -> np.ndarray:
 
 def noise_table(counts: np.ndarray, exponent: float) -> np.ndarray:
     """An alias table for counts ** exponent: each entry is threshold · 2³² + alias."""
-    logs = exponent * portable.log(counts.astype(np.float64))
+    return _noise_table(counts.astype(np.float64).tobytes(), exponent)
+
+
+@lru_cache(maxsize=1)  # building it takes longer than inferring a text
+def _noise_table(counts: bytes, exponent: float) -> np.ndarray:
+    logs = exponent * portable.log(np.frombuffer(counts))
     weights = portable.exp(logs - logs.max())
     shares = weights * len(weights) / np.cumsum(weights)[-1]  # cumsum adds in a fixed order
     order = np.argsort(shares, kind="stable")
-    table = np.empty((len(counts), 2), np.uint32)
+    table = np.empty((len(shares), 2), np.uint32)
     _fill_slots(shares, order, table)
     return table[:, 0].astype(np.uint64) << _32 | table[:, 1]
 

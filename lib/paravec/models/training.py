@@ -99,8 +99,7 @@ def infer(
     seeds = _content_seeds(tokens, offsets, schedule.seed)
     trainer = Trainer(objective, counts, matrices, frozen.keys(), schedule.threads)
     with _bar("Inferring", len(tokens), schedule) as bar:
-        for epoch in range(schedule.epochs):
-            visits = inference_visits(offsets, schedule.rate, epoch, schedule.epochs, seeds)
+        for visits in inference_visits(offsets, schedule.rate, schedule.epochs, seeds):
             trainer.run(tokens, visits, bar.update)
     _require_stable([documents], objective, schedule)
     return _unpadded(documents, size)
