@@ -76,15 +76,15 @@ def _is_surely_labels(table: Table, i: int) -> bool:
 
 def _mean_words(column: list[str]) -> float:
     cells = [cell[:2000] for cell in column[:: 1 + len(column) // 200] if cell]
-    counts = [
-        0
-        if re.fullmatch(r"[!-~]+://\S+", cell)
-        else 1
-        if re.fullmatch(r"[!-~]*[a-zA-Z][!-~]*", cell)  # an id, however many hyphens it has
-        else sum(token[0].isalpha() for token in tokenize(cell))
-        for cell in cells
-    ]
-    return fmean(counts or [0])
+    return fmean([_count_words(cell) for cell in cells] or [0])
+
+
+def _count_words(cell: str) -> int:
+    if re.fullmatch(r"[!-~]+://\S+", cell):
+        return 0
+    if re.fullmatch(r"[!-~]*[a-zA-Z][!-~]*", cell):  # an id, however many hyphens it has
+        return 1
+    return sum(token[0].isalpha() for token in tokenize(cell))
 
 
 def _has_classes(column: list[str]) -> bool:

@@ -142,4 +142,5 @@ def _count(rows: Rows) -> int:
 def _is_rectangular(rows: Rows) -> bool:
     """Whether all rows have one width, titles aside."""
     widths = [len(row) for _, row in rows if "".join(row).strip()]
-    return len(set(widths[widths.index(max(widths)) :])) == 1 and widths.index(max(widths)) < 5
+    titles = widths.index(max(widths))
+    return titles < 5 and len(set(widths[titles:])) == 1

@@ -36,7 +36,7 @@ def layout(files: dict[PurePosixPath, bytes]) -> tuple[Places, bool]:
     others = _by_folder([path for path in paths if path not in tables])
 
     in_class_folders = any(place.label for place in others.values())
-    if 1 < len(others) <= 2 * _FEW:
+    if 1 < len(others) <= 2 * _FEW:  # perhaps a file for each class, with a text on each line
         classes = others if in_class_folders else _by_name(_within_split(others))
         labelled = [place for place in classes.values() if place.label]
         if (
@@ -49,12 +49,17 @@ def layout(files: dict[PurePosixPath, bytes]) -> tuple[Places, bool]:
     are_notes = len(others) <= _FEW and not in_class_folders
     if not tables or not (are_notes or len(tables) >= len(others)):
         return others, True
+    _refuse_copies(tables)
+    return _within_split(tables), False
+
+
+def _refuse_copies(tables: Places) -> None:
+    """`data.csv` beside `data.json` would put every text in twice."""
     copies: dict[str, PurePosixPath] = {}
     for path in (path for path in tables if names.suffix(path) in names.TABLES):
         stem = str(path).lower().rpartition(names.suffix(path))[0]
         if (first := copies.setdefault(stem, path)) != path:
             raise ReadError(f"{first} and {path} look like copies. Give one file's path.")
-    return _within_split(tables), False
 
 
 def _is_about(path: PurePosixPath, deepest: int) -> bool:

@@ -24,7 +24,7 @@ def count_ids(tokens: np.ndarray, size: int) -> np.ndarray:
 
 
 def document_batches(offsets: np.ndarray) -> Iterator[tuple[int, int]]:
-    """Ranges of whole documents with about `_BATCH_TOKENS` tokens each, and no more texts."""
+    """Ranges of whole documents with about `_BATCH_TOKENS` tokens, or that many texts."""
     first = 0
     while first < len(offsets) - 1:
         last = int(np.searchsorted(offsets, offsets[first] + _BATCH_TOKENS))

@@ -54,19 +54,7 @@ class _Reading:
     encodings: Counter[str] = field(default_factory=Counter)
 
     def add_folder(self, path: Path) -> None:
-        files, size = {}, 0
-        for name, stream in archives.members(path):
-            with blaming(f"In {name}: "):
-                if name in files:
-                    raise ReadError("Two members have this name. Pack the archive again.")
-                files[name] = read_bytes(stream)
-            limits.check_file(size := size + len(files[name]))
-        if path.is_dir():
-            self.budget = archives.Budget(size)
-        for name, content in files.items():
-            with blaming(f"In {name}: "):
-                files[name] = self._unpacked(content)
-            limits.check_file(size := size + len(files[name]) - len(content))
+        files = self._files(path)
         places, are_documents = folders.layout(files)
         if are_documents and (self.text or self.label):
             raise ReadError("It holds a file for each text, so leave out text= and label=.")
@@ -107,13 +95,30 @@ class _Reading:
             raise ReadError(f"text= and label= both name {table.header[text]!r}. Change one.")
         texts = table.columns[text]
         labels = [label] * len(texts) if labelled is None else table.columns[labelled]
-        for several in (value for value in labels if value and isinstance(value, records.Several)):
+        if several := next((y for y in labels if y and isinstance(y, records.Several)), None):
             raise ReadError(f"One text has several labels ({several:.80}). Keep one for each.")
         self.rows += [_Row(t, value, is_test) for t, value in zip(texts, labels, strict=True)]
         heading = None if labelled is None else table.header[labelled]
         self.taken[str(name)] = (table.header[text], heading)
         self.skipped += table.skipped
         self.notes += table.notes
+
+    def _files(self, path: Path) -> dict[PurePosixPath, bytes]:
+        """The content of every file in a folder or archive, decompressed."""
+        files, size = {}, 0
+        for name, stream in archives.members(path):
+            with blaming(f"In {name}: "):
+                if name in files:
+                    raise ReadError("Two members have this name. Pack the archive again.")
+                files[name] = read_bytes(stream)
+            limits.check_file(size := size + len(files[name]))
+        if path.is_dir():
+            self.budget = archives.Budget(size)
+        for name, content in files.items():
+            with blaming(f"In {name}: "):
+                files[name] = self._unpacked(content)
+            limits.check_file(size := size + len(files[name]) - len(content))
+        return files
 
     def _unpacked(self, content: bytes) -> bytes:
         stream = io.BufferedReader(io.BytesIO(content))
@@ -142,6 +147,22 @@ class _Reading:
         if not rows:
             why = f" (skipped: {skipped})" if skipped else ""
             raise ReadError(f"It holds no texts{why}. Save them as CSV, xlsx or plain text.")
+        notes = self._origins(text, label, labelled)
+        is_test = labels = None
+        if {row.is_test for row in rows} == {False, True}:
+            rows.sort(key=lambda row: bool(row.is_test))
+            is_test = np.array([row.is_test for row in rows])
+            notes.append(f"By their paths, the last {is_test.sum():,} texts are a test set.")
+        if labelled:
+            unified, mergers = unified_labels([row.label for row in rows])
+            if len(longest := max(unified, key=len)) > limits.LABEL_CHARACTERS:
+                raise ReadError(f"{longest[:60]!r}... is too long for a label. Choose with label=.")
+            labels = np.array(unified)
+            notes += mergers[:10]
+        return Texts([row.text for row in rows], labels, is_test, text, label, skipped, notes)
+
+    def _origins(self, text: str | None, label: str | None, labelled: bool) -> list[str]:
+        """Notes on the columns, files and encodings that the rows came from."""
         notes = list(dict.fromkeys(self.notes))
         if text and label:
             notes.append(f"The texts come from the column {text!r}, and the labels from {label!r}.")
@@ -156,18 +177,7 @@ class _Reading:
             for encoding, count in self.encodings.items()
             if not re.fullmatch(r"utf-\S+", encoding)
         ]
-        is_test = labels = None
-        if {row.is_test for row in rows} == {False, True}:
-            rows.sort(key=lambda row: bool(row.is_test))
-            is_test = np.array([row.is_test for row in rows])
-            notes.append(f"By their paths, the last {is_test.sum():,} texts are a test set.")
-        if labelled:
-            unified, mergers = unified_labels([row.label for row in rows])
-            if len(longest := max(unified, key=len)) > limits.LABEL_CHARACTERS:
-                raise ReadError(f"{longest[:60]!r}... is too long for a label. Choose with label=.")
-            labels = np.array(unified)
-            notes += mergers[:10]
-        return Texts([row.text for row in rows], labels, is_test, text, label, skipped, notes)
+        return notes
 
 
 def read_texts(path: PathLike, text: Column = None, label: Column | Literal[False] = None) -> Texts:

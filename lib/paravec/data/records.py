@@ -35,6 +35,19 @@ def cell(value: Any) -> str:
 
 def read_json(content: str, wanted: list[str]) -> Table:
     """One JSON value, or many in a row."""
+    values = _json_values(content)
+    items = [
+        item for item in (_items(values[0]) if len(values) == 1 else values) if item is not None
+    ]
+    if items and all(isinstance(item, list) for item in items):
+        if not all(isinstance(inner, dict) for item in items for inner in item):
+            rows = [(number, list(map(cell, item))) for number, item in enumerate(items, 1)]
+            return tables.from_rows(rows, wanted)
+        items = [record for page in items for record in page]
+    return _from_records(item if isinstance(item, dict) else {"text": item} for item in items)
+
+
+def _json_values(content: str) -> list[Any]:
     decoder = json.JSONDecoder(strict=False, parse_int=str, object_pairs_hook=_without_repeats)
     values, position = [], 0
     try:
@@ -49,15 +62,7 @@ def read_json(content: str, wanted: list[str]) -> Table:
         ) from error
     except RecursionError:
         raise _too_deep() from None
-    items = [
-        item for item in (_items(values[0]) if len(values) == 1 else values) if item is not None
-    ]
-    if items and all(isinstance(item, list) for item in items):
-        if not all(isinstance(inner, dict) for item in items for inner in item):
-            rows = [(number, list(map(cell, item))) for number, item in enumerate(items, 1)]
-            return tables.from_rows(rows, wanted)
-        items = [record for page in items for record in page]
-    return _from_records(item if isinstance(item, dict) else {"text": item} for item in items)
+    return values
 
 
 def _skip(content: str, position: int) -> int:
