@@ -243,7 +243,4 @@ def dataset_status() -> list[Status]:
 
 def fetch_dataset(name: str) -> Path:
     """The path of a dataset's file, downloaded first if need be."""
-    entries = _everything()
-    if name not in entries:
-        raise ValueError(f"There is no dataset {name!r}. Choose from {', '.join(entries)}.")
-    return entries[name].fetch()[1]
+    return _everything()[name].fetch()[1]

@@ -164,18 +164,19 @@ def _label_problem(labels: pd.Series, folds: int) -> str:
     numbers = pd.to_numeric(sizes.index.str.replace(",", "."), errors="coerce")
     if len(sizes) == 1:
         return f"Every text has the label {_some(sizes.index)}. A comparison needs two classes."
-    measured = (numbers % 1 != 0).any() or usable.sum() < len(labels) / 2
+    mostly_rare = usable.sum() < len(labels) / 2
+    measured = (numbers % 1 != 0).any() or mostly_rare
     if len(sizes) > MOST_NUMERIC_CLASSES and numbers.notna().all() and measured:
         return (
             f"The labels are {len(sizes):,} different numbers ({_some(sizes.index)}), like "
             "measurements or ids. Group them into a few classes, or set label to another column."
         )
-    if usable.sum() < len(labels) / 2 and len(sizes) > len(labels) / 2:
+    if mostly_rare and len(sizes) > len(labels) / 2:
         return (
             f"There are {len(sizes):,} different labels for {len(labels):,} texts "
             f"({_some(sizes.index)}), like ids or titles. Set label to a column of classes."
         )
-    if len(usable) < 2 or usable.sum() < len(labels) / 2:
+    if len(usable) < 2 or mostly_rare:
         return (
             f"Only {len(usable):,} of the {len(sizes):,} classes have the {folds} texts that "
             f"{folds} folds need. Add texts, merge classes, or set fewer folds."
@@ -208,6 +209,6 @@ def _choose_held_out(own: OwnData, test: Dataset) -> None:
         own.held_out = np.flatnonzero(known & ~seen)
 
 
-def _some(labels: Any, most: int = 4) -> str:
+def _some(labels: Any) -> str:
     names = [f"“{label[:30]}”" for label in labels]
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" * (len(names) > most))
+    return ", ".join(names[:4]) + (f" and {len(names) - 4:,} more" if len(names) > 4 else "")
