@@ -61,12 +61,17 @@ def weakest(verdicts: Iterable[Verdict]) -> Verdict:
     return max(verdicts, key=list(Verdict).index)
 
 
+def near(value: float, printed: float) -> bool:
+    """Whether a value is within the tolerance of a printed one, rounding error aside."""
+    return round(abs(value - printed), 9) <= TOLERANCE
+
+
 def matches(estimate: Estimate, printed: float) -> Check:
     """The paper prints this value."""
     if math.isnan(printed):
         raise ValueError("The paper prints nothing for this cell, so there is nothing to match.")
     out_of_reach = not estimate.low - TOLERANCE <= printed <= estimate.high + TOLERANCE
-    verdict = _decide(_near(estimate.value, printed), out_of_reach)
+    verdict = _decide(near(estimate.value, printed), out_of_reach)
     return Check(
         "within 1 point", str(printed), str(estimate), estimate.basis, verdict, Verdict.INCONCLUSIVE
     )
@@ -117,7 +122,7 @@ def _directed(rule: str, sign: int, change: Estimate, printed: float | None) -> 
     low, high = sorted((sign * change.low, sign * change.high))
     direction = verdict = _decide(low > 0, high < 0)
     if printed is not None:
-        if direction is Verdict.REPRODUCED and not _near(change.value, printed):
+        if direction is Verdict.REPRODUCED and not near(change.value, printed):
             verdict = Verdict.SAME_DIRECTION
         if direction is Verdict.INCONCLUSIVE and high < sign * printed - TOLERANCE:
             verdict = Verdict.NOT_REPRODUCED
@@ -140,10 +145,6 @@ def _decide(confirmed: bool, refuted: bool) -> Verdict:
 
 def _direction_only(verdict: Verdict) -> Verdict:
     return Verdict.SAME_DIRECTION if verdict is Verdict.REPRODUCED else verdict
-
-
-def _near(value: float, printed: float) -> bool:
-    return round(abs(value - printed), 9) <= TOLERANCE
 
 
 def _signed(printed: float | None) -> str:

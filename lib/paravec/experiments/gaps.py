@@ -17,7 +17,7 @@ def explain_gaps(right: pd.Series, paper: pd.DataFrame, checks: pd.DataFrame) ->
         if (method, task) not in right:
             continue
         score = claims.accuracy(right[method, task])
-        if round(abs(score.value - value), 9) > claims.TOLERANCE:
+        if not claims.near(score.value, value):
             tried = checks[(checks["method"] == method) & (checks["task"] == task)]
             entries.append(
                 f"- **{literal(method)} on {literal(task)}**: {score}, against {value:g} printed. "
