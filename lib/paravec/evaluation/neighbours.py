@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.preprocessing import normalize
 
-from .classification import Split, tested
+from paravec.evaluation.classification import Split, tested
 
 BLOCK = 256  # test texts at a time
 

@@ -28,7 +28,7 @@ ROLES = {
     "user": "your own data",
 }
 # Where and how fast a notebook runs does not change its results. In and Out are IPython's.
-NOT_PARAMETERS = ("_", "PAPERMILL_"), {"output_dir", "jobs", "In", "Out"}
+NOT_PARAMETERS = {"output_dir", "jobs", "In", "Out"}
 SCREEN_DPI = 96
 
 
@@ -60,11 +60,12 @@ class Experiment:
         """Say which data the results come from. `demo_notice` replaces the usual one."""
         if any(dataset.role == "demo" for dataset in datasets) and "demo" not in self._roles(None):
             self.say(demo_notice or self._demo_notice())
-        self._datasets.update({dataset.name: dataset for dataset in datasets})
+        named = {dataset.name: dataset for dataset in datasets}
+        self._datasets |= named
         lines = [
             f"- **{literal(d.title)}**, {ROLES[d.role]}. Source: {literal(d.source).rstrip('.')}. "
             f"Fingerprint `{d.fingerprint[:12]}`."
-            for d in {dataset.name: dataset for dataset in datasets}.values()
+            for d in named.values()
         ]
         self.say("\n".join(lines))
 
@@ -204,11 +205,12 @@ class Experiment:
 
 
 def _parameters(namespace: Mapping[str, Any]) -> dict[str, Any]:
-    prefixes, names = NOT_PARAMETERS
     return {
         name: value
         for name, value in namespace.items()
-        if not name.startswith(prefixes) and name not in names and _is_plain(value)
+        if not name.startswith(("_", "PAPERMILL_"))
+        and name not in NOT_PARAMETERS
+        and _is_plain(value)
     }
 
 

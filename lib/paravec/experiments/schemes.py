@@ -83,7 +83,9 @@ def search_strengths(
         norm: int(np.clip(round(np.log10(start[norm])), POWERS[0], POWERS[-1]))
         for norm in ("L1", "L2")
     }
-    powers = {scheme: first[scheme[:2]] for scheme in schemes if penalised(scheme)}
+    for scheme in schemes:
+        penalised(scheme)  # a misspelt one fails here, before any training
+    powers = {scheme: first[scheme[:2]] for scheme in schemes}
     tried: dict[str, dict[int, Row]] = {scheme: {} for scheme in schemes}
     while powers:
         settings = [

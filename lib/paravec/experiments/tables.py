@@ -90,14 +90,13 @@ def _cells(frame: pd.DataFrame, digits: Digits) -> pd.DataFrame:
     """Every cell as text. A column "X sd" joins the column "X" as `mean ± sd`."""
     flat = _flat(frame)
     keys = flat.shape[1] - pd.DataFrame(frame).shape[1]
+    by_column, usual = (digits, 1) if isinstance(digits, Mapping) else ({}, digits)
     names, columns = [], []
     for position, (name, values) in enumerate(flat.items()):
         if name.endswith(" sd") and name.removesuffix(" sd") in flat:
             continue
-        chosen = digits.get(name) if isinstance(digits, Mapping) else digits
-        if position < keys and not (isinstance(digits, Mapping) and name in digits):
-            chosen = "g"  # a setting such as 0.001 must not be rounded like a score
-        spec = _format_spec(name, values, 1 if chosen is None else chosen)
+        # A setting in the index, such as 0.001, must not be rounded like a score.
+        spec = _format_spec(name, values, by_column.get(name, "g" if position < keys else usual))
         texts = [_text(value, spec) for value in values]
         if f"{name} sd" in flat:
             spreads = [_text(spread, spec.lstrip("+")) for spread in flat[f"{name} sd"]]

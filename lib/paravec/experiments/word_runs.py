@@ -12,7 +12,7 @@ from paravec.evaluation import analogies, similarity
 from paravec.evaluation.lookup import Lookup
 from paravec.evaluation.signs import mean_share, sign_profile, sign_profiles
 from paravec.evaluation.word_analogy import AnalogyScores
-from paravec.experiments.claims import Estimate, mean
+from paravec.experiments.intervals import Estimate, mean
 from paravec.models.word_vectors import WordVectors
 
 # The question that section 4.2 of the cluster-driven paper discusses.
