@@ -21,6 +21,7 @@ unlabelled_path = ""  # more texts of the same kind, for the vectors to learn fr
 metric = "accuracy"  # what to recommend by: accuracy, or macro_f1 if small classes matter as much
 folds = 5  # for cross-validation
 words = ""  # whose neighbours to list, with commas between; empty for typical words
+nonnegative = False  # True keeps vectors that have no negative entry, and many zeros
 ngrams = 1  # 2 lets the vectors learn word pairs too, which helps in scripts without spaces
 vector_size = 0  # 0 here and in the next three follows the size of the data, by the rule below
 epochs = 0  # passes over the texts
@@ -37,7 +38,7 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
-from paravec import SPPMI, ClusterDriven, ParagraphVector, Positivize
+from paravec import SPPMI, ClusterDriven, Corpus, ParagraphVector, Positivize, SparseCodes
 from paravec.data import encode_texts, tokenize
 from paravec.data.corpus import count_matrix
 from paravec.data.ids import NGRAM_JOINER
@@ -46,7 +47,7 @@ from paravec.experiments import Experiment, encode, explore, intervals, literal,
 from paravec.experiments.own_data import read_own_data
 from paravec.experiments.tables import to_csv
 from paravec.files import atomic_path, write_text
-from paravec.models.baselines import NBSVM, TfidfSVM
+from paravec.models.baselines import NBSVM, JoinedSVM, TfidfSVM, join
 from paravec.models.sppmi import LSA
 
 experiment = Experiment("your_data", globals())
@@ -88,6 +89,8 @@ documents = pd.concat(
 ).assign(tokens=lengths)
 scored, held_out = own.scored, len(own.main.texts) + own.held_out
 documents["scored"] = documents.index.isin([*scored, *held_out])
+learnable = (documents["part"] != "held-out").to_numpy()
+texts = documents["text"].tolist()
 
 sizes = documents.groupby("part", sort=False).agg(
     texts=("text", "size"),
@@ -148,9 +151,14 @@ experiment.say(
 # | PCD | the average of word vectors that were drawn together in pairs | the same |
 # | CCD | the average of word vectors that were drawn to each text's centroid | the same |
 # | CBOW + CCD | the same, with each word's local window counted too | the same |
+# | CCD on n-grams | CCD's average, over word pairs and triples as well as words | the same |
+# | CCD + NB n-grams | that vector, beside NBSVM's weighted words and pairs | linear SVM |
 #
-# Each kind of vector is scored as it is, and positivized: with its negative entries set to zero.
-# The list runs from the simplest method to the most costly. Add your own to it.
+# Each kind of vector is scored as it is, and in two non-negative forms: positivized, with its
+# negative entries set to zero, and as [sparse codes](extensions/nonnegative.ipynb), which are
+# learned so as to lose less. Those codes and the last two methods, from
+# [ngrams](extensions/ngrams.ipynb), go beyond the papers. The list runs from the simplest method to
+# the most costly. Add your own to it.
 
 # %%
 baselines = {"TF-IDF": TfidfSVM(), "NBSVM": NBSVM()}
@@ -163,7 +171,26 @@ models = {
     "CCD": ClusterDriven(**trained),
     "PCD": ClusterDriven(cluster="pairwise", positive=10, **trained),
     "CBOW + CCD": ClusterDriven(local="cbow", **trained),
+    "CCD on n-grams": ClusterDriven(ngrams=max(ngrams, 3), **trained),
 }
+JOINED = "CCD + NB n-grams"
+POSITIVIZED, CODES = ", positivized", ", sparse codes"
+
+
+def corpus_for(model: BaseEstimator) -> Corpus:
+    return encode(*learned_from, min_count=rare, ngrams=max(ngrams, model.ngrams))
+
+
+def transformer(form: str, model: BaseEstimator) -> BaseEstimator:
+    """The count-based models' columns are already in order of importance."""
+    if form == POSITIVIZED:
+        return Positivize()
+    return SparseCodes(ordered=isinstance(model, LSA | SPPMI))
+
+
+def in_form(form: str, model: BaseEstimator, vectors: np.ndarray) -> np.ndarray:
+    return transformer(form, model).fit(vectors[learnable]).transform(vectors) if form else vectors
+
 
 # %% [markdown]
 # ## The comparison
@@ -190,10 +217,12 @@ def score_baseline(model: BaseEstimator) -> dict:
     return {"forms": {"": score(counts, model)}}
 
 
-def score_vectors(model: BaseEstimator) -> dict:
-    vectors = clone(model).fit(corpus).transform(everything)
-    positive = Positivize().fit_transform(vectors)
-    return {"forms": {"": score(vectors), ", positivized": score(positive)}}
+def score_vectors(model: BaseEstimator, corpus: Corpus, joined: bool) -> dict:
+    vectors = clone(model).fit(corpus).transform(everything if corpus.ngrams == ngrams else texts)
+    forms = {form: score(in_form(form, model, vectors)) for form in ("", POSITIVIZED, CODES)}
+    if joined:
+        forms[JOINED] = score(join(counts, vectors), JoinedSVM(vector_size=vectors.shape[1]))
+    return {"forms": forms}
 
 
 # %%
@@ -213,16 +242,24 @@ if labelled:
         for name, model in models.items()
         for seed in (seeds if hasattr(model, "epochs") else [0])
     ]
-    results += sweep(score_vectors, [{"model": model} for *_, model in seeded], jobs=jobs)
+    grid = [
+        {"model": model, "corpus": corpus_for(model), "joined": name == "CCD on n-grams"}
+        for name, _, model in seeded
+    ]
+    results += sweep(score_vectors, grid, jobs=jobs)
     runs = experiment.runs(
-        {"method": name + form, "model": name, "seed": seed, "seconds": result["seconds"]} | scores
+        {"method": form if form == JOINED else name + form, "model": name, "seed": seed}
+        | {"seconds": result["seconds"]}
+        | scores
         for (name, seed, _), result in zip(plan + seeded, results, strict=True)
         for form, scores in result["forms"].items()
     )
 
 # %% [markdown]
 # Each interval counts the number of texts and the seeds together. Differences are paired text by
-# text, so two methods can differ clearly although their own intervals overlap.
+# text, so two methods can differ clearly although their own intervals overlap. They are taken from
+# the highest scorer among the baselines and the papers' methods, so a positive one is a gain from
+# going beyond the papers.
 
 
 # %%
@@ -258,10 +295,11 @@ if labelled:
     shares = by_text("predictions", truth)
     estimates = {method: intervals.percentage(values) for method, values in shares[metric].items()}
     best = max(estimates, key=lambda method: estimates[method].value)
+    usual = [m for m in estimates if "n-grams" not in m and not m.endswith(CODES)]
     majority = 100 * np.bincount(truth).max() / len(truth)
     experiment.table(
         "comparison",
-        score_table(shares, best),
+        score_table(shares, max(usual, key=lambda method: estimates[method].value)),
         f"{folds}-fold cross-validation on {len(scored):,} texts (%), with 95% intervals. "
         f"Always answering the largest class has an accuracy of {majority:.1f}.",
     )
@@ -332,18 +370,22 @@ if len(held_out):
 # ## A look at the vectors
 #
 # From here on the model is the recommended one. If that is a baseline, which has no dense vectors,
-# it is the highest scorer that has them; without labels it is CCD, and k-means supplies the groups.
+# it is the highest scorer among the papers' methods; without labels it is CCD, and k-means supplies
+# the groups. With `nonnegative`, it is the highest scorer among the non-negative forms.
 
 # %%
-method = "CCD"
-if labelled:
-    dense = [method for method in estimates if method not in baselines]
-    method = choice if choice in dense else max(dense, key=lambda m: estimates[m].value)
-name, positivized = method.removesuffix(", positivized"), method.endswith(", positivized")
-model = clone(models[name]).fit(corpus)
-vectors = model.transform(everything)
-if positivized:
-    vectors = Positivize().fit_transform(vectors)
+if not labelled:
+    method = "CCD" + CODES * nonnegative
+elif nonnegative or choice in baselines:
+    signless = [method for method in estimates if method.endswith((POSITIVIZED, CODES))]
+    dense = signless if nonnegative else [method for method in usual if method not in baselines]
+    method = max(dense, key=lambda m: estimates[m].value)
+else:
+    method = "CCD on n-grams" if choice == JOINED else choice
+name = method.removesuffix(POSITIVIZED).removesuffix(CODES)
+form = method.removeprefix(name)
+model = clone(models[name]).fit(corpus_for(models[name]))
+vectors = in_form(form, model, model.transform(texts))
 
 if labelled:
     shown, groups = scored, labels[scored]
@@ -423,8 +465,9 @@ with atomic_path(private / "vectors.npy") as scratch, scratch.open("wb") as file
 write_text(private / "documents.csv", "\ufeff" + to_csv(documents))  # the mark tells Excel: UTF-8
 
 kept = [
-    f"private/model.paravec: the {name} model"
-    + (". Apply paravec.Positivize() to what it returns." if positivized else "."),
+    f"private/model.paravec: the {name} model."
+    + (f" Apply paravec.{transformer(form, model)} to what it returns." if form else "")
+    + " Fit that first to its vectors of the main and unlabelled texts." * (form == CODES),
     f"private/vectors.npy: {len(vectors):,} × {vectors.shape[1]} text vectors ({method}).",
     "private/documents.csv: the text and label of each row of those vectors, with "
     + (f"the prediction of {choice}." if labelled else "its group."),

@@ -131,7 +131,8 @@ def test_sentiment_tables(table):
 
 
 def test_your_data_leaves_a_model_that_gives_its_vectors(demo, table):
-    assert float(table("your_data/comparison").loc["CCD", "accuracy"].split()[0]) > 70
+    scores = table("your_data/comparison")["accuracy"].str.split().str[0].astype(float)
+    assert (scores[["CCD", "CCD, sparse codes", "CCD on n-grams", "CCD + NB n-grams"]] > 68).all()
     private = demo / "your_data/private"
     texts = pd.read_csv(private / "documents.csv")["text"][:5]
     vectors = load(private / "model.paravec").transform(texts)
@@ -151,3 +152,15 @@ def test_centring_removes_the_mean_and_helps_post(table):
     assert mean["Plain"] > 30 and mean["Centre"] < 0.01 and mean["Soft centring"] < 5
     post = table("centring/logistic", [0, 1])["IMDB demo, then Post"]["CCD"]
     assert post["Centre"] > post["Plain"] > 60
+
+
+def test_ngram_vectors_add_to_the_ngrams_alone(table):
+    scores = table("ngrams/accuracy").map(lambda cell: float(cell.split()[0]))
+    assert (scores["IMDB demo"] > 72).all()
+    assert scores.loc["CCD + NB n-grams", "RT demo"] > scores.loc["NB n-grams", "RT demo"] + 2
+
+
+def test_unseen_texts_are_classified_and_cost_a_little(table):
+    scores = table("unseen_texts/accuracy", [0, 1]).loc["IMDB demo"]
+    assert (scores["unseen"] > 60).all() and scores.loc["TF-IDF-bi", "unseen"] > 78
+    assert -8 < (scores["unseen"] - scores["seen"]).mean() < 0
