@@ -230,7 +230,7 @@ def test_update_is_the_gradient_of_loss_and_penalty(name, penalty):
 @pytest.mark.parametrize("penalty", ["none", "l2"])
 @pytest.mark.parametrize("negative", [3, 8])
 def test_a_window_that_shares_negatives_matches_its_twin(negative, penalty):
-    terms = (Term(Source.NEIGHBOURS, C),)
+    terms = (Term(Source.SHARED_WINDOW, C),)
     objective = Objective(terms, window=3, negative=negative, sample=0, **PENALTIES[penalty])
     steps, expected, actual, _ = run(objective, [140, 1, 2], words=40, size=37, rate=0.01)
 

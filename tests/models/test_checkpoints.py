@@ -63,6 +63,7 @@ def bits(model):
     return {name: array.tobytes() for name, array in model.arrays_.items()}
 
 
+@pytest.mark.filterwarnings("ignore:.*both sides of a dot product")
 @pytest.mark.parametrize("penalty", [None, "l1", "l2", "project", "mean"])
 @pytest.mark.parametrize("model", MODELS, ids=repr)
 def test_a_resumed_fit_gives_the_same_bits(model, penalty, corpus, epochs, tmp_path):

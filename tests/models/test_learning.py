@@ -120,6 +120,16 @@ def test_projection_leaves_no_negative_entry_and_its_pull_adds_zeros(topics):
     assert zeros[0] < zeros[1] < 1
 
 
+def test_projection_covers_rows_that_subsampling_never_reached(topics):
+    model = small(ParagraphVector(penalty="project", penalty_strength=0, penalize="documents"))
+    assert model.set_params(sample=1e-9, epochs=1).fit(topics[0]).document_vectors_.min() == 0
+
+
+def test_projecting_both_sides_of_a_dot_product_warns(topics):
+    with pytest.warns(UserWarning, match="both sides"):
+        small(ParagraphVector(penalty="project")).fit(topics[0])
+
+
 def test_the_mean_penalty_centres_and_spares_empty_and_inferred_texts(topics):
     texts = [*topics[0], ""]
     with pytest.warns(UserWarning, match="empty"):

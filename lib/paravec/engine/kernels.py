@@ -44,7 +44,7 @@ def take_steps(
 ) -> float:
     """Carry out a plan and return its loss. Constant modes give each case a loop of its own."""
     mode, amount = rule_of(model.matrices[term["target"]], rate)
-    if term["source"] == Source.NEIGHBOURS:
+    if term["source"] == Source.SHARED_WINDOW:
         steps = _steps(model, term, plan, count, rate, Rule(mode, amount))
         return shared_steps(model, plan, piece, steps, count)
     if mode == FREE:

@@ -18,7 +18,7 @@ class Source(IntEnum):
     NEIGHBOUR = 2  # each window word's in turn, towards the centre word: skip-gram
     WINDOW = 3  # the window's mean, towards the centre word: CBOW
     WINDOW_AND_DOCUMENT = 4  # the same, with the document's vector in the mean: PV-DM
-    NEIGHBOURS = 5  # skip-gram with one set of targets for all the window's words; never frozen
+    SHARED_WINDOW = 5  # skip-gram with one set of targets for all the window's words; never frozen
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,12 @@ class Term:
     @property
     def uses_document(self) -> bool:
         return self.source in (Source.DOCUMENT, Source.WINDOW_AND_DOCUMENT)
+
+    @property
+    def matrices(self) -> set[Matrix]:
+        """Those on either side of its dot products."""
+        sources = {Matrix.WORDS} if self.source != Source.DOCUMENT else set()
+        return sources | {self.target} | ({Matrix.DOCUMENTS} if self.uses_document else set())
 
 
 @dataclass(frozen=True)

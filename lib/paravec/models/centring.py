@@ -14,7 +14,7 @@ from sklearn.base import (
 from sklearn.utils.validation import check_is_fitted
 
 from paravec.data import encode_texts
-from paravec.data.corpus import count_matrix
+from paravec.data.ids import count_matrix
 from paravec.data.tokenizers import Tokenizer
 
 from . import checks

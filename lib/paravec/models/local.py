@@ -12,7 +12,7 @@ from .neural import AveragingModel, NeuralModel
 WINDOW_SOURCES = {
     "cbow": Source.WINDOW,
     "skipgram": Source.NEIGHBOUR,
-    "skipgram-shared": Source.NEIGHBOURS,
+    "skipgram-shared": Source.SHARED_WINDOW,
 }
 WINDOW_RATES = {"cbow": 0.05, "skipgram": 0.025, "skipgram-shared": 0.025}  # as in word2vec
 

@@ -149,6 +149,12 @@ class NeuralModel(TextVectorizer):
                 f"penalize={self.penalize!r} changes no training: this model trains {trained}.",
                 stacklevel=5,
             )
+        if any(term.matrices <= set(objective.projected) for term in objective.terms):
+            warnings.warn(
+                'penalty="project" acts on both sides of a dot product here, which drives the '
+                'vectors to zero. Name one side, as in penalize=["documents"].',
+                stacklevel=5,
+            )
 
     def _fit(self, corpus: Corpus) -> dict[str, np.ndarray]:
         objective, schedule = self._objective(corpus.ngrams), self._schedule(self._seed())

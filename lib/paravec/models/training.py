@@ -14,7 +14,6 @@ from paravec.engine import (
     ENGINE_VERSION,
     Matrix,
     Objective,
-    Source,
     Trainer,
     aligned_rows,
     inference_visits,
@@ -25,6 +24,7 @@ from . import checks
 from .checkpoints import Checkpoint
 
 LARGEST_ENTRY = 100  # healthy vectors stay below about 10
+BLOCK_ROWS = 4096
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,7 @@ class Schedule:
 
 
 def used_matrices(objective: Objective) -> set[Matrix]:
-    used = {term.target for term in objective.terms}
-    if any(term.source != Source.DOCUMENT for term in objective.terms):
-        used.add(Matrix.WORDS)
-    if any(term.uses_document for term in objective.terms):
-        used.add(Matrix.DOCUMENTS)
-    return used
+    return {matrix for term in objective.terms for matrix in term.matrices}
 
 
 def train(
@@ -75,6 +70,8 @@ def train(
             _require_stable(matrices, objective, schedule)
             checkpoint.save(losses)
 
+    for matrix in objective.projected:  # a row may never be touched, and threads' merges overshoot
+        np.maximum(matrices[matrix], 0, out=matrices[matrix])
     del trainer, checkpoint  # they would keep the padded matrices alive
     return {matrix: _unpadded(matrices[matrix], size) for matrix in sorted(used)}, losses
 
@@ -133,16 +130,16 @@ def _describe(
 
 def _randomise(matrix: np.ndarray, size: int, random: np.random.RandomState) -> None:
     """Uniform in ±1/size, a block at a time so that no float64 copy of the whole is made."""
-    for first in range(0, len(matrix), 4096):
-        block = matrix[first : first + 4096, :size]
+    for first in range(0, len(matrix), BLOCK_ROWS):
+        block = matrix[first : first + BLOCK_ROWS, :size]
         block[:] = (2 * random.random_sample(block.shape) - 1) / size
 
 
 def _unpadded(matrix: np.ndarray, size: int) -> np.ndarray:
     """The first `size` columns, moved together in place. `matrix` is of no use afterwards."""
     packed = matrix.reshape(-1)[: len(matrix) * size].reshape(len(matrix), size)
-    for first in range(0, len(matrix), 4096):
-        packed[first : first + 4096] = matrix[first : first + 4096, :size]
+    for first in range(0, len(matrix), BLOCK_ROWS):
+        packed[first : first + BLOCK_ROWS] = matrix[first : first + BLOCK_ROWS, :size]
     return packed
 
 
