@@ -180,3 +180,10 @@ def test_wrong_paths_and_columns(tmp_path):
     (tmp_path / "a.txt").write_text("text\nhello")
     with pytest.raises(ReadError, match="Leave out the column"):
         stream_texts(tmp_path / "a.txt", "text")
+
+
+def test_a_stray_quote_does_not_swallow_the_rows_of_a_tab_separated_stream(tmp_path):
+    path = tmp_path / "texts.tsv"
+    path.write_text('text\tlabel\n"Well, no\ta\nfine\tb\nso he said"\tc\nlast\td\n')
+    with pytest.raises(ValueError, match="swallowed"):
+        list(stream_texts(path))

@@ -132,6 +132,8 @@ def _csv_column(path: Path, column: str) -> Iterator[str]:
         header = next(filter(any, reader), [])
         position = _position(header, column)
         for row in reader:
+            if separator == "\t" and any(_holds_rows(value, len(header)) for value in row):
+                raise csv.Error("a cell's opening quote has swallowed the rows after it")
             if len(row) == len(header):
                 yield row[position]
             elif "".join(row).strip():
@@ -139,8 +141,13 @@ def _csv_column(path: Path, column: str) -> Iterator[str]:
     except csv.Error as error:
         raise ReadError(
             f"The row that ends on line {reader.line_num:,} is broken: {error}. Put double quotes "
-            'around each text, and write a quote inside one as "".'
+            'around each text, and write a quote inside one as "". Or use read_texts.'
         ) from error
+
+
+def _holds_rows(value: str, columns: int) -> bool:
+    """In a file that quotes nothing, one text may start with a quote and a later one end so."""
+    return "\n" in value and value.count("\t") == value.count("\n") * (columns - 1)
 
 
 def _matches(header: Sequence[str], column: str) -> list[int]:
