@@ -98,10 +98,12 @@ def test_a_publish_killed_between_its_renames_still_guards_the_data(publish_run)
 
 
 def test_the_tour_is_not_published_with_another_ledger(publish_run):
-    Path("figures/one").mkdir(parents=True)
-    Path("figures/one/claims.json").write_text('[{"claim": "not in this batch"}]')
+    Path("runs/one").mkdir(parents=True)
+    Path("runs/one/claims.json").write_text('[{"claim": "unpublished", "verdict": "reproduced"}]')
     with pytest.raises(NotPublished, match="not those in figures/"):
         publish_run("start_here")
+    Path("runs/one/claims.json").unlink()  # alone, it shows the published ledger
+    assert "start_here.ipynb" in publish_run("start_here")
 
 
 def test_only_whole_paths_are_replaced():

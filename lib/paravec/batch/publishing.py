@@ -63,10 +63,12 @@ def publish(workspace: Workspace, task: Task, results: Results, *, force: bool) 
     if retired.exists() and not target.exists():  # killed between the two renames below
         retired.rename(target)
     _check_data(_data(source), _data(target), force)
-    if task.name == LAST and ledger.read_claims(results.root) != ledger.read_claims(figures):
+    shown = ledger.read_claims(results.root) if task.name == LAST else []
+    # With no verdicts beside it, it shows the published ledger.
+    if any(claim["verdict"] for claim in shown) and shown != ledger.read_claims(figures):
         raise NotPublished(
             f"it shows the claims in {results.root}, which are not those in figures/. "
-            "Run and publish all the notebooks together."
+            "Run and publish all the notebooks together, or run it alone with an empty --out."
         )
     for leftover in (staged, retired):
         shutil.rmtree(leftover, ignore_errors=True)
