@@ -36,7 +36,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
 from sklearn.cluster import KMeans
-from sklearn.preprocessing import normalize
+from sklearn.preprocessing import FunctionTransformer, normalize
 
 from paravec import SPPMI, ClusterDriven, Corpus, ParagraphVector, Positivize, SparseCodes
 from paravec.data import encode_texts, tokenize
@@ -159,6 +159,9 @@ experiment.say(
 # learned so as to lose less. Those codes and the last two methods, from
 # [ngrams](extensions/ngrams.ipynb), go beyond the papers. The list runs from the simplest method to
 # the most costly. Add your own to it.
+#
+# [Centring and SIF](extensions/centring.ipynb) have no rows, since neither gained a point under
+# this classifier. Centring does help cosines, so the search for nearest texts below uses it.
 
 # %%
 baselines = {"TF-IDF": TfidfSVM(), "NBSVM": NBSVM()}
@@ -181,15 +184,11 @@ def corpus_for(model: BaseEstimator) -> Corpus:
     return encode(*learned_from, min_count=rare, ngrams=max(ngrams, model.ngrams))
 
 
-def transformer(form: str, model: BaseEstimator) -> BaseEstimator:
+def transformer(form: str, model: BaseEstimator, vectors: np.ndarray) -> BaseEstimator:
     """The count-based models' columns are already in order of importance."""
-    if form == POSITIVIZED:
-        return Positivize()
-    return SparseCodes(ordered=isinstance(model, LSA | SPPMI))
-
-
-def in_form(form: str, model: BaseEstimator, vectors: np.ndarray) -> np.ndarray:
-    return transformer(form, model).fit(vectors[learnable]).transform(vectors) if form else vectors
+    codes = SparseCodes(ordered=isinstance(model, LSA | SPPMI))
+    made = {"": FunctionTransformer(), POSITIVIZED: Positivize(), CODES: codes}[form]
+    return made.fit(vectors[learnable])
 
 
 # %% [markdown]
@@ -219,7 +218,10 @@ def score_baseline(model: BaseEstimator) -> dict:
 
 def score_vectors(model: BaseEstimator, corpus: Corpus, joined: bool) -> dict:
     vectors = clone(model).fit(corpus).transform(everything if corpus.ngrams == ngrams else texts)
-    forms = {form: score(in_form(form, model, vectors)) for form in ("", POSITIVIZED, CODES)}
+    forms = {
+        form: score(transformer(form, model, vectors).transform(vectors))
+        for form in ("", POSITIVIZED, CODES)
+    }
     if joined:
         forms[JOINED] = score(join(counts, vectors), JoinedSVM(vector_size=vectors.shape[1]))
     return {"forms": forms}
@@ -294,8 +296,8 @@ def score_table(shares: dict, reference: str) -> pd.DataFrame:
 if labelled:
     shares = by_text("predictions", truth)
     estimates = {method: intervals.percentage(values) for method, values in shares[metric].items()}
-    best = max(estimates, key=lambda method: estimates[method].value)
-    usual = [m for m in estimates if "n-grams" not in m and not m.endswith(CODES)]
+    eligible = [method for method in estimates if not method.endswith(CODES)]
+    usual = [method for method in eligible if "n-grams" not in method]
     majority = 100 * np.bincount(truth).max() / len(truth)
     experiment.table(
         "comparison",
@@ -313,11 +315,13 @@ if labelled:
 # ## The recommendation
 #
 # The rule: of the methods that cross-validation cannot tell from the highest scorer, take the
-# simplest. Held-out scores play no part in it.
+# simplest. Held-out scores play no part in it. Nor do sparse codes, which add a step and no
+# information: set `nonnegative` if you need them.
 
 # %%
 if labelled:
-    behind = {m: intervals.paired(shares[metric][best], v) for m, v in shares[metric].items()}
+    best = max(eligible, key=lambda method: estimates[method].value)
+    behind = {m: intervals.paired(shares[metric][best], shares[metric][m]) for m in eligible}
     level = [method for method, gap in behind.items() if gap.low <= 0]
     choice = level[0]
     advice = [
@@ -333,7 +337,7 @@ if labelled:
     if len(level) == 1:
         advice += ["Its lead over every other method is outside the interval."]
     f1 = shares["macro_f1"]
-    fairest = max(f1, key=lambda method: f1[method].mean())
+    fairest = max(eligible, key=lambda method: f1[method].mean())
     if (fairer := intervals.paired(f1[fairest], f1[choice])).low > 0:
         advice += [f"If small classes matter, see {fairest}, which gains {fairer} in macro-F1."]
     guessing = 100.0 * (truth == np.bincount(truth).argmax())
@@ -385,7 +389,9 @@ else:
 name = method.removesuffix(POSITIVIZED).removesuffix(CODES)
 form = method.removeprefix(name)
 model = clone(models[name]).fit(corpus_for(models[name]))
-vectors = in_form(form, model, model.transform(texts))
+signed = model.transform(texts)
+after = transformer(form, model, signed)
+vectors = after.transform(signed)
 
 if labelled:
     shown, groups = scored, labels[scored]
@@ -459,15 +465,17 @@ experiment.table("nearest_texts", table, "A few texts, each with its nearest.", 
 # %%
 private = experiment.folder / "private"
 model.save(private / "model.paravec")
+if form == CODES:
+    after.save(private / "codes.paravec")
 word_vectors.save_word2vec_format(private / "word_vectors.txt")
 with atomic_path(private / "vectors.npy") as scratch, scratch.open("wb") as file:
     np.save(file, vectors)
 write_text(private / "documents.csv", "\ufeff" + to_csv(documents))  # the mark tells Excel: UTF-8
 
+STEPS = {POSITIVIZED: "Positivize()", CODES: 'SparseCodes.load("private/codes.paravec")'}
 kept = [
     f"private/model.paravec: the {name} model."
-    + (f" Apply paravec.{transformer(form, model)} to what it returns." if form else "")
-    + " Fit that first to its vectors of the main and unlabelled texts." * (form == CODES),
+    + (f" Apply paravec.{STEPS[form]} to what it returns." if form else ""),
     f"private/vectors.npy: {len(vectors):,} × {vectors.shape[1]} text vectors ({method}).",
     "private/documents.csv: the text and label of each row of those vectors, with "
     + (f"the prediction of {choice}." if labelled else "its group."),

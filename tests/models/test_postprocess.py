@@ -139,3 +139,13 @@ def test_sif_follows_its_definition_on_seen_and_unseen_texts():
 def test_bad_settings_are_named(transformer, X, error, message):
     with pytest.raises(error, match=message):
         transformer.fit(X)
+
+
+def test_saved_sparse_codes_give_the_same_codes(tmp_path):
+    vectors = np.random.default_rng(0).standard_normal((60, 5), np.float32)
+    codes = SparseCodes(decay=np.float64(0.5), ordered=True).fit(vectors)
+    codes.save(tmp_path / "codes")
+    loaded = SparseCodes.load(tmp_path / "codes")
+    assert loaded.get_params() == codes.get_params()
+    np.testing.assert_array_equal(loaded.transform(vectors), codes.transform(vectors))
+    assert len(loaded.get_feature_names_out()) == 5

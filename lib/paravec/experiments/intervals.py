@@ -140,7 +140,8 @@ def spearman_difference(human: ArrayLike, scores_a: ArrayLike, scores_b: ArrayLi
     known = ~np.isnan(a + b).any(axis=0)
     ratings = np.asarray(human, dtype=float)[known]
     shares = _jackknife(ratings, a[:, known]) - _jackknife(ratings, b[:, known])
-    return replace(mean(shares), signed=True)
+    lopsided = len(a) > min(len(_rows(scores_a)), len(_rows(scores_b)))
+    return replace(mean(shares), signed=True, one_side_once=lopsided)
 
 
 def _jackknife(ratings: np.ndarray, rows: np.ndarray) -> np.ndarray:

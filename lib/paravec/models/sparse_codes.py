@@ -11,9 +11,14 @@ share of zeros.
 """
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin
+from sklearn.utils.validation import check_is_fitted
+
+from paravec.data.arrays import read_arrays, write_arrays
+from paravec.files import PathLike
 
 from . import checks
 from .centring import principal_axes
@@ -23,6 +28,8 @@ RIDGE = 0.01  # keeps a code unique when rows of D are nearly dependent
 MOST_ROWS = 8000  # the dictionary is learned from a sample
 ROTATIONS, REFITS, SETTLINGS = 30, 30, 6  # rounds with D orthogonal, then free, then fixed
 STEPS_IN_A_ROUND, STEPS = 6, 50
+FORMAT_VERSION = 1
+_STORED = ("mean", "axes", "components", "thresholds")
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -42,6 +49,23 @@ class SparseCodes(ClassNamePrefixFeaturesOutMixin, PostProcessor):
     ordered: bool = False
     orthogonal: bool = False
     random_state: int = 0
+
+    def save(self, path: PathLike) -> None:
+        """Write one file, atomically. A new fit on nearly the same rows gives other codes."""
+        check_is_fitted(self)
+        parameters = {name: np.asarray(value).item() for name, value in self.get_params().items()}
+        arrays = {name: getattr(self, f"{name}_") for name in _STORED}
+        write_arrays(path, "dictionary", FORMAT_VERSION, parameters, arrays)
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Open what `save` wrote."""
+        _, parameters, arrays = read_arrays(path, "dictionary", FORMAT_VERSION)
+        codes = cls(**parameters)
+        for name in _STORED:
+            setattr(codes, f"{name}_", arrays[name])
+        codes.n_features_in_ = codes._n_features_out = len(arrays["mean"])
+        return codes
 
     def _learn(self, matrix: np.ndarray) -> None:
         zeros = checks.number("zeros", self.zeros, high=0.95)
