@@ -45,11 +45,8 @@ GRIDS = {
     "table1_distance_measures": ("learning_rates", "rates"),
     "table5_sentiment": ("global_weights", "choosing λ"),
 }
-# A group of settings for one large model, and the cells that mark its rows in runs.csv.
-GROUPS = {
-    "centring": ("word_settings", {"word training", "words"}),
-    "ngrams": ("final", {"final"}),
-}
+# The cells in runs.csv that mark the rows of a notebook's large models.
+LARGE = {"centring": {"word training"}, "ngrams": {"final", "training companions"}}
 DEFAULTS = {"window": 5, "negative": 5, "ngrams": 1, "sample": 1e-3, "epochs": 10}
 
 Settings = dict[str, Any]
@@ -59,7 +56,7 @@ def projections(measured: Measured) -> Iterator[tuple[str, str, str, str]]:
     """Each notebook's name, standard hours, projected hours, and projected GB for one run."""
     for task in plan(Workspace(ROOT), "paper"):
         paper = {name: p.default for name, p in task.parameters.items()} | task.settings
-        largest = _grouped(task.name, paper) if task.name in GROUPS else paper
+        largest = _large_model(task.name, paper) if task.name in LARGE else paper
         folder, hours = ROOT / "figures" / task.name, ("not published", "")
         if (folder / "runs.csv").is_file():
             published = json.loads((folder / "provenance.json").read_text("utf-8"))
@@ -77,8 +74,8 @@ def _seconds(folder: Path, standard: Settings, paper: Settings, measured: Measur
     name, total = folder.name, 0.0
     grid, stage = GRIDS.get(name, ("", ""))
     for seconds, row in distinct.items():
-        if name in GROUPS and GROUPS[name][1].intersection(row.values()):
-            before, after, runs = _grouped(name, standard), _grouped(name, paper), 1.0
+        if LARGE.get(name, set()).intersection(row.values()):
+            before, after, runs = _large_model(name, standard), _large_model(name, paper), 1.0
         else:
             before, after = standard, paper
             runs = len(paper.get("seeds", [])) or paper.get("repeats") or 1
@@ -88,8 +85,11 @@ def _seconds(folder: Path, standard: Settings, paper: Settings, measured: Measur
     return total
 
 
-def _grouped(name: str, settings: Settings) -> Settings:
-    return {"dataset": settings.get("word_dataset")} | settings[GROUPS[name][0]]
+def _large_model(name: str, settings: Settings) -> Settings:
+    """Its own settings. The companions of `ngrams` are taken to grow as its final model does."""
+    if name == "ngrams":
+        return settings["final"]
+    return {k.removeprefix("word_"): v for k, v in settings.items() if k.startswith("word_")}
 
 
 def _work(settings: Settings, measured: Measured) -> float:
