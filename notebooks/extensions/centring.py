@@ -6,9 +6,10 @@
 # leaves the study of post-processing to future work. This notebook runs them beside the paper's own
 # Post, $\max(x, 0)$, and in front of it.
 #
-# There is a reason to expect the order to matter. Trained vectors lie around a mean that is far
-# from zero, so a dimension can be negative for nearly every text, and Post then erases it whole.
-# Once centred, every dimension keeps its upper half.
+# There is a reason to expect the order to matter. If vectors lie around a mean that is far from
+# zero, a dimension can be negative for nearly every text, and Post then erases it whole. Once
+# centred, every dimension keeps its upper half. We count such dimensions for averaged word vectors
+# (CCD) as well as for the paper's PV-DBOW, since the two need not be alike in this.
 
 # %% tags=["parameters"]
 # Each inner list is trained as one corpus. Its first dataset is classified; the rest add text.
@@ -112,8 +113,8 @@ def soft(matrix: str, weight: float) -> dict:
 #
 # As in the paper, vectors are trained on all the texts, test texts included, and never see a label.
 # Nor does any method. Two classifiers read them. Logistic regression standardises its input, so
-# centring alone cannot change it, and it can undo variance normalisation. The nearest training text
-# by cosine can undo nothing.
+# centring alone moves it only within the solver's tolerance, and it can undo variance
+# normalisation. The nearest training text by cosine can undo nothing.
 
 # %%
 corpora = [encode(*group) for group in groups]
@@ -210,8 +211,9 @@ experiment.table(
 )
 
 # %% [markdown]
-# One strength cannot speak for soft centring as a whole. Here are others, on the first dataset and
-# seed, scored on 30% of its training texts.
+# The rows for soft centring above have one `strength`, high enough to remove PV-DBOW's mean, and
+# any loss there belongs to that setting. Here are gentler ones, on the first dataset and seed,
+# scored on 30% of its training texts.
 
 # %%
 labels = [

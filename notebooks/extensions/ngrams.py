@@ -24,6 +24,7 @@ changes = [{"ngrams": 1}, {"vector_size": 32}, {"measure": "cosine"}]  # ours: e
 final = {"ngrams": 2, "vector_size": 32, "epochs": 10}  # ours: the long training
 scales = [0.5, 1.0]  # ours: lengths to try for the vector, beside NB-weighted n-grams of length 1
 svm_cs = [0.5, 0.15]  # ours: the SVM's C. The scales are tried at the first
+sparse_cs = [0.5, 2.0]  # ours: its C for the n-grams alone
 companions = [{"ngrams": 1, "vector_size": 16, "measure": "cosine"}]  # ours: more to join to it
 validation_folds = 3  # ours
 n_folds = 3  # paper: 10, for a dataset that comes with no split
@@ -96,7 +97,7 @@ def score_dense(vectors: np.ndarray, labels: np.ndarray, splits: list[Split]) ->
 
 
 def validate(names: list[str], trainings: list[dict], stage: str) -> pd.DataFrame:
-    """Score every pooling of each training, whose first vectors are those of `train`."""
+    """Score every pooling of each training, whose first vectors must be those of `train`."""
     rows, grid = [], []
     for name, training in zip(names, trainings, strict=True):
         for pooling, vectors in training["vectors"].items():
@@ -122,12 +123,13 @@ if extra:
 # ## Stage 2: a long training
 #
 # Long trainings are too costly to search, so `final` is set by hand, to take more of what helps
-# for its cost. The table shows it on the same folds. As in the paper it reads every text, test texts included,
-# and no label. The small datasets' texts are among them, so this one model serves all.
+# for its cost. The table shows it on the same folds. As in the paper it reads every text, test
+# texts included, and no label. The small datasets' texts are among them, so one model serves all.
 
 # %%
 [long] = train_vectors([final], large, *small, *extra)
-search = validate([*names, "final"], [*trainings, long], "vectors")
+in_train = {name: rows[np.flatnonzero(~large.is_test)] for name, rows in long["vectors"].items()}
+search = validate([*names, "final"], [*trainings, long | {"vectors": in_train}], "vectors")
 
 POOLINGS = list(long["vectors"])
 right = search.set_index(["setting", "pooling"])["correct"]
@@ -169,7 +171,7 @@ experiment.figure(
 # Here $b$ marks the text's words, pairs and triples, $r$ holds their naive Bayes log-count ratios
 # (see [Table 5](../cluster_driven/table5_sentiment.ipynb)), and $z$ is the standardised vector, of
 # $d$ dimensions. The ratios use labels, so they are fitted inside each fold. The scale $s$ is
-# chosen first (at 0 the n-grams stand alone), and then the SVM's $C$.
+# chosen first, and then the SVM's $C$. At $s = 0$ the n-grams stand alone, with a $C$ of their own.
 #
 # Some other ways were tried on the standard profile's folds, did no better, and are not run here:
 # adding two classifiers' scores, pooling by the ratios, taking their square roots, leaving each
@@ -212,12 +214,12 @@ def best_of(tried: list[dict]) -> dict:
 
 
 vectors = by_dataset(long)
-alone = {"scale": 0.0, "C": svm_cs[0]}
-tried = validate_joined([alone, *(alone | {"scale": scale} for scale in scales)], vectors)
-tried += validate_joined([best_of(tried[1:]) | {"C": C} for C in svm_cs[1:]], vectors)
-chosen = best_of(tried[1:])
+unjoined = validate_joined([{"scale": 0.0, "C": C} for C in sparse_cs], vectors)
+tried = validate_joined([{"scale": scale, "C": svm_cs[0]} for scale in scales], vectors)
+tried += validate_joined([best_of(tried) | {"C": C} for C in svm_cs[1:]], vectors)
+alone, chosen = best_of(unjoined), best_of(tried)
 
-joined = experiment.runs(tried, "joining")
+joined = experiment.runs(unjoined + tried, "joining")
 joined["less the vector alone"] = [
     str(claims.difference(correct, right["final", pooling])) for correct in joined["correct"]
 ]
@@ -317,9 +319,9 @@ experiment.figure(
 # %% [markdown]
 # ## The verdicts
 #
-# The goals concern the last of our rows, which validation chose. A goal is a figure on a fixed test set, so it is met if our
-# figure reaches it. The interval beside it says how far another sample of texts could move that
-# figure. A gain needs its whole interval above zero.
+# The goals concern the last of our rows, which validation chose. A goal is a figure on a fixed test
+# set, so it is met if our figure reaches it. The interval beside it says how far another sample of
+# texts could move that figure. A gain needs its whole interval above zero.
 
 # %%
 if "IMDB" in best_printed:

@@ -387,7 +387,9 @@ experiment.say(
 # Multinomial naive Bayes, χ² feature selection and NMF all refuse a negative entry. Naive Bayes
 # classifies by itself. The other two reduce the vectors to a fifth of their dimensions, for
 # logistic regression to classify: χ² keeps the best fifth of whatever width it is given, so it
-# keeps twice as many under Split signs. None is tuned, and NMF stops at 100 iterations.
+# keeps twice as many under Split signs. None is tuned, and NMF stops at 100 iterations. That can
+# be too few under Shift, whose offset may dwarf the differences between texts: a score near chance
+# there is a failed fit, since Shift loses nothing.
 
 # %%
 fed = runs[runs["dataset"].isin(leads) & (runs["scheme"] != "Signed")]

@@ -15,6 +15,7 @@ changes:
 final: {ngrams: 3, vector_size: 500, epochs: 40}
 scales: [0.25, 0.5, 1.0]
 svm_cs: [0.5, 0.15, 0.05]
+sparse_cs: [0.5, 2.0, 8.0]
 companions:
   - {ngrams: 1, vector_size: 300, epochs: 40}
   - {ngrams: 3, vector_size: 300, epochs: 40, measure: cosine}
