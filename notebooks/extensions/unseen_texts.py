@@ -270,6 +270,7 @@ experiment.claim(
     "Every method loses under a point when the test texts are unseen",
     "ours",
     {f"{m}, {title}": claims.no_worse(change[title, m]) for title in datasets for m in MODELS},
+    data=loaded,
 )
 for title, (whole, _, _) in datasets.items():
     experiment.claim(
@@ -288,6 +289,7 @@ experiment.claim(
         title: claims.no_worse(claims.difference(after[title, "CCD"], after[title, "PV-DBOW"]))
         for title in datasets
     },
+    data=loaded,
 )
 
 # %% [markdown]

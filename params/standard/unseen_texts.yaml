@@ -7,3 +7,4 @@ vector_size: 100
 epochs: 20
 min_count: 5
 sppmi_min_count: 100
+seeds: [0, 1, 2]
