@@ -12,4 +12,4 @@ pairwise_epochs: 30
 positive: 30
 min_count: 5  # the authors keep every word, which takes half as long again
 seeds: [0, 1, 2]
-costly_seeds: [0, 1, 2]
+costly_seeds: [0]
