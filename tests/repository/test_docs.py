@@ -26,15 +26,16 @@ def test_the_readmes_findings_are_the_published_ones():
     readme = (ROOT / "README.md").read_text("utf-8")
     findings = readme.partition("## Findings")[2].partition("\n## ")[0]
     assert re.search(r"\*\*.+\*\*", findings)[0] in (ROOT / "figures/claims.md").read_text("utf-8")
-    rows = re.findall(r"^\| \[.*\]\((.*)\) \| (.*) \| (.*) \| (.*) \|$", findings, re.MULTILINE)
-    assert len(rows) == findings.count("\n|") - 2
-    for notebook, *shown in rows:
+    rows = re.findall(r"^\| \[.*\]\((.*)\) \| (.*) \|$", findings, re.MULTILINE)
+    assert len(rows) == findings.count("\n|") - 2 * findings.count("\n|---")
+    for notebook, shown in rows:
         claims = json.loads((ROOT / notebook).with_name("claims.json").read_text("utf-8"))
         cells = [cell for claim in claims for cell in claim["cells"]]
-        assert shown in [[c["printed"] or "in words", c["measured"], c["verdict"]] for c in cells]
+        whole = [f"{c['printed'] or 'in words'} | {c['measured']} | {c['verdict']}" for c in cells]
+        assert shown in whole + [cell["measured"] for cell in cells]
 
 
 def test_the_readmes_speed_is_the_benchmarks():
     table = (ROOT / "docs/performance.md").read_text("utf-8")
-    ratios = [float(x) for x in re.findall(r"\| 1 \| (?:list|file) \|.* ([\d.]+)×", table)]
+    ratios = [float(x) for x in re.findall(r"\| 1 \| gensim .* ([\d.]+)×", table)]
     assert f"{min(ratios)} to {int(max(ratios))} times" in (ROOT / "README.md").read_text("utf-8")
