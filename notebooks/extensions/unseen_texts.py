@@ -248,6 +248,7 @@ for ax, title in zip(axes[0], datasets, strict=True):
         ax.plot([seconds, seconds], [score.low, score.high], color=colour, linewidth=1)
         ax.plot(seconds, score.value, marker, color=colour, markersize=7, label=method)
     ax.set(title=title, xscale="log", xlabel="training time (CPU seconds)", ylabel="accuracy (%)")
+    ax.xaxis.set_major_locator(plt.LogLocator(subs=(1, 2, 5)))
 fig.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside right center")
 experiment.figure(
     "time", fig, "Accuracy on unseen texts, with 95% intervals. Black marks use no vectors."
