@@ -38,4 +38,4 @@ def test_the_readmes_findings_are_the_published_ones():
 def test_the_readmes_speed_is_the_benchmarks():
     table = (ROOT / "docs/performance.md").read_text("utf-8")
     ratios = [float(x) for x in re.findall(r"\| 1 \| gensim .* ([\d.]+)×", table)]
-    assert f"{min(ratios)} to {int(max(ratios))} times" in (ROOT / "README.md").read_text("utf-8")
+    assert f"{min(ratios)} to {max(ratios)} times" in (ROOT / "README.md").read_text("utf-8")
