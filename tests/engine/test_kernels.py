@@ -227,34 +227,6 @@ def test_update_is_the_gradient_of_loss_and_penalty(name, penalty):
     assert steepest > 0.2
 
 
-@pytest.mark.parametrize("penalty", ["none", "l2"])
-@pytest.mark.parametrize("negative", [3, 8])
-def test_a_window_that_shares_negatives_matches_its_twin(negative, penalty):
-    terms = (Term(Source.SHARED_WINDOW, C),)
-    objective = Objective(terms, window=3, negative=negative, sample=0, **PENALTIES[penalty])
-    steps, expected, actual, _ = run(objective, [140, 1, 2], words=40, size=37, rate=0.01)
-
-    def penalise(rows, rate):
-        for m, i in rows:
-            expected[m][i] -= rate * objective.strengths[m] * 2 * np.minimum(expected[m][i], 0)
-
-    for _, rate, sources, targets in steps:
-        words = [i for _, i in sources]
-        for first in range(0, len(targets), BLOCK):
-            places = [k for k in range(first, len(targets))[:BLOCK] if targets[k]]
-            contexts, signs = [targets[k][1] for k in places], np.where(places, -1, 1)
-            s, t = expected[W][words], expected[C][contexts]
-            g = rate * signs / (1 + np.exp(np.floor(signs * (s @ t.T) * 64 + 0.5) / 64))
-            for k, context in enumerate(contexts):  # one drawn twice has moved by its second turn
-                t[k] = expected[C][context]
-                expected[C][context] += g[:, k] @ s
-            np.add.at(expected[W], words, g @ t)
-            penalise([targets[k] for k in places], rate)
-        penalise(sources, rate)
-    for ours, twin in zip(actual, expected, strict=True):
-        np.testing.assert_allclose(ours, twin, atol=1e-4)
-
-
 def test_the_mean_penalty_moves_rows_together_down_its_gradient():
     terms, rate = tuple(TERMS["ccd"]), 1e-3
     plain = run(Objective(terms, sample=0), [50], words=6, size=3, rate=rate)[2]

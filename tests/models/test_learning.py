@@ -15,7 +15,6 @@ MODELS = [
     ParagraphVector(architecture="dm"),
     Word2Vec(),
     Word2Vec(architecture="skipgram"),
-    Word2Vec(architecture="skipgram-shared"),
     ClusterDriven(),
     ClusterDriven(measure="squared", pooling="paragraph", epochs=40),
     ClusterDriven(measure="cosine", pooling="paragraph"),

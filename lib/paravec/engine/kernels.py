@@ -12,7 +12,7 @@ from .sampling import scramble, subsample
 from .sharing import merge, rows_due
 from .simd import pointer
 from .update import FREE, FROZEN, L1, L2, PROJECT, Rule, Steps, penalise, rule_of, update
-from .windows import mean_steps, shared_steps
+from .windows import mean_steps
 
 
 @kernel
@@ -44,9 +44,6 @@ def take_steps(
 ) -> float:
     """Carry out a plan and return its loss. Constant modes give each case a loop of its own."""
     mode, amount = rule_of(model.matrices[term["target"]], rate)
-    if term["source"] == Source.SHARED_WINDOW:
-        steps = _steps(model, term, plan, count, rate, Rule(mode, amount))
-        return shared_steps(model, plan, piece, steps, count)
     if mode == FREE:
         return _take_steps(model, term, plan, piece, count, rate, Rule(FREE, amount))
     if mode == L1:
@@ -62,7 +59,9 @@ def take_steps(
 def _take_steps(
     model: Model, term: np.void, plan: Plan, piece: Piece, count: int, rate: np.float32, rule: Rule
 ) -> float:
-    steps = _steps(model, term, plan, count, rate, rule)
+    noise, table = noise_of(model, term, plan, count), pointer(model.losses[term["measure"]])
+    targets, signs = pointer(plan.targets), term["signs"]
+    steps = Steps(targets, noise.places, signs, noise.blank, table, rate, model.size, rule, noise)
     if term["source"] == Source.WINDOW or term["source"] == Source.WINDOW_AND_DOCUMENT:
         return mean_steps(model, plan, piece, steps, count, term["source"] != Source.WINDOW)
     matrix = Matrix.DOCUMENTS.value if term["source"] == Source.DOCUMENT else Matrix.WORDS.value
@@ -75,12 +74,3 @@ def _take_steps(
         loss += update(steps, step, sources[step], sources[step])
         penalise(steps, sources[step], source_rule)
     return loss
-
-
-@inline
-def _steps(
-    model: Model, term: np.void, plan: Plan, count: int, rate: np.float32, rule: Rule
-) -> Steps:
-    noise, table = noise_of(model, term, plan, count), pointer(model.losses[term["measure"]])
-    targets, signs = pointer(plan.targets), term["signs"]
-    return Steps(targets, noise.places, signs, noise.blank, table, rate, model.size, rule, noise)

@@ -18,7 +18,6 @@ class Source(IntEnum):
     NEIGHBOUR = 2  # each window word's in turn, towards the centre word: skip-gram
     WINDOW = 3  # the window's mean, towards the centre word: CBOW
     WINDOW_AND_DOCUMENT = 4  # the same, with the document's vector in the mean: PV-DM
-    SHARED_WINDOW = 5  # skip-gram with one set of targets for all the window's words; never frozen
 
 
 @dataclass(frozen=True)

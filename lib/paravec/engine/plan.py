@@ -26,8 +26,6 @@ class Plan(NamedTuple):
     sources: np.ndarray  # each step's source row; for a whole window, its radius
     targets: np.ndarray  # each step's target rows (see negatives.py), positives first, in blocks
     window: np.ndarray  # the rows of the current window
-    scores: np.ndarray  # each of those rows' z for a block of targets
-    slopes: np.ndarray  # and its g
     rows: np.ndarray  # a blank row, a window's mean, and the mean's gradient
 
 
@@ -61,8 +59,6 @@ def empty_plan(objective: Objective, width: int) -> Plan:
         sources=np.zeros(steps + 1, np.int64),
         targets=np.zeros((steps + EARLY) * places, np.int64),
         window=np.zeros(span + 2, np.int64),
-        scores=aligned_rows(span, LANES),
-        slopes=np.zeros(span * BLOCK, np.float32),
         rows=aligned_rows(3, width),
     )
 

@@ -1,15 +1,15 @@
-"""Steps that have a whole window as their source: its mean, or all of its words at once."""
+"""Steps that have the mean of a window as their source."""
 
 from typing import Any
 
 import numpy as np
 
-from .compiling import helper, inline
+from .compiling import inline
 from .negatives import find_negatives
 from .objective import Matrix
-from .plan import AHEAD, BLOCK, EARLY, Model, Piece, Plan, prefetch_row, row, rows_of
-from .simd import LINE, Lanes, add, fma, load, multiply, pointer, prefetch, splat, store
-from .update import ONE, ZERO, Six, Steps, add_row, block, dots, penalise, rule_of, slopes, update
+from .plan import EARLY, Model, Piece, Plan, prefetch_row, row, rows_of
+from .simd import LINE, add, load, multiply, pointer, splat, store
+from .update import ONE, ZERO, Steps, add_row, rule_of, update
 
 
 @inline
@@ -33,39 +33,6 @@ def mean_steps(
                 add_row(piece.own, gradient, size, own_rule)
             for k in range(first, used):
                 add_row(rows[k], gradient, size, word_rule)
-    return loss
-
-
-@helper
-def shared_steps(model: Model, plan: Plan, piece: Piece, steps: Steps, count: int) -> float:
-    """Skip-gram whose window shares its negatives, after Ji et al.'s pWord2Vec (2016).
-
-    A step is then three small matrix products, and writes each target once, not once for each word.
-    """
-    words, g = pointer(plan.window), pointer(plan.slopes)
-    scores = np.int64(plan.scores.ctypes.data)
-    word_rule = rule_of(model.matrices[Matrix.WORDS.value], steps.rate)
-    loss = 0.0
-    for step in range(count):
-        find_negatives(steps.noise, steps.targets, step + EARLY)
-        used = _list_window(model, plan, piece, step, 0)
-        for place in range(0, steps.places if used else 0, BLOCK):
-            at, signs = step * steps.places + place, load(steps.signs + 4 * place)
-            rows = block(steps.targets, at)
-            for j in range(used):
-                s = words[j]
-                z = multiply(dots((s, s, s, s, s, s), rows, steps.size), signs)
-                store(scores + j * LINE, z)
-            for j in range(used):  # a loop of its own, so that its long chains overlap
-                six, their_loss = slopes(steps, load(scores + j * LINE), signs, rows)
-                loss += their_loss
-                for k in range(BLOCK):
-                    g[j * BLOCK + k] = six[k]
-            _move_all(words, used, rows, block(steps.targets, at + AHEAD), g, steps.size)
-            for k in range(BLOCK):
-                penalise(steps, steps.targets[at + k], steps.rule)
-        for j in range(used):
-            penalise(steps, words[j], word_rule)
     return loss
 
 
@@ -96,38 +63,3 @@ def _average(rows: Any, count: int, mean: int, gradient: int, size: int) -> None
             store(mean + lines[k], multiply((a, b, c, d)[k], share))
             store(gradient + lines[k], splat(ZERO))
         at += 4 * LINE
-
-
-@inline
-def _move_all(words: Any, count: int, rows: Six, soon: Six, g: Any, size: int) -> None:
-    """targets += gᵀ·words and words += g·targets, a line at a time, with targets in registers.
-
-    Both use the values from before the step. With the moved targets, training diverges.
-    """
-    line = 0
-    while line < size:
-        a = b = c = d = e = f = splat(ZERO)
-        for j in range(count):
-            s, at = load(words[j] + line), j * BLOCK
-            a, b = fma(splat(g[at]), s, a), fma(splat(g[at + 1]), s, b)
-            c, d = fma(splat(g[at + 2]), s, c), fma(splat(g[at + 3]), s, d)
-            e, f = fma(splat(g[at + 4]), s, e), fma(splat(g[at + 5]), s, f)
-        a, b = _add_to(rows[0] + line, a), _add_to(rows[1] + line, b)
-        c, d = _add_to(rows[2] + line, c), _add_to(rows[3] + line, d)
-        e, f = _add_to(rows[4] + line, e), _add_to(rows[5] + line, f)
-        for k in range(BLOCK):
-            prefetch(soon[k] + line)
-        for j in range(count):
-            s = load(words[j] + line)
-            for k in range(BLOCK):
-                s = fma(splat(g[j * BLOCK + k]), (a, b, c, d, e, f)[k], s)
-            store(words[j] + line, s)
-        line += LINE
-
-
-@inline
-def _add_to(address: int, change: Lanes) -> Lanes:
-    """Return what was there before."""
-    before = load(address)
-    store(address, add(before, change))
-    return before

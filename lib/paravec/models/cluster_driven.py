@@ -21,7 +21,7 @@ class ClusterDriven(NeuralModel):
 
     cluster: "centric" (CCD) pulls words towards their text's centroid; "pairwise" (PCD) pulls
         each towards `positive` other words of its text.
-    local: None, or the window model to integrate with: one of Word2Vec's architectures.
+    local: None, "cbow" or "skipgram", the window model to integrate with.
     global_weight: λ of eq. 7. "auto" is 1 with no local model, else 0.6 (centric) or 0.1.
     measure: "logistic" or "squared" (Table 1). "auto" is logistic for centric, else squared.
         "cosine" is the logistic measure with a scaled cosine in place of the dot product.

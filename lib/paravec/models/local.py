@@ -9,20 +9,15 @@ from paravec.engine import Matrix, Source, Term
 from . import checks
 from .neural import AveragingModel, NeuralModel
 
-WINDOW_SOURCES = {
-    "cbow": Source.WINDOW,
-    "skipgram": Source.NEIGHBOUR,
-    "skipgram-shared": Source.SHARED_WINDOW,
-}
-WINDOW_RATES = {"cbow": 0.05, "skipgram": 0.025, "skipgram-shared": 0.025}  # as in word2vec
+WINDOW_SOURCES = {"cbow": Source.WINDOW, "skipgram": Source.NEIGHBOUR}
+WINDOW_RATES = {"cbow": 0.05, "skipgram": 0.025}  # the word2vec toolkit's
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Word2Vec(AveragingModel):
     """CBOW or skip-gram with negative sampling. A text's vector is the mean of its words'.
 
-    `architecture` is "cbow", "skipgram" or "skipgram-shared", a faster skip-gram in which the words
-    of a window share their negatives. docs/api.md describes the shared parameters.
+    `architecture` is "cbow" or "skipgram". docs/api.md describes the shared parameters.
     """
 
     architecture: str = "cbow"
