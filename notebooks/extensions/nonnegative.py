@@ -31,6 +31,7 @@ jobs = -1  # how many runs go at once; -1 means one for each core
 # %%
 import warnings
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import seaborn as sns
@@ -334,10 +335,11 @@ points = pd.DataFrame(
     if s != "Signed"
     for d in by_title
 )
-grid = sns.catplot(
-    points, x="change", y="scheme", hue="dataset", col="model", order=SCHEMES[1:],
-    dodge=True, jitter=False, height=4.2, aspect=0.66,
-)  # fmt: skip
+with plt.rc_context({"figure.constrained_layout.use": False}):  # seaborn lays out its own grids
+    grid = sns.catplot(
+        points, x="change", y="scheme", hue="dataset", col="model", order=SCHEMES[1:],
+        dodge=True, jitter=False, height=4.2, aspect=0.66,
+    )  # fmt: skip
 for ax in grid.axes.flat:
     ax.axvspan(-most_loss, most_loss, color="0.88", zorder=0)
     for row in range(1, len(SCHEMES) - 1):
