@@ -32,7 +32,8 @@ def test_the_readmes_findings_are_the_published_ones():
         claims = json.loads((ROOT / notebook).with_name("claims.json").read_text("utf-8"))
         cells = [cell for claim in claims for cell in claim["cells"]]
         whole = [f"{c['printed'] or 'in words'} | {c['measured']} | {c['verdict']}" for c in cells]
-        assert shown in whole + [cell["measured"] for cell in cells]
+        is_ours = (ROOT / "notebooks/extensions" / Path(notebook).name).exists()
+        assert shown in ([cell["measured"] for cell in cells] if is_ours else whole)
 
 
 def test_the_readmes_speed_is_the_benchmarks():
