@@ -183,9 +183,8 @@ size = min(vector_sizes, key=lambda n: (cell["CBOW+CCD", n] - cell["PDC", n]).va
 theirs = totals.get(f"PDC {size}", nan) - totals.get(f"CBOW {size}", nan)
 why = f"The paper quotes PDC from another paper, and prints it {theirs:+.1f} from plain CBOW at "
 why += f"{size} dimensions. On the same text it is {cell['PDC', size] - cell['CBOW', size]}. "
-why += (
-    "PDC has its authors' gradient here, which we adopted after seeing it trail with word2vec's. "
-)
+why += "PDC has its authors' gradient here, which we adopted after seeing it trail with "
+why += "word2vec's. "
 why += f"We have {frame['tokens'].max() / 1e6:.0f}M tokens, where the paper had 1,000M."
 note = "The notebook analogies_by_corpus_size shows the trend with the amount of text."
 headline = {"note": note, "headline": "analogy_lead"}
@@ -195,10 +194,11 @@ claim = "CBOW+CCD answers more analogies than PDC and HDC, which also use whole 
 experiment.claim(claim, "Table 3", leads("CBOW+CCD", ["PDC", "HDC"]), diagnosis=why, **headline)
 claim = "CBOW+CCD answers more analogies than CBOW and skip-gram"
 experiment.claim(claim, "Table 3", leads("CBOW+CCD", ["CBOW", "SG"]), **headline)
-trained = [name for name in rivals if leads("CBOW+CCD", [name])]
+trained = {name: checks for name in rivals if (checks := leads("CBOW+CCD", [name]))}
+checks = {label: check for each in trained.values() for label, check in each.items()}
 claim = f"CBOW+CCD answers more analogies than {' and '.join(trained)}, on the same text"
 headline["note"] = f"Left out as under-trained: {', '.join(unfinished) or 'none'}."
-experiment.claim(claim, "Table 3", leads("CBOW+CCD", trained), diagnosis=slower, **headline)
+experiment.claim(claim, "Table 3", checks, diagnosis=slower, **headline)
 claim = "CBOW is a strong baseline, ahead of skip-gram"
 why = "Skip-gram makes several updates for each token, which counts for more on little text."
 experiment.claim(claim, "§4.3, Table 3", leads("CBOW", ["SG"]), note=note, diagnosis=why)

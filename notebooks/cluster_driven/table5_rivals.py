@@ -78,8 +78,7 @@ kinds = {
 
 # %%
 runs, remarks = run_rivals(experiment, rivals, kinds, seeds=seeds, n_folds=n_folds, replay=replay)
-paper = printed("cluster_driven/table5")
-paper.loc["CNN-RAND", "RT-s"] = 76.1  # Kim's Table 2
+paper = pd.concat([printed("cluster_driven/table5"), printed("cluster_driven/rivals")])
 caption = "Accuracy and macro F1 (%): the mean over seeds, ± its standard deviation."
 experiment.scores("rivals", runs, ["dataset", "method"], caption, printed=paper)
 if len(remarks := remarks[remarks != ""]):

@@ -154,8 +154,8 @@ experiment.table("paragraph_settings", table, "Validation accuracy (%), on the f
 # %% [markdown]
 # ## The table
 #
-# The paper quotes its other rows from earlier work. We measure all but five of them on the same
-# splits, as [table5_rivals](table5_rivals.ipynb) describes.
+# The paper quotes its other rows from earlier work. We measure the n-gram models and those in
+# `rivals` on the same splits, as [table5_rivals](table5_rivals.ipynb) describes.
 
 # %%
 kinds = {"dataset": {first: long[first]}, "documents": {t: long[t] for t in long if t != first}}
@@ -217,11 +217,12 @@ lower = experiment.grid(run, dataset={t: corpora[t] for t in long}, weight=raise
 at = lower.where(pooling="VecAvg").by("dataset", "weight").items()
 other = "; ".join(f"{each.estimate().value:.1f} on {title} at λ = {w:g}" for (title, w), each in at)
 other = f"One seed's validation texts chose λ, and CCD scores {other}. "
-for methods in ["PCD", "CCD", "CON."], ["PV-DM", "PV-DBOW"], list(NGRAMS):
+diagnoses = {("PCD", "CCD", "CON."): gaps("PCD", "CCD", "CON.") + other + see}
+diagnoses |= {("PV-DM", "PV-DBOW"): window, tuple(NGRAMS): gaps(*NGRAMS) + see}
+for methods, why in diagnoses.items():
     keys = [key for key in product(methods, corpora) if key in shown]
     checks = {", ".join(key): claims.matches(cell[key].estimate(), shown[key]) for key in keys}
     claim = f"{', '.join(methods[:-1])} and {methods[-1]} reach the printed accuracies"
-    why = window if "PV-DM" in methods else gaps(*methods) + other * ("CCD" in methods) + see
     experiment.claim(claim, "Table 5", checks, diagnosis=why)
 
 checks = lead(claims.gain, "CON.", ["PV-DBOW", "PV-DM"], corpora)
@@ -233,9 +234,8 @@ for title, behind in (paper.max() - paper.loc["CON."]).fillna(1).clip(lower=1).r
     checks |= lead(claims.no_worse, "CON.", best, [title], margin=behind)
 checks = dict(sorted(checks.items(), key=lambda item: item[1].estimate.value))  # hardest first
 note = "The margin is a point, or as far as CON. trails the best printed row. That on IMDB is "
-note += (
-    "SA-LSTM, which we did not run. Our DAN, CNN and Ensemble have handicaps: see table5_rivals."
-)
+note += "SA-LSTM, which we did not run. "
+note += "Our DAN, CNN and Ensemble have handicaps: see table5_rivals."
 claim, why = "The text vectors compete with the best models of their day", gaps("CON.", *best) + see
 experiment.claim(claim, "Abstract, §5.4", checks, note=note, headline="competes", diagnosis=why)
 

@@ -107,7 +107,7 @@ for more, texts in corpora.items():
 runs = Runs(pd.concat(each.frame for each in cell.values()), ["dataset", "method", "seed"])
 caption = "Accuracy and macro F1 (%): the mean over seeds, ± its standard deviation."
 experiment.scores("accuracy", runs, ["dataset", "method"], caption)
-plot = plots.dots(runs, "dataset", "method", pd.DataFrame() if experiment.judged else None)
+plot = plots.dots(runs, "dataset", "method", floor=not experiment.judged)
 experiment.figure("accuracy", plot, "Each method's accuracy, with its 95% interval.")
 
 # %% [markdown]

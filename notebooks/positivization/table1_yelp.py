@@ -138,8 +138,7 @@ experiment.table("signs", views.sign_table(runs), views.SIGNS_CAPTION, digits={"
 ladder = (*sorted(size for size in sizes if size < first["texts"]), 0)
 post, growth = train(model, {}, seeds, ladder), train(model, strengths, seeds[:1], ladder)
 growth = growth.where(scheme=["Baseline", *schemes])
-table = views.size_table(post, growth)
-experiment.table("sizes", table, "The change in accuracy (points), with its 95% interval.")
+experiment.table("sizes", views.size_table(post, growth), views.SIZES_CAPTION)
 by_size = {f"{n:,} texts": views.changes(part)[views.POST] for n, part in post.by("texts").items()}
 experiment.finding("Does erasing negative entries help more as the corpus grows?", by_size)
 

@@ -51,16 +51,22 @@ def markers(count: int) -> list[str]:
     return list(islice(cycle("o^sDvP*<>X"), count))
 
 
-def dots(runs: Runs, panels: str, rows: str, printed: pd.DataFrame | None = None) -> Figure:
-    """Each cell's accuracy and 95% interval, beside `printed[panel][row]` or else the floor."""
+def dots(
+    runs: Runs, panels: str, rows: str, printed: pd.DataFrame | None = None, *, floor: bool = True
+) -> Figure:
+    """Each cell's accuracy and 95% interval, beside `printed[panel][row]` or else the floor.
+
+    The floor is the commonest label's accuracy. Without it, each panel has its own scale.
+    """
+    floor = floor and printed is None  # beside printed values, it would only squeeze the scale
     names, groups = list(runs.by(rows)), runs.by(panels)
     down = -(-len(groups) // 3)
     across = -(-len(groups) // down)
     labels_width = max(1.5, 0.08 * max(len(str(name)) for name in names))
     figure = plt.figure(figsize=(labels_width + 2.5 * across, (1.1 + 0.3 * len(names)) * down))
     for number, (title, group) in enumerate(groups.items()):
-        # Gaps from printed values are small beside those between datasets, so they share no scale.
-        first = figure.axes[0] if number and printed is None else None
+        # Gaps between methods are small beside those between datasets, so close scales differ.
+        first = figure.axes[0] if number and floor else None
         ax = figure.add_subplot(down, across, number + 1, sharex=first)
         for name, cell in group.by(rows).items():
             score, y = cell.estimate(), names.index(name)
@@ -68,9 +74,8 @@ def dots(runs: Runs, panels: str, rows: str, printed: pd.DataFrame | None = None
             ax.errorbar(score.value, y, xerr=spread, fmt="o", color="C0", label="measured")
             if printed is not None and pd.notna(value := printed.get(title, {}).get(name)):
                 ax.plot(value, y, "D", color="black", fillstyle="none", label="printed")
-        if printed is None:  # beside printed values, it would only squeeze the scale
-            floor = group.frame["majority"].mean()
-            ax.axvline(floor, color="0.5", linestyle=":", label=FLOOR)
+        if floor:
+            ax.axvline(group.frame["majority"].mean(), color="0.5", linestyle=":", label=FLOOR)
         ax.set(title=title, xlabel="accuracy (%)", ylim=(len(names) - 0.5, -0.5))
         ax.set_yticks(range(len(names)), names if number % across == 0 else [""] * len(names))
     handles, labels = figure.axes[0].get_legend_handles_labels()

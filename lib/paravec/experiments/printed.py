@@ -11,7 +11,8 @@ def printed(table: str, row: str | None = None, column: str | None = None) -> An
     """A printed table as a DataFrame, in the paper's order; or, given `row`, one of its cells.
 
     `table` is "positivization/table1", "cluster_driven/table5" and so on, or "PAPER/text" for the
-    numbers in a paper's prose. `column` may be left out if there is only one. Blanks are NaN.
+    numbers in a paper's prose. "cluster_driven/rivals" has those that only a rival's own paper
+    prints. `column` may be left out if there is only one. Blanks are NaN.
     """
     cells = pd.read_csv(Path(__file__).with_name("printed.csv"), dtype=str)
     _require("table", table, cells["table"].unique())

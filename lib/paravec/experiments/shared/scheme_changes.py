@@ -24,6 +24,7 @@ ACCURACY_CAPTION = (
     "Still negative is the negative share (%) of the most negative penalised matrix. "
     f"{DIGITS} {ROUNDED}"
 )
+SIZES_CAPTION = "The change in accuracy (points), with its 95% interval."
 SIGNS_CAPTION = (
     "Per cent of each matrix's magnitude that is negative, of its entries that are exactly "
     "zero, and of its entries below 1% of its root mean square."
