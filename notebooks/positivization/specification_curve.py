@@ -60,6 +60,7 @@ losing = experiment.datasets(dataset, limit=limit)
 gaining = experiment.datasets(reviews, limit=reviews_limit)
 warnings.filterwarnings("ignore", ".* texts are empty")  # they stay zero, with or without Post
 
+PAPERS = "PV-DBOW"  # the paper's architecture, with or without words
 KINDS = {
     "PV-DBOW": {},
     "PV-DBOW with words": {"train_words": True},
@@ -134,7 +135,7 @@ def curve(part: Runs, target: float) -> pd.DataFrame:
     found = {name: effect(pair) for name, pair in part.by("specification").items()}
     ends = {name: {"change": e.value, "from": e.low, "to": e.high} for name, e in found.items()}
     distance = (table["validation"] - target).abs()
-    least = distance.groupby(table.index.str.contains("PV-DM")).transform("min")
+    least = distance.groupby(table.index.str.contains(PAPERS)).transform("min")
     table["near"] = (distance <= least.clip(lower=1)) & experiment.judged
     return table.join(pd.DataFrame(ends).T).sort_values("change", kind="stable")
 
@@ -211,38 +212,37 @@ def effects(title: str, picks: dict[str, str]) -> dict[str, claims.Estimate]:
     return pooled | {text: effect(cell[name]) for name, text in chosen.items()}
 
 
-ACCURATE, model = {"validation": "the most accurate"}, min(kind for kind, _, _ in models)
-stated = {title: table.filter(like=model, axis=0) for title, table in curves.items()}
+ACCURATE = {"validation": "the most accurate"}
+stated = {t: rows for t, table in curves.items() if len(rows := table.filter(like=PAPERS, axis=0))}
 for title, table in curves.items():
     cell = runs[title].where(vectors="as trained").by("specification")
     levels = {name: cell[name].estimate() for name in table.index[table["near"]]}
     question = f"Which settings come near the printed baseline of {paper[title]['Baseline']:.2f}?"
     both = [name for name in levels if all(t.loc[name, "near"] for t in curves.values())]
-    note = f"Of {len(table)} that were tried. Near on every dataset: {' / '.join(both) or 'none'}."
+    both = " / ".join(f"{name} (Post: {table.loc[name, 'change']:+.1f})" for name in both) or "none"
+    note = f"Of {len(table)} that were tried. Near on every dataset: {both}."
     experiment.finding(question, levels, data=title, note=note)
-for title in losing:
+for title in losing.keys() & stated:
     checks = {label: claims.loss(e, gap[title]) for label, e in effects(title, ACCURATE).items()}
     low, high = stated[title]["change"].agg(["min", "max"])
-    note = f"Over {len(stated[title])} settings of {model} the change is {low:+.1f} to {high:+.1f}."
+    note = f"Over {len(stated[title])} {PAPERS} settings the change is {low:+.1f} to {high:+.1f}."
     about = {"data": title, "note": note, "are_settings": True, "headline": "post_newsgroups"}
     claim = f"Erasing negative entries costs about two points of accuracy on {title}"
     experiment.claim(claim, "Table II, §V", checks, **about)
 
 # %%
-for title, name in gaining.items():
-    sized = {f"{title}, limit {n}": name | {"limit": n} for n in other_limits} | gaining
+for title in gaining.keys() & stated:
+    sized = {f"{title}, limit {n}": gaining[title] | {"limit": n} for n in other_limits} | gaining
     growth = experiment.grid(run, dataset=sized, model=first, seed=seeds, fits=all_fits)
     parts = sorted(growth.by("dataset").values(), key=lambda part: part.frame["texts"].max())
     trend = {part.frame["texts"].max(): effect(part.mean("classifier")) for part in parts}
     note = "; ".join(f"{change} on {size:,} texts" for size, change in trend.items())
     note = f"With {next(iter(first))}, the mean change over the classifiers is {note}."
     table, lucky = stated[title], luck.loc[title, "greatest change"]
-    why = f"Of {len(table)} settings of {model}, {(table['to'] < 0).sum()} lose and "
-    why += (
-        f"{(table['from'] > 0).sum()} gain. The paper prints single runs, and by the luck of its "
-    )
-    why += f"seed one classifier ({lucky.idxmax()}) shows up to {lucky.max():+.1f} here. A gain "
-    why += "that needs its six million reviews cannot be ruled out. table1_yelp tries gensim too."
+    why = f"Of {len(table)} {PAPERS} settings, {(table['to'] < 0).sum()} lose and "
+    why += f"{(table['from'] > 0).sum()} gain. The paper prints single runs, and by the luck of "
+    why += f"its seed one classifier ({lucky.idxmax()}) shows up to {lucky.max():+.1f} here. A "
+    why += "gain that needs six million reviews cannot be ruled out. table1_yelp tries gensim too."
     found = effects(title, ACCURATE | {"validation change": "the most favourable on validation"})
     checks = {label: claims.gain(change, gap[title]) for label, change in found.items()}
     about = {"data": title, "note": note, "diagnosis": why, "headline": "post_yelp"}

@@ -2,8 +2,8 @@
 dataset: 20news
 limit: 0
 reviews: yelp
-reviews_limit: 30000
-other_limits: [7500, 0]
+reviews_limit: 0
+other_limits: [7500, 30000]
 models:
   - [PV-DBOW with words, 100, 5]
   - [PV-DBOW with words, 300, 5]
