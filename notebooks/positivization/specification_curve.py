@@ -117,7 +117,7 @@ def all_fits(seed: int) -> dict:
 
 
 grid = experiment.grid(run, dataset=losing | gaining, model=trainers, seed=seeds, fits=all_fits)
-named = grid.frame.assign(specification=grid.frame["model"] + "; " + grid.frame["classifier"])
+named = grid.frame.assign(specification=grid.frame["model"] + " + " + grid.frame["classifier"])
 runs = Runs(named, ["dataset", "specification", "vectors", "seed"]).by("dataset")
 
 
@@ -158,7 +158,7 @@ for number, (title, table) in enumerate(curves.items(), 1):
         dot = {"color": "C3" if row["near"] else "C0", "marker": "o", "markersize": 3, "ls": ""}
         top.errorbar(x, row["change"], row["to"] - row["change"], elinewidth=1, **dot)
         middle.plot(x, row["baseline"], **dot)
-        bottom.plot([x, x], [choices.index(choice) for choice in name.split("; ")], **dot)
+        bottom.plot([x, x], [choices.index(choice) for choice in name.split(" + ")], **dot)
     top.axhline(0, color="0.4", linewidth=0.8)
     caption = "One column for each specification. The dots below it say which it is."
     if experiment.judged:
@@ -206,10 +206,10 @@ def effects(title: str, picks: dict[str, str]) -> dict[str, claims.Estimate]:
     near = list(table.index[table["near"]])
     together = runs[title].where(specification=near or list(table.index)).mean("specification")
     label = f"mean of settings near the printed baseline ({len(near)})" if near else "mean of all"
-    chosen = {name: name for name in near}
-    chosen |= {table[c].idxmax(): f"{table[c].idxmax()} ({why})" for c, why in picks.items()}
+    best = {table[column].idxmax(): why for column, why in picks.items()}
+    told = {n: f"{n} ({why}, baseline {table.at[n, 'baseline']:.1f})" for n, why in best.items()}
     pooled = {label: effect(together)} if len(near) != 1 else {}
-    return pooled | {text: effect(cell[name]) for name, text in chosen.items()}
+    return pooled | {told.get(name, name): effect(cell[name]) for name in [*near, *best]}
 
 
 ACCURATE = {"validation": "the most accurate"}
@@ -239,9 +239,9 @@ for title in gaining.keys() & stated:
     note = "; ".join(f"{change} on {size:,} texts" for size, change in trend.items())
     note = f"With {next(iter(first))}, the mean change over the classifiers is {note}."
     table, lucky = stated[title], luck.loc[title, "greatest change"]
-    why = f"Of {len(table)} {PAPERS} settings, {(table['to'] < 0).sum()} lose and "
-    why += f"{(table['from'] > 0).sum()} gain. The paper prints single runs, and by the luck of "
-    why += f"its seed one classifier ({lucky.idxmax()}) shows up to {lucky.max():+.1f} here. A "
+    why = f"Of {len(table)} {PAPERS} settings, {(table['to'] < 0).sum()} show a loss and "
+    why += f"{(table['from'] > 0).sum()} a gain. The paper prints single runs, and by the luck "
+    why += f"of its seed one classifier ({lucky.idxmax()}) shows up to {lucky.max():+.1f} here. A "
     why += "gain that needs six million reviews cannot be ruled out. table1_yelp tries gensim too."
     found = effects(title, ACCURATE | {"validation change": "the most favourable on validation"})
     checks = {label: claims.gain(change, gap[title]) for label, change in found.items()}

@@ -13,4 +13,5 @@ models:
   - [PV-DM, 100, 5]
   - [PV-DM, 100, 20]
 classifier_seeds: 20
-seeds: [0, 1, 2]
+# Six, because three leave the intervals of SGD and naive Bayes too wide to judge.
+seeds: [0, 1, 2, 3, 4, 5]
