@@ -4,8 +4,9 @@
 # *Effects of Positivization on the Paragraph Vector Model* (Gerek et al., 2019), section IV.
 #
 # The paper reports that erasing negative entries (Post) **costs** two points of accuracy on
-# newsgroup posts, and **gains** nearly two on Yelp reviews. It says that it used gensim, but gives
-# no dimension, epochs or classifier, and its baselines are far below a well-trained model's.
+# newsgroup posts, and **gains** nearly two on six million Yelp reviews. The authors tie that gain
+# to the corpus's size, and say that it needs confirming. They used gensim, but give no dimension,
+# epochs or classifier, and their baselines are far below a well-trained model's.
 #
 # A *specification* is one way to fill in those blanks. This notebook runs the plausible ones, and
 # asks: which of them give the printed baselines, and what does Post do there?
@@ -29,7 +30,6 @@ import warnings
 from collections.abc import Iterator
 from itertools import product
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
@@ -46,6 +46,7 @@ from paravec import ParagraphVector
 from paravec.data import load_dataset
 from paravec.evaluation.classification import classify, make_splits
 from paravec.experiments import Experiment, Runs, claims, encode, printed
+from paravec.experiments.shared.specification_plot import JOINER, plot_curve
 
 # %% [markdown]
 # ## The specifications
@@ -117,7 +118,7 @@ def all_fits(seed: int) -> dict:
 
 
 grid = experiment.grid(run, dataset=losing | gaining, model=trainers, seed=seeds, fits=all_fits)
-named = grid.frame.assign(specification=grid.frame["model"] + " + " + grid.frame["classifier"])
+named = grid.frame.assign(specification=grid.frame["model"] + JOINER + grid.frame["classifier"])
 runs = Runs(named, ["dataset", "specification", "vectors", "seed"]).by("dataset")
 
 
@@ -135,7 +136,7 @@ def curve(part: Runs, target: float) -> pd.DataFrame:
     found = {name: effect(pair) for name, pair in part.by("specification").items()}
     ends = {name: {"change": e.value, "from": e.low, "to": e.high} for name, e in found.items()}
     distance = (table["validation"] - target).abs()
-    least = distance.groupby(table.index.str.contains(PAPERS)).transform("min")
+    least = distance.groupby(table.index.str.split(",").str[0]).transform("min")
     table["near"] = (distance <= least.clip(lower=1)) & experiment.judged
     return table.join(pd.DataFrame(ends).T).sort_values("change", kind="stable")
 
@@ -145,30 +146,14 @@ paper |= dict.fromkeys(gaining, printed("positivization/table1")["accuracy"])
 gap = {title: column["Post"] - column["Baseline"] for title, column in paper.items()}
 curves = {title: curve(part, paper[title]["Baseline"]) for title, part in runs.items()}
 caption = "Accuracy (%), and the change from Post with its 95% interval. Near means within a point "
-caption += "of the printed baseline on validation texts, or closest to it among PV-DBOW or PV-DM."
+caption += "of the printed baseline on validation texts, or closest to it for its architecture."
 experiment.table("specifications", pd.concat(curves, names=["dataset"]), caption)
 
 # %%
 choices = [*trainers, *classifiers(0)]
 for number, (title, table) in enumerate(curves.items(), 1):
-    figure, (top, middle, bottom) = plt.subplots(
-        3, sharex=True, figsize=(10, 8), height_ratios=[3, 2, 4]
-    )
-    for x, (name, row) in enumerate(table.iterrows()):
-        dot = {"color": "C3" if row["near"] else "C0", "marker": "o", "markersize": 3, "ls": ""}
-        top.errorbar(x, row["change"], row["to"] - row["change"], elinewidth=1, **dot)
-        middle.plot(x, row["baseline"], **dot)
-        bottom.plot([x, x], [choices.index(choice) for choice in name.split(" + ")], **dot)
-    top.axhline(0, color="0.4", linewidth=0.8)
-    caption = "One column for each specification. The dots below it say which it is."
-    if experiment.judged:
-        top.axhline(gap[title], color="black", linestyle=":")
-        middle.axhline(paper[title]["Baseline"], color="black", linestyle=":")
-        caption += " Dotted lines are the printed values, and orange is near the printed baseline."
-    top.set(title=title, ylabel="change from Post (points)")
-    middle.set(ylabel="baseline (%)")
-    bottom.set(xticks=[], ylim=(len(choices), -1), yticks=range(len(choices)), yticklabels=choices)
-    experiment.figure(f"curve{number}", figure, caption)
+    shown = paper[title] if experiment.judged else None
+    experiment.figure(f"curve{number}", *plot_curve(table, choices, title, shown, PAPERS))
 
 # %% [markdown]
 # ## How much is luck?
@@ -196,7 +181,8 @@ experiment.table("luck", luck, f"Points of accuracy, over {classifier_seeds} cla
 #
 # The paper's model is PV-DBOW, so PV-DM, which was gensim's default, decides nothing. The others
 # that are near the printed baseline are our best guess at the authors' own. They are judged
-# together and one by one, beside the most accurate. Without a printed baseline, all count.
+# together and one by one, beside the most accurate. Without a printed baseline, all count. A gain
+# is also sought where validation texts show the greatest, however low the baseline is there.
 
 
 # %%
@@ -206,12 +192,18 @@ def effects(title: str, picks: dict[str, str]) -> dict[str, claims.Estimate]:
     near = list(table.index[table["near"]])
     together = runs[title].where(specification=near or list(table.index)).mean("specification")
     label = f"mean of settings near the printed baseline ({len(near)})" if near else "mean of all"
-    best = {table[column].idxmax(): why for column, why in picks.items()}
+    best = pd.Series(picks).groupby(table[list(picks)].idxmax(), sort=False).agg(" and ".join)
     told = {n: f"{n} ({why}, baseline {table.at[n, 'baseline']:.1f})" for n, why in best.items()}
     pooled = {label: effect(together)} if len(near) != 1 else {}
-    return pooled | {told.get(name, name): effect(cell[name]) for name in [*near, *best]}
+    return pooled | {told.get(name, name): effect(cell[name]) for name in [*near, *told]}
 
 
+def tally(table: pd.DataFrame) -> str:
+    losses, gains = (table["to"] < 0).sum(), (table["from"] > 0).sum()
+    return f"Of {len(table)} {PAPERS} settings, {losses} show a loss and {gains} a gain."
+
+
+# %%
 ACCURATE = {"validation": "the most accurate"}
 stated = {t: rows for t, table in curves.items() if len(rows := table.filter(like=PAPERS, axis=0))}
 for title, table in curves.items():
@@ -222,27 +214,30 @@ for title, table in curves.items():
     both = " / ".join(f"{name} (Post: {table.loc[name, 'change']:+.1f})" for name in both) or "none"
     note = f"Of {len(table)} that were tried. Near on every dataset: {both}."
     experiment.finding(question, levels, data=title, note=note)
-for title in losing.keys() & stated:
+for title in [title for title in losing if title in stated]:
     checks = {label: claims.loss(e, gap[title]) for label, e in effects(title, ACCURATE).items()}
     low, high = stated[title]["change"].agg(["min", "max"])
-    note = f"Over {len(stated[title])} {PAPERS} settings the change is {low:+.1f} to {high:+.1f}."
-    about = {"data": title, "note": note, "are_settings": True, "headline": "post_newsgroups"}
+    note = f"{tally(stated[title])} The change runs from {low:+.1f} to {high:+.1f}."
+    name = luck.loc[title, "s.d. of the baseline"].idxmax()
+    low, high = luck.loc[(title, name), ["least change", "greatest change"]]
+    why = f"The least steady classifier is {name}: on fixed vectors, its seed alone moves the "
+    why += f"change from {low:+.1f} to {high:+.1f}. The paper does not say which it used."
+    about = {"data": title, "note": note, "diagnosis": why, "headline": "post_newsgroups"}
     claim = f"Erasing negative entries costs about two points of accuracy on {title}"
-    experiment.claim(claim, "Table II, §V", checks, **about)
+    experiment.claim(claim, "Table II, §V", checks, are_settings=True, **about)
 
 # %%
-for title in gaining.keys() & stated:
+for title in [title for title in gaining if title in stated]:
     sized = {f"{title}, limit {n}": gaining[title] | {"limit": n} for n in other_limits} | gaining
     growth = experiment.grid(run, dataset=sized, model=first, seed=seeds, fits=all_fits)
     parts = sorted(growth.by("dataset").values(), key=lambda part: part.frame["texts"].max())
     trend = {part.frame["texts"].max(): effect(part.mean("classifier")) for part in parts}
     note = "; ".join(f"{change} on {size:,} texts" for size, change in trend.items())
     note = f"With {next(iter(first))}, the mean change over the classifiers is {note}."
-    table, lucky = stated[title], luck.loc[title, "greatest change"]
-    why = f"Of {len(table)} {PAPERS} settings, {(table['to'] < 0).sum()} show a loss and "
-    why += f"{(table['from'] > 0).sum()} a gain. The paper prints single runs, and by the luck "
-    why += f"of its seed one classifier ({lucky.idxmax()}) shows up to {lucky.max():+.1f} here. A "
-    why += "gain that needs six million reviews cannot be ruled out. table1_yelp tries gensim too."
+    lucky = luck.loc[title, "greatest change"]
+    why = f"{tally(stated[title])} The paper prints single runs, and by the luck of its seed one "
+    why += f"classifier ({lucky.idxmax()}) shows up to {lucky.max():+.1f} here. A gain that needs "
+    why += "six million reviews cannot be ruled out. table1_yelp tries gensim too."
     found = effects(title, ACCURATE | {"validation change": "the most favourable on validation"})
     checks = {label: claims.gain(change, gap[title]) for label, change in found.items()}
     about = {"data": title, "note": note, "diagnosis": why, "headline": "post_yelp"}

@@ -14,5 +14,5 @@ models:
   - [PV-DM, 100, 5]
   - [PV-DM, 100, 20]
 classifier_seeds: 20
-# Six, because three leave the intervals of SGD and naive Bayes too wide to judge.
+# More than elsewhere, because SGD and naive Bayes vary by points from seed to seed.
 seeds: [0, 1, 2, 3, 4, 5]
