@@ -37,7 +37,8 @@ SIZES = {
     "others": Size(30e6, 130e3, 300e3),
 }
 SAMPLE_TOKENS = {"wikipedia_full": 50.4e6, "yelp_full": 14.6e6}
-# A list whose every entry is more runs, or a count of the texts that each run reads.
+SAMPLE_REVIEWS = 110_792
+# A list whose every entry is more runs, or a count of the reviews that each run reads.
 GRIDS = {
     "figure3_relatedness": "weights",
     "figure4_global_weight": "global_weights",
@@ -91,7 +92,8 @@ def _scaled(
 
 
 def _amount(setting: list[Any] | int) -> int:
-    return len(setting) if isinstance(setting, list) else setting
+    """A limit of 0 takes every review of the sample."""
+    return len(setting) if isinstance(setting, list) else setting or SAMPLE_REVIEWS
 
 
 def _repeats(settings: Settings) -> int:
