@@ -49,3 +49,20 @@ def test_verify_passes_until_the_record_or_the_result_changes(project, monkeypat
     path.unlink()
     lost = project.paravec("verify")
     assert lost.exit_code == 1 and path.name in lost.output
+
+
+def test_a_processors_name_alone_does_not_make_it_the_same_machine(project, monkeypatch):
+    project.add("one", CELL, parameters="replay = False")
+    assert project.paravec("run", "standard", "--publish").exit_code == 0
+
+    def agrees(drift, simd):
+        for path in Path("figures/one/record").iterdir():
+            run = json.loads(path.read_bytes())
+            run["origin"]["machine"].pop("simd", None)
+            run["origin"]["machine"] |= simd
+            path.write_text(json.dumps(run))
+        monkeypatch.setenv("DRIFT", str(drift))
+        return project.paravec("verify").exit_code == 0
+
+    assert agrees(0.5, {"simd": ["another chip's"]})
+    assert agrees(1e-5, {}) and not agrees(0.01, {})  # a run that names no instruction sets

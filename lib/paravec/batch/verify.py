@@ -48,7 +48,7 @@ def verify(workspace: Workspace, only: Sequence[str], minutes: float, say: Say) 
         say(f"{folder.name}: {'DISAGREES' if found else f'{len(mine)} retrained, agrees'}")
         if found:
             faults[folder.name] = found
-    if any(run["origin"]["machine"] != origin()["machine"] for run in sample.values()):
+    if not all(map(_was_made_here, sample.values())):
         say(f"Scores recorded on another processor or BLAS may differ by {record.POINTS:g} point.")
     if any(map(record.is_approximate, sample.values())):
         say(f"Scores of models trained with PyTorch may differ by {TOLERANCE:g} points.")
@@ -119,13 +119,16 @@ def _check_notebook(workspace: Workspace, folder: Path, sample: dict[str, record
         ]
         for key, old in sample.items():
             new = record.read_run(retrained / folder.name / "record" / f"{key}.json")
-            exact = old["origin"]["machine"] == origin()["machine"] and not record.is_approximate(
-                old
-            )
+            exact = _was_made_here(old) and not record.is_approximate(old)
             changes = record.differences(old, new, exact=exact) if new else ["nothing asks for it"]
             if changes:
                 faults.append(f"record/{key}.json {old['labels']}: {'; '.join(changes[:3])}.")
         return faults
+
+
+def _was_made_here(run: record.Run) -> bool:
+    """Whether all that the run says of its machine is true of this one."""
+    return all(origin()["machine"].get(k) == v for k, v in run["origin"]["machine"].items())
 
 
 def _lines(path: Path) -> list[str]:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from threadpoolctl import threadpool_info
 
 from paravec.data.datasets import load_dataset
@@ -44,4 +45,7 @@ def origin() -> dict[str, Any]:
             command = ["git", "rev-parse", "--short", "HEAD"]
             commit = subprocess.run(command, cwd=LIBRARY, capture_output=True, text=True).stdout
     blas = sorted({pool.get("architecture") or "" for pool in threadpool_info()} - {""})
-    return {"commit": commit.strip(), "machine": {"cpu": cpu, "blas": blas, **software()}}
+    # Virtual machines give several chips one name, and NumPy's exp and log differ between them.
+    simd = np.show_config("dicts")["SIMD Extensions"].get("found", [])
+    machine = {"cpu": cpu, "blas": blas, "simd": simd, **software()}
+    return {"commit": commit.strip(), "machine": machine}

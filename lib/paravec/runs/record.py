@@ -20,6 +20,8 @@ FORMAT_VERSION = 1
 # On another processor the trainer gives the same bits, but BLAS, under the classifier, does not.
 POINTS = 1.0  # how far a score may then move
 ITEMS = 0.05  # and the share of the per-item results that may change
+# Not every run names NumPy's instruction sets, which move a fitted number by about a millionth.
+ROUNDING = 1e-5
 
 Run = dict[str, Any]  # "result", "inputs" and "origin", as a sweep gives them
 
@@ -87,11 +89,11 @@ def _differences(name: str, a: Any, b: Any, exact: bool) -> Iterator[str]:
     elif isinstance(a, np.ndarray) and isinstance(b, np.ndarray) and a.shape == b.shape:
         close = a == b
         if a.dtype.kind == "f":
-            close = np.isclose(a, b, rtol=0 if exact else 0.01, atol=1e-9, equal_nan=True)
+            close = np.isclose(a, b, rtol=ROUNDING if exact else 0.01, atol=1e-9, equal_nan=True)
         if np.count_nonzero(~close) > (0 if exact else ITEMS * a.size):
             yield f"{name} differs in {np.count_nonzero(~close):,} of {a.size:,} items"
     elif isinstance(a, float) and isinstance(b, float):
-        if not np.isclose(a, b, rtol=0, atol=1e-9 if exact else POINTS, equal_nan=True):
+        if not np.isclose(a, b, rtol=ROUNDING, atol=1e-9 if exact else POINTS, equal_nan=True):
             yield f"{name} is recorded as {a:g}, and is now {b:g}"
     elif type(a) is not type(b) or isinstance(a, np.ndarray | dict | list | tuple) or a != b:
         yield f"{name or 'the result'} is recorded as {a!r:.60}, and is now {b!r:.60}"
