@@ -54,6 +54,8 @@ def test_verify_passes_until_the_record_or_the_result_changes(project, monkeypat
 def test_a_processors_name_alone_does_not_make_it_the_same_machine(project, monkeypatch):
     project.add("one", CELL, parameters="replay = False")
     assert project.paravec("run", "standard", "--publish").exit_code == 0
+    monkeypatch.setenv("DRIFT", "1e-5")
+    assert project.paravec("verify").exit_code == 1  # the very same machine has no allowance
 
     def agrees(drift, simd):
         for path in Path("figures/one/record").iterdir():

@@ -26,6 +26,8 @@ from paravec.storage.inputs import RECORD_TO
 Say = Callable[[str], object]
 
 TABLES = (".csv", ".md", ".tex")
+# For a run that does not name NumPy's instruction sets, which move a fitted number by a millionth.
+ROUNDING = 1e-5
 
 
 def verify(workspace: Workspace, only: Sequence[str], minutes: float, say: Say) -> bool:
@@ -120,7 +122,10 @@ def _check_notebook(workspace: Workspace, folder: Path, sample: dict[str, record
         for key, old in sample.items():
             new = record.read_run(retrained / folder.name / "record" / f"{key}.json")
             exact = _was_made_here(old) and not record.is_approximate(old)
-            changes = record.differences(old, new, exact=exact) if new else ["nothing asks for it"]
+            rounding = ROUNDING if exact and "simd" not in old["origin"]["machine"] else 0
+            changes = ["nothing asks for it"]
+            if new:
+                changes = record.differences(old, new, exact=exact, rounding=rounding)
             if changes:
                 faults.append(f"record/{key}.json {old['labels']}: {'; '.join(changes[:3])}.")
         return faults

@@ -65,7 +65,7 @@ def dots(
     labels_width = max(1.5, 0.08 * max(len(str(name)) for name in names))
     figure = plt.figure(figsize=(labels_width + 2.5 * across, (1.1 + 0.3 * len(names)) * down))
     for number, (title, group) in enumerate(groups.items()):
-        # Gaps between methods are small beside those between datasets, so close scales differ.
+        # Without a floor no scale is shared: gaps between datasets would hide the rest.
         first = figure.axes[0] if number and floor else None
         ax = figure.add_subplot(down, across, number + 1, sharex=first)
         for name, cell in group.by(rows).items():

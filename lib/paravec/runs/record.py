@@ -20,8 +20,6 @@ FORMAT_VERSION = 1
 # On another processor the trainer gives the same bits, but BLAS, under the classifier, does not.
 POINTS = 1.0  # how far a score may then move
 ITEMS = 0.05  # and the share of the per-item results that may change
-# Not every run names NumPy's instruction sets, which move a fitted number by about a millionth.
-ROUNDING = 1e-5
 
 Run = dict[str, Any]  # "result", "inputs" and "origin", as a sweep gives them
 
@@ -68,12 +66,15 @@ def is_approximate(run: Run) -> bool:
     return any("tolerance" in row for row in run["result"].get("yielded", [run["result"]]))
 
 
-def differences(recorded: Run, new: Run, *, exact: bool) -> list[str]:
-    """Each result in which two runs disagree, in words. Times are not compared."""
-    return list(_differences("", recorded["result"], new["result"], exact))
+def differences(recorded: Run, new: Run, *, exact: bool, rounding: float = 0) -> list[str]:
+    """Each result in which two runs disagree, in words. Times are not compared.
+
+    `rounding` is the share by which a number may differ even so.
+    """
+    return list(_differences("", recorded["result"], new["result"], exact, rounding))
 
 
-def _differences(name: str, a: Any, b: Any, exact: bool) -> Iterator[str]:
+def _differences(name: str, a: Any, b: Any, exact: bool, rounding: float) -> Iterator[str]:
     if name.endswith("seconds") or (name == "C" and not exact):  # near ties decide the best C
         return
     if isinstance(a, dict) and isinstance(b, dict) and a.keys() == b.keys():
@@ -81,19 +82,19 @@ def _differences(name: str, a: Any, b: Any, exact: bool) -> Iterator[str]:
             yield from _scores_apart(a, b)
         else:
             for key in a:
-                yield from _differences(str(key), a[key], b[key], exact)
+                yield from _differences(str(key), a[key], b[key], exact, rounding)
     elif isinstance(a, list | tuple) and isinstance(b, list | tuple) and len(a) == len(b):
         if name != "fold_accuracies" or exact:  # a fold is too small for the tolerance
             for pair in zip(a, b, strict=True):
-                yield from _differences(name, *pair, exact)
+                yield from _differences(name, *pair, exact, rounding)
     elif isinstance(a, np.ndarray) and isinstance(b, np.ndarray) and a.shape == b.shape:
         close = a == b
         if a.dtype.kind == "f":
-            close = np.isclose(a, b, rtol=ROUNDING if exact else 0.01, atol=1e-9, equal_nan=True)
+            close = np.isclose(a, b, rtol=rounding if exact else 0.01, atol=1e-9, equal_nan=True)
         if np.count_nonzero(~close) > (0 if exact else ITEMS * a.size):
             yield f"{name} differs in {np.count_nonzero(~close):,} of {a.size:,} items"
     elif isinstance(a, float) and isinstance(b, float):
-        if not np.isclose(a, b, rtol=ROUNDING, atol=1e-9 if exact else POINTS, equal_nan=True):
+        if not np.isclose(a, b, rtol=rounding, atol=1e-9 if exact else POINTS, equal_nan=True):
             yield f"{name} is recorded as {a:g}, and is now {b:g}"
     elif type(a) is not type(b) or isinstance(a, np.ndarray | dict | list | tuple) or a != b:
         yield f"{name or 'the result'} is recorded as {a!r:.60}, and is now {b!r:.60}"
