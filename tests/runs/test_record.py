@@ -6,10 +6,11 @@ import shutil
 import numpy as np
 import pytest
 
-from paravec import ClusterDriven
+from paravec import ClusterDriven, ParagraphVector
 from paravec.data import load_dataset, read_texts
 from paravec.data.datasets.downloads import File
 from paravec.experiments import Experiment, score_method
+from paravec.rivals.pdc_hdc import PDC
 from paravec.runs.hashing import content_hash
 
 
@@ -124,3 +125,16 @@ def test_nor_is_a_run_that_sees_texts_which_a_cell_has_read(grid, tmp_path):
 def test_a_parameter_that_a_later_release_adds_keeps_the_key():
     # The published record holds keys like this one, so it must be the same everywhere.
     assert content_hash(ClusterDriven(epochs=3), portable=True)[:12] == "c211c1f97fd2"
+
+
+@pytest.mark.parametrize(
+    ("model", "key"),
+    [
+        (ParagraphVector(epochs=10), "1d2f7fc5f66b"),
+        (ParagraphVector(epochs="auto"), "0e66e1c19bf5"),
+        (PDC(epochs=10, divide_gradient=False), "21911f9cd0d6"),
+        (PDC(epochs=10, divide_gradient=True), "c1731ce46d0b"),
+    ],
+)
+def test_a_default_that_changes_does_not_change_what_a_recorded_key_means(model, key):
+    assert content_hash(model, portable=True)[:12] == key

@@ -34,6 +34,7 @@ from paravec.runs.sources import Unhashable, function_digest
 _OPAQUE_BUILTINS = frozenset({"eval", "exec", "globals", "open", "input", "__import__"})
 _FILE_READERS = re.compile(r"read_(?!texts$)\w+|loadtxt|genfromtxt|fromfile|open")
 _IDLE = ("verbose", "_fitted_as")  # attributes of an estimator that change no result
+_CHANGED_DEFAULTS = {"epochs": (10, "auto"), "divide_gradient": (False, True)}  # first, and now
 _LITERALS = (type(None), type(...), bool, int, float, complex, bytes, range, slice)
 
 
@@ -68,7 +69,7 @@ def _describe_portably(value: Any) -> tuple[str, Iterable[Any]] | None:
     if type(value) is Dataset and value.role == "user":
         raise Unhashable("your own data never enters the record")
     if isinstance(value, BaseEstimator):  # a parameter that a later release adds changes no key
-        usual = {name: p.default for name, p in inspect.signature(type(value)).parameters.items()}
+        usual = _first_defaults(value)
         _, (kind, attributes) = _describe(value)
         changed = [(k, v) for k, v in attributes if k not in usual or repr(v) != repr(usual[k])]
         return "estimator", (kind, changed)
@@ -79,6 +80,17 @@ def _describe_portably(value: Any) -> tuple[str, Iterable[Any]] | None:
     if isinstance(value, FunctionType):
         return "function", (function_digest(value.__code__), *_surroundings(value))
     return None
+
+
+def _first_defaults(estimator: BaseEstimator) -> dict[str, Any]:
+    """Each parameter's default when the first runs were recorded, which their keys leave out."""
+    parameters = inspect.signature(type(estimator)).parameters
+    defaults = {name: parameter.default for name, parameter in parameters.items()}
+    if isinstance(estimator, NeuralModel):
+        for name, (first, now) in _CHANGED_DEFAULTS.items():
+            if defaults.get(name) == now:
+                defaults[name] = first
+    return defaults
 
 
 def _describe(value: Any) -> tuple[str, Iterable[Any]]:
