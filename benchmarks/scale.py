@@ -59,13 +59,13 @@ def encode_file(source: Path, target: Path, min_count: int) -> int:
 
 
 def train(path: Path, local: str | None) -> int:
-    model = ClusterDriven(local=local, **SETTINGS).fit(Corpus.load(path))
+    model = ClusterDriven(local=local, **SETTINGS).fit(Corpus.load(path, mmap=True))
     return sum(array.nbytes for array in model.arrays_.values())
 
 
 def score(path: Path) -> int:
     """What a notebook does after training. Word vectors and labels are random."""
-    corpus, random = Corpus.load(path), np.random.default_rng(0)
+    corpus, random = Corpus.load(path, mmap=True), np.random.default_rng(0)
     words = random.standard_normal((len(corpus.words), SIZE), np.float32)
     vectors = average(words, corpus.tokens, corpus.offsets)
     sign_profile(vectors)
@@ -101,7 +101,7 @@ def measure(title: str, corpus: Path, step: Callable[..., int], *arguments: Any)
             private = max(private, memory.rss - getattr(memory, "shared", 0))
         seconds, cpu_seconds, model = running.result()
     cost = Cost(seconds, cpu_seconds, model, resident, private - model)
-    encoded = Corpus.load(corpus)
+    encoded = Corpus.load(corpus, mmap=True)
     counts = len(encoded), len(encoded.tokens), len(encoded.words)
     sizes = cost.resident, corpus.stat().st_size, cost.model, cost.beyond
     row(
@@ -146,7 +146,7 @@ def long_texts(options: argparse.Namespace, folder: Path) -> tuple[list[Cost], n
     cost_heading("Wikipedia" if options.dataset == "wikipedia" else options.dataset)
     title = "Encode 1× from the dataset's own file"
     measure(title, corpus, encode_dataset, options.dataset, options.limit, corpus)
-    sample = Corpus.load(corpus)
+    sample = Corpus.load(corpus, mmap=True)
     with once.open("w", encoding="utf-8") as file:
         for text in load_dataset(options.dataset, limit=options.limit).texts:
             file.write(json.dumps({"text": text}) + "\n")

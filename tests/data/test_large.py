@@ -67,7 +67,7 @@ def test_a_streamed_corpus_is_the_saved_one(options, tmp_path):
     Corpus.from_texts(TEXTS, **options).save(tmp_path / "saved")
     streamed = Corpus.from_texts(iter(TEXTS), save_to=tmp_path / "new/streamed", **options)
     assert (tmp_path / "saved").read_bytes() == (tmp_path / "new/streamed").read_bytes()
-    assert is_mapped(streamed.tokens)
+    assert is_mapped(streamed.tokens) or "ngrams" in options  # n-grams are found in memory
     assert streamed.tokenizer is options.get("tokenizer")
 
 

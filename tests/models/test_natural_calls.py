@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -109,12 +110,22 @@ def test_part_of_a_corpus_is_the_corpus_of_those_texts(rows):
     assert part.fingerprint == Corpus.from_texts(texts[rows], **options).fingerprint
 
 
-def test_a_corpus_read_into_memory_outlives_its_file(tmp_path):
-    Corpus.from_texts(["a b a"], min_count=1).save(tmp_path / "corpus")
-    corpus = Corpus.load(tmp_path / "corpus", mmap=False)
+@pytest.mark.parametrize("loaded", [False, True])
+def test_a_corpus_outlives_its_file(loaded, tmp_path):
+    corpus = Corpus.from_texts(["a b a"], min_count=1, save_to=tmp_path / "corpus")
+    if loaded:
+        corpus = Corpus.load(tmp_path / "corpus")
     with (tmp_path / "corpus").open("r+b") as file:
         file.write(b"\xff" * 4096)
     assert corpus.tokens.tolist() == [0, 1, 0]
+
+
+def test_a_corpus_too_large_for_memory_is_refused_with_the_cure(tmp_path, monkeypatch):
+    Corpus.from_texts(["a b a"], min_count=1).save(tmp_path / "corpus")
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=100))
+    with pytest.raises(MemoryError, match="mmap=True"):
+        Corpus.load(tmp_path / "corpus")
+    assert Corpus.load(tmp_path / "corpus", mmap=True).tokens.tolist() == [0, 1, 0]
 
 
 def test_word_vectors_under_pandas_output_become_a_frame_indexed_by_word():

@@ -17,7 +17,7 @@ from paravec.data.tokenizers import Tokenizer, named_tokenizer, tokenizer_name
 from paravec.data.word_ids import Encoded, _documents, encode_all
 from paravec.storage.arrays import pack_strings, read_arrays, unpack_strings, write_arrays
 from paravec.storage.files import PathLike, writable_target
-from paravec.storage.inputs import note_file, noting
+from paravec.storage.inputs import note_file
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
@@ -57,8 +57,7 @@ class Corpus:
         Words and n-grams (up to `ngrams` words long) seen fewer than `min_count` times are
         dropped. A text with nothing left stays, as an empty document.
 
-        With `save_to`, the tokens go to disk as they are read. The file is the one that `save`
-        would write, and the result is mapped from it.
+        With `save_to`, the tokens go to disk as they are read, and the corpus is saved there.
         """
         min_count = whole("min_count", min_count)
         if (ngrams := whole("ngrams", ngrams)) > LONGEST_NGRAM:
@@ -66,12 +65,11 @@ class Corpus:
         texts, tokenizer = texts_and_tokenizer(texts, tokenizer)
         if save_to is None:
             return cls._ranked(_encode(texts, tokenizer), min_count, ngrams, tokenizer)
+        # The result stays mapped from a file with no name, which nothing can overwrite.
         with tempfile.TemporaryFile(dir=writable_target(save_to).parent) as file:
             corpus = cls._ranked(_encode(texts, tokenizer, file), min_count, ngrams, tokenizer)
-            corpus.save(save_to)
-            del corpus  # unmaps the temporary file
-        with noting():  # this file is no input of a run
-            return cls.load(save_to).with_tokenizer(tokenizer)
+        corpus.save(save_to)
+        return corpus
 
     @classmethod
     def _ranked(
@@ -165,10 +163,11 @@ class Corpus:
         write_arrays(path, "corpus", FORMAT_VERSION, header, arrays)
 
     @classmethod
-    def load(cls, path: PathLike, *, mmap: bool = True) -> Self:
-        """Open a saved corpus. Its tokens are mapped, so processes share one copy.
+    def load(cls, path: PathLike, *, mmap: bool = False) -> Self:
+        """Read a saved corpus into memory.
 
-        If another program may overwrite the file meanwhile, read it into memory with `mmap=False`.
+        With `mmap=True` its tokens stay on disk, where processes share one copy. No other program
+        may then overwrite the file.
         """
         note_file(path)
         _, header, arrays = read_arrays(path, "corpus", FORMAT_VERSION, mmap=mmap)

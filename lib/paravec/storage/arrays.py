@@ -13,11 +13,13 @@ import struct
 import sys
 import zlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 
 from paravec.storage.files import PathLike, atomic_path
 
@@ -75,7 +77,7 @@ def read_arrays(
         prefix = file.read(_PREFIX.size)
         if len(prefix) < _PREFIX.size or not prefix.startswith(MAGIC):
             raise FileFormatError(f"{path} is not a paravec {kind} file, or its start is damaged.")
-        content = np.asarray(np.memmap(file, np.uint8, "c")) if mmap else np.fromfile(path, "u1")
+        content = np.asarray(np.memmap(file, np.uint8, "c")) if mmap else _read_whole(path)
     try:
         _, length, checksum = _PREFIX.unpack(prefix)
         end = _PREFIX.size + length
@@ -107,6 +109,17 @@ def unpack_strings(name: str, arrays: Mapping[str, np.ndarray]) -> list[str]:
     """The inverse of `pack_strings`."""
     joined, bounds = arrays[name].data, pairwise([0, *arrays[f"{name}_ends"].tolist()])
     return [str(joined[start:end], "utf-8", "surrogatepass") for start, end in bounds]
+
+
+def _read_whole(path: Path) -> np.ndarray:
+    size = path.stat().st_size
+    with suppress(MemoryError):  # a limit on this process, such as `ulimit -v`
+        if size <= psutil.virtual_memory().available:
+            return np.fromfile(path, np.uint8)
+    raise MemoryError(
+        f"{path} holds {size / 1e9:,.1f} GB, which is more than the free memory. "
+        "Open it with mmap=True, which leaves it on disk."
+    )
 
 
 def _aligned(offset: int) -> int:
