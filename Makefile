@@ -14,7 +14,7 @@ PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
 	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
 # The tests that start no notebook or cluster, train only toys, and need no downloaded data.
 QUICK := $(addprefix tests/, evaluation rivals storage \
-	batch/test_parameters.py compat/test_released_names.py compat/test_stored.py \
+	batch/test_parameters.py \
 	data/test_corpus.py data/test_datasets.py data/test_read_*.py data/test_tokenizers.py \
 	engine/test_reference.py experiments/test_claims.py experiments/test_experiment.py \
 	experiments/test_grid.py models/test_natural_calls.py models/test_pitfalls.py \

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from paravec.compat import aliases
+from paravec.storage.old_pickles import register_moved_modules
 
 if TYPE_CHECKING:
     from paravec.classifier.text_classifier import TextClassifier
@@ -59,13 +59,13 @@ _HOMES = {
     "WordVectors": "models.word_vectors",
 }
 
-aliases.install()
+register_moved_modules()
 
 
 def __getattr__(name: str) -> Any:
     """Import on first use, so that the command line starts without Numba or scikit-learn."""
     if name not in _HOMES:
-        return aliases.old_attribute(__name__, name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
 
 

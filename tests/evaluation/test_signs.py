@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from paravec.evaluation.signs import sign_profile, sign_profiles
+from paravec.evaluation.signs import mean_share, sign_profile, sign_profiles
 
 
 def test_known_shares():
@@ -26,3 +26,8 @@ def test_only_the_matrices_that_a_model_has_are_described():
     shares = sign_profiles(model)
     assert (shares["words_negative_mass"], shares["documents_zeros"]) == (100, 50)
     assert not any(key.startswith("contexts") for key in shares)
+
+
+def test_mean_share():
+    assert mean_share(np.array([[1.0, 1], [1, -1]])) == 50
+    assert mean_share(np.zeros((2, 2))) == 0

@@ -1,10 +1,8 @@
 """Run notebooks' cells with their defaults, as Run All does, but in one process and undrawn.
 
 With a full cache, a notebook spends most of its time on imports and on drawing its plots.
-An argument that is a folder makes the notebooks after it, the released ones, run there.
 """
 
-import os
 import sys
 from pathlib import Path
 
@@ -25,22 +23,18 @@ def shape(handle):
 
 
 def figure(self, name, plot, caption):
-    """Draw nothing, but hold today's legends to be readable without colour."""
+    """Draw nothing, but hold legends to be readable without colour."""
     drawn = plot.figure
     for legend in filter(None, [*drawn.legends, *(ax.get_legend() for ax in drawn.axes)]):
         shapes = [str(shape(handle)) for handle in legend.legend_handles]
-        assert is_released or len(set(shapes)) == len(shapes), f"{name} relies on colour: {shapes}"
+        assert len(set(shapes)) == len(shapes), f"{name} relies on colour: {shapes}"
     plt.close(drawn)
 
 
 plt.switch_backend("agg")
-Experiment.figure, is_released = figure, False
+Experiment.figure = figure
 shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
 for path in map(Path, sys.argv[1:]):
-    if path.is_dir():
-        os.chdir(path)
-        is_released = True
-        continue
     print("Running", path, file=sys.stderr)
     shell.reset()
     for cell in read_cells(path).cells:

@@ -32,7 +32,6 @@ LAYERS = {
     "experiments": 7,
     "batch": 8,
     "cli": 9,
-    "compat": 10,
 }
 
 
@@ -70,9 +69,7 @@ def test_imports_run_one_way():
     for path in PACKAGE.rglob("*.py"):
         part = part_of(".".join(path.relative_to(ROOT).with_suffix("").parts[1:]))
         for name in imports(path):
-            # A package's __init__ hands the names that it no longer has to the alias table.
-            is_alias = path.stem == "__init__" and name.startswith("paravec.compat.aliases")
-            if name.startswith("paravec.") and not is_alias and path != PACKAGE / "__init__.py":
+            if name.startswith("paravec.") and path != PACKAGE / "__init__.py":
                 other = part_of(name)
                 if other != part and LAYERS[other] >= LAYERS[part]:
                     upward.add(f"{path.relative_to(PACKAGE)} imports {name}")

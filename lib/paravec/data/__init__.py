@@ -6,7 +6,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from paravec.compat.aliases import old_attribute
 from paravec.data.corpus import Corpus, encode_texts
 from paravec.data.tokenizers import tokenize, tokenize_reviews_in_any_script, tokenize_wikipedia
 
@@ -35,7 +34,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     """Import the loaders on first use: a process that only trains never needs them."""
     if name not in __all__:
-        return old_attribute(__name__, name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     module = {"read_texts": "readers.reading", "stream_texts": "readers.streams"}.get(
         name, "datasets"
     )

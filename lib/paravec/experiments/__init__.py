@@ -1,8 +1,5 @@
 """What the notebooks are made of: grids of runs, printed numbers, claims, tables and plots."""
 
-from functools import partial
-
-from paravec.compat.aliases import old_attribute
 from paravec.experiments import claims, plots
 from paravec.experiments.escaping import literal
 from paravec.experiments.experiment import Experiment
@@ -24,9 +21,6 @@ __all__ = [
     "plots",
     "printed",
     "score_method",
-    "score_texts",
     "score_words",
     "sweep",
 ]
-
-__getattr__ = partial(old_attribute, __name__)

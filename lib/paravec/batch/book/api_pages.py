@@ -29,7 +29,7 @@ def pages() -> list[Page]:
         lines = [f".. currentmodule:: {name}"]
         things = {public: getattr(module, public) for public in module.__all__}
         for public, thing in sorted(things.items(), key=lambda item: _place(*item)):
-            if thing not in seen and ".compat." not in getattr(thing, "__module__", ""):
+            if thing not in seen:
                 seen.add(thing)
                 lines.append(_directive(public, thing))
         lines += [f".. autoclass:: {base}()\n   :members:" for base in BASES.get(name, [])]

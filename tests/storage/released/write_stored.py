@@ -1,14 +1,17 @@
-"""Write stored.zip: files and pickles of commit b90d784, and what that commit made of them.
+"""Write COMMIT.zip: the files and pickles of a release, and what that release made of them.
 
-    PYTHONPATH=CHECKOUT_OF_b90d784/lib python tests/compat/released/write_stored.py
+    PYTHONPATH=CHECKOUT_OF_COMMIT/lib python tests/storage/released/write_stored.py COMMIT
 
-Run it with no later code, or the tests would compare that code with itself. The tests call
-`open_stored` and `observe` too. The texts are made up.
+Run it with that release's code only, or the tests would compare today's code with itself. An
+archive is never written again; b90d784.zip comes from an earlier, shorter form of this script.
+The tests call `open_stored`, `observe` and `recorded_grid` too. The texts are made up.
 """
 
 import json
+import os
 import pickle
 import random
+import sys
 import tempfile
 import zipfile
 from contextlib import suppress
@@ -17,17 +20,29 @@ from unittest.mock import patch
 
 import joblib
 import numpy as np
-from sklearn.base import is_classifier
+from sklearn.base import clone, is_classifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
 
 import paravec
-from paravec import SPPMI, ClusterDriven, Corpus, ParagraphVector, Word2Vec, WordVectors
+from paravec import (
+    SPPMI,
+    ClusterDriven,
+    Corpus,
+    ParagraphVector,
+    TextClassifier,
+    Word2Vec,
+    WordVectors,
+)
 from paravec.data import Dataset, load_dataset, tokenize, tokenize_reviews, tokenize_wikipedia
 from paravec.engine import Trainer
-from paravec.models.baselines import NBSVM, BinarySVM, JoinedSVM, TfidfSVM, join
-from paravec.models.relatives import HDC, PDC
-from paravec.models.sppmi import LSA
+from paravec.experiments import Experiment, score_method
+from paravec.models.count_based import LSA
+from paravec.rivals.gensim_doc2vec import GensimParagraphVector
+from paravec.rivals.glove import GloVe
+from paravec.rivals.linear import NBSVM, BinarySVM, JoinedSVM, TfidfSVM, join
+from paravec.rivals.ngram_classifier import NgramClassifier
+from paravec.rivals.pdc_hdc import HDC, PDC
 
 TOPICS = {
     "tea": ["Tea", "milk,", "cup", "café", "don't", "10/10", "我喜欢喝茶", "茶", "the"],
@@ -45,6 +60,10 @@ PROBES = [
     "unknown",
     "",
 ]
+# A mark inside a word is where two tokenisers are likeliest to disagree.
+MARKED = {"café": "pel·lícula", "cup": "col·lecció", "ball": "צה״ל", "goal!": "п’ять well-known"}
+MARKED_TEXTS = [" ".join(MARKED.get(word, word) for word in text.split()) for text in TEXTS]
+MARKED_PROBES = ["the Pel·lícula", "pel lícula", "col·lecció, milk", "צה״ל п’ять well-known"]
 SMALL = {"vector_size": 4, "min_count": 1}
 QUICK = SMALL | {"epochs": 3, "sample": 0.05, "window": 2, "random_state": 7}
 INTERRUPTED = {
@@ -77,14 +96,61 @@ def models():
     for tokenizer in (tokenize, tokenize_reviews, tokenize_wikipedia, str.split):
         model = ClusterDriven(pooling="concat", tokenizer=tokenizer, **QUICK)
         found[f"ccd_{tokenizer.__name__}"] = model
+    found |= {
+        "default_pdc": PDC(),
+        "default_dbow": ParagraphVector(),
+        "default_dm": ParagraphVector(architecture="dm", **SMALL),
+        "default_cbow": Word2Vec(**SMALL),
+        "default_ccd": ClusterDriven(**SMALL),
+        "default_ccd_paragraph": ClusterDriven(pooling="paragraph", **SMALL),
+        "default_hdc": HDC(**SMALL),
+        "pdc_divided": PDC(divide_gradient=True, **QUICK),
+    }
     found = {name: model.fit(TEXTS) for name, model in found.items()}
     return found | {"dbow_from_corpus": ParagraphVector(**QUICK).fit(corpora()["corpus_reviews"])}
+
+
+def models_with_a_history():
+    """Models that one more `fit` on TEXTS would not give again. Their names start with "once"."""
+    start = Word2Vec(**QUICK).fit(TEXTS[:4]).word_vectors_
+    kinds = {
+        "cbow": Word2Vec(**SMALL),
+        "dbow": ParagraphVector(train_words=True, **SMALL),
+        "ccd": ClusterDriven(pooling="concat", **SMALL),
+        "pdc": PDC(**SMALL),
+    }
+    found = {}
+    for name, model in kinds.items():
+        found[f"marked_{name}"] = clone(model).fit(MARKED_TEXTS)
+        found[f"partial_{name}"] = clone(model).fit(TEXTS).partial_fit(MARKED_TEXTS[:8])
+        found[f"init_{name}"] = clone(model).set_params(init=start).fit(TEXTS)
+    others = {
+        "bigrams": Word2Vec(ngrams=2, **QUICK),
+        "named_tokenize": Word2Vec(tokenizer=tokenize, **QUICK),
+        "wikipedia": Word2Vec(tokenizer=tokenize_wikipedia, **QUICK),
+        "reviews": Word2Vec(tokenizer=tokenize_reviews, **QUICK),
+        "sppmi": SPPMI(**SMALL),
+        "lsa": LSA(**SMALL),
+    }
+    found |= {f"marked_{name}": model.fit(MARKED_TEXTS) for name, model in others.items()}
+    found["marked_from_corpus"] = ParagraphVector(**SMALL).fit(corpora()["corpus_marked"])
+    return {f"once_{name}": model for name, model in found.items()}
+
+
+def classifiers():
+    found = {
+        "classifier_default": TextClassifier(),
+        "classifier_vectors": TextClassifier(features=["vectors"], vectors=ClusterDriven(**SMALL)),
+        "classifier_reviews": TextClassifier(features=["nb"], tokenizer=tokenize_reviews),
+    }
+    return {name: classifier.fit(MARKED_TEXTS, LABELS) for name, classifier in found.items()}
 
 
 def corpora():
     return {
         "corpus_bigrams": Corpus.from_texts(TEXTS, min_count=2, ngrams=2),
         "corpus_reviews": Corpus.from_texts(TEXTS, min_count=1, tokenizer=tokenize_reviews),
+        "corpus_marked": Corpus.from_texts(MARKED_TEXTS, min_count=1),
     }
 
 
@@ -96,12 +162,20 @@ def others(folder):
     first = ClusterDriven(tokenizer=tokenize_reviews, **QUICK)
     post = ["Positivize", "Shift", "SplitSigns", "Centre", "AllButTheTop", "NormalizeVariance"]
     pipeline = make_pipeline(first, paravec.Centre(), paravec.SplitSigns(), LogisticRegression())
+    marked_words = Word2Vec(**QUICK).fit(MARKED_TEXTS).word_vectors_
+    marked_pipeline = make_pipeline(ClusterDriven(**SMALL), LogisticRegression())
     return {
         **{name.lower(): getattr(paravec, name)().fit(MATRIX) for name in post},
         **{c.__name__.lower(): c().fit(COUNTS, LABELS) for c in (TfidfSVM, BinarySVM, NBSVM)},
         "joinedsvm": JoinedSVM(vector_size=4).fit(join(COUNTS, MATRIX), LABELS),
         "sif": paravec.SIF(words, tokenizer=tokenize_reviews).fit(TEXTS),
         "pipeline": pipeline.fit(TEXTS, LABELS),
+        "sif_marked": paravec.SIF(marked_words).fit(MARKED_TEXTS),
+        "pipeline_marked": marked_pipeline.fit(MARKED_TEXTS, LABELS),
+        "ngram_classifier": NgramClassifier(NBSVM(), ngrams=2).fit(TEXTS, LABELS),
+        "ngram_classifier_marked": NgramClassifier(NBSVM(), 1, None).fit(MARKED_TEXTS, LABELS),
+        "once_gensim": GensimParagraphVector(**SMALL).fit(TEXTS),
+        "glove": GloVe(vector_size=4, epochs=2).fit(TEXTS),
         "word_vectors": WordVectors(["茶", "not␣good", "Tea"], MATRIX[:3]),
         "word_vectors_of_model": words,
         "dataset": load_dataset(folder / "own.jsonl"),
@@ -126,12 +200,17 @@ def observe(thing):
     if hasattr(thing, "word_vectors_"):
         seen["word_vectors_"] = thing.word_vectors_.vectors
     if isinstance(thing, Corpus):
-        seen["vectors of a model"] = Word2Vec(**QUICK).fit(thing).transform(PROBES)
+        model = Word2Vec(**QUICK).fit(thing)
+        seen["vectors of a model"] = model.transform(PROBES)
+        seen["marked vectors of a model"] = model.transform(MARKED_PROBES)
     elif isinstance(thing, WordVectors):
         seen["nearest"] = [word for word, _ in thing.most_similar("茶", topn=2)]
-    elif isinstance(thing, Pipeline):
+    elif isinstance(thing, Pipeline | TextClassifier):
         seen["predict_proba"] = thing.predict_proba(PROBES)
-    elif not isinstance(thing, Dataset):
+        seen["marked predict_proba"] = thing.predict_proba(MARKED_PROBES)
+    elif isinstance(thing, NgramClassifier):
+        seen["decision_function"] = thing.decision_function(PROBES + MARKED_PROBES)
+    elif not isinstance(thing, Dataset | GloVe):
         seen |= outputs(thing)
     seen["class"] = type(thing).__name__
     return json.loads(json.dumps(seen, default=lambda array: array.tolist()))
@@ -145,17 +224,20 @@ def attributes(thing):
     if isinstance(thing, WordVectors):
         return ["words", "vectors"]
     learned = ["vocabulary_", "document_vectors_", "context_vectors_", "centroids_"]
-    return [*learned, "loss_history_", "classes_"]
+    return [*learned, "loss_history_", "n_init_words_", "classes_", "shares_"]
 
 
 def outputs(estimator):
     settings = estimator.get_params(deep=False)
-    seen = {name: settings[name] for name in settings if name not in ("tokenizer", "word_vectors")}
+    objects = ["tokenizer", "word_vectors"] + (["init"] if settings.get("init") else [])
+    seen = {name: settings[name] for name in settings if name not in objects}
     if is_classifier(estimator):
         mixed = COUNTS[:-1] + COUNTS[1:]  # texts of both topics, so that the weights decide
         rows = join(mixed, MATRIX[1:]) if isinstance(estimator, JoinedSVM) else mixed
         return seen | {"predict": estimator.predict(rows)}
     inputs = PROBES if hasattr(estimator, "tokenizer") else MATRIX[:5] * 2
+    if hasattr(estimator, "tokenizer"):
+        seen["marked transform"] = estimator.transform(MARKED_PROBES)
     names = estimator.get_feature_names_out()
     return seen | {"transform": estimator.transform(inputs), "feature names": names}
 
@@ -173,8 +255,21 @@ def interrupt(model, path):
         model.fit(TEXTS, checkpoint=path)
 
 
+def run(dataset, seed):
+    model = ClusterDriven(vector_size=4, epochs=1, min_count=1)
+    return score_method(model, load_dataset(dataset), seed=seed, n_folds=2)
+
+
+def recorded_grid(out, *, replay):
+    """The scores of two runs, which PARAVEC_RECORD keeps and PARAVEC_FIGURES replays."""
+    experiment = Experiment("mine", {"output_dir": str(out), "replay": replay, "jobs": 1})
+    datasets = experiment.datasets("demo_rt", limit=60)
+    runs = experiment.grid(run, dataset=datasets, seed=[0, 1]).frame
+    return {name: np.stack(runs[name]).tolist() for name in ("accuracy", "correct", "seconds")}
+
+
 def write(folder):
-    saved = {".model": models(), ".corpus": corpora()}
+    saved = {".model": models() | models_with_a_history() | classifiers(), ".corpus": corpora()}
     saved[".codes"] = {"sparse_codes": paravec.SparseCodes().fit(MATRIX)}
     things = others(folder)
     (folder / "own.jsonl").unlink()
@@ -182,7 +277,8 @@ def write(folder):
         things |= group
     for name, thing in things.items():  # before `save`, which makes a model pool its texts
         (folder / f"{name}.pickle").write_bytes(pickle.dumps(thing))
-        joblib.dump(thing, folder / f"{name}.joblib")
+    for name in "pipeline", "default_dbow", "classifier_default":
+        joblib.dump(things[name], folder / f"{name}.joblib")
     for suffix, group in saved.items():
         for name, thing in group.items():
             thing.save(folder / f"{name}{suffix}")
@@ -191,13 +287,16 @@ def write(folder):
         with suppress(KeyboardInterrupt):
             interrupt(model, folder / f"{name}.checkpoint")
         expected[f"{name}.checkpoint"] = observe(model.fit(TEXTS))
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update(PARAVEC_RECORD=str(folder), PARAVEC_CACHE=scratch)
+        expected["record"] = recorded_grid(scratch, replay=False)
     (folder / "expected.json").write_text(json.dumps(expected), encoding="utf-8")
 
 
 if __name__ == "__main__":
-    assert not Path(paravec.__file__).with_name("compat").exists(), "this is not b90d784"
-    target = Path(__file__).with_name("stored.zip")
-    with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(target, "w") as archive:
+    target = Path(__file__).with_name(f"{sys.argv[1]}.zip")
+    with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(target, "x") as archive:
         write(Path(folder))
-        for path in sorted(Path(folder).iterdir()):
-            archive.writestr(zipfile.ZipInfo(path.name), path.read_bytes(), zipfile.ZIP_DEFLATED)
+        for path in sorted(Path(folder).rglob("*.*")):
+            entry = zipfile.ZipInfo(path.relative_to(folder).as_posix())
+            archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)

@@ -1,1 +1,0 @@
-"""Released names that nothing new uses. Copies of old notebooks, and pickles, still need them."""
