@@ -34,6 +34,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 from paravec import ClusterDriven, Corpus, reference
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.experiments import Experiment, Runs, claims
+from paravec.experiments.intervals import over_seeds
 
 experiment = Experiment("figure1_clusters", globals())
 datasets = experiment.datasets(dataset, limit=limit)
@@ -161,7 +162,7 @@ experiment.figure("integrated", draw(mixtures, "{model}", len(mixed)), caption)
 # %%
 checks = {}
 for name, cell in runs.where(epochs=max(stages)).by("model").items():
-    gap = claims.over_seeds(100 * (cell.frame["within"] - cell.frame["between"]))
+    gap = over_seeds(100 * (cell.frame["within"] - cell.frame["between"]))
     checks[f"{name}, 100 × (cosine within a text less that between texts)"] = claims.gain(gap)
 claim = "Training draws the words of one text into a cluster, apart from those of other texts"
 note = f"In two dimensions, on the {texts} longest texts."

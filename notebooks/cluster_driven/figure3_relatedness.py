@@ -41,7 +41,7 @@ from paravec.data import load_dataset, tokenize_reviews
 from paravec.data.datasets.lexicons import load_parts_of_speech, load_valence, read_ratings
 from paravec.evaluation.word_neighbours import draw_targets, frequent, leanings, nearest
 from paravec.experiments import Experiment, claims, encode
-from paravec.experiments.intervals import paired
+from paravec.experiments.intervals import Estimate, paired
 from paravec.experiments.tables import to_csv
 from paravec.storage.files import write_text
 
@@ -163,7 +163,7 @@ experiment.figure("relatedness", figure, f"{caption} The bands are 95% intervals
 low, *raised = cell
 
 
-def change(score: str, weight: float) -> claims.Estimate:
+def change(score: str, weight: float) -> Estimate:
     start, end = (np.array(list(cell[w].frame[score]), float) for w in (low, weight))
     scale = 1 if score == "syntax" else 100 / (start.mean() or 1)
     return paired(scale * end, scale * start)

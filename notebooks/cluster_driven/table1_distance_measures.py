@@ -47,6 +47,7 @@ from paravec import ClusterDriven, Corpus, Loss, ParagraphVector
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.evaluation import classify
 from paravec.experiments import Experiment, Runs, claims, encode
+from paravec.experiments.intervals import over_seeds
 
 experiment = Experiment("table1_distance_measures", globals())
 datasets = experiment.datasets(dataset, limit=limit)
@@ -214,7 +215,7 @@ full = fits.where(size=max(theory_sizes)).by("model")
 note = f"On the {theory_words} commonest words of {theory_texts} texts, with {max(theory_sizes)} "
 note += "dimensions. The baseline, 0, is to predict the matrix's mean; 100 is equality."
 for kind, matrix in {"CCD": "term-document", "PCD": "term-term"}.items():
-    r2 = {m: claims.over_seeds(100 * full[f"{kind}, {m}"].frame["r2"]) for m in reversed(more)}
+    r2 = {m: over_seeds(100 * full[f"{kind}, {m}"].frame["r2"]) for m in reversed(more)}
     checks = {f"{m} measure, variance explained (%)": claims.above(r2[m], 0) for m in r2}
     claim = f"{kind} implicitly factorises a {matrix} matrix of shifted PMI"
     experiment.claim(claim, "§3.1", checks, note=note, headline="factorises_pmi")

@@ -47,6 +47,7 @@ from sklearn.base import BaseEstimator, clone
 from paravec import ClusterDriven, Word2Vec
 from paravec.data import load_dataset, tokenize_wikipedia
 from paravec.experiments import Experiment, claims, encode, printed
+from paravec.experiments.intervals import Estimate
 from paravec.experiments.shared.analogy_runs import covered_kinds, own_questions, score_analogies
 
 experiment = Experiment("table2_analogy_gain", globals())
@@ -104,7 +105,7 @@ for size, name, term in product(sorted(vector_sizes)[::-1], ["CBOW", "SG"], ["PC
 kinds, paper = covered_kinds(runs), printed("cluster_driven/table2").reindex(list(cell))
 
 
-def gain(name: str, kind: str) -> claims.Estimate:
+def gain(name: str, kind: str) -> Estimate:
     return cell[name].on(kind) - cell[baseline[name]]
 
 

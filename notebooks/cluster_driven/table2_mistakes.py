@@ -38,6 +38,7 @@ from sklearn.base import BaseEstimator, clone
 from paravec import ClusterDriven, Word2Vec
 from paravec.data import load_dataset, tokenize_wikipedia
 from paravec.experiments import Experiment, claims, encode
+from paravec.experiments.intervals import Estimate
 from paravec.experiments.shared.analogy_runs import own_questions, score_analogies
 
 experiment = Experiment("table2_mistakes", globals())
@@ -134,13 +135,13 @@ if runs.frame["near_misses"].notna().all():
 
 
 # %%
-def excess(first: np.ndarray, second: np.ndarray) -> claims.Estimate:
+def excess(first: np.ndarray, second: np.ndarray) -> Estimate:
     """One share less another, in points, with Agresti and Caffo's interval for small counts."""
     padded = [100 * np.append(texts, [True, False]) for texts in (first, second)]
     middle = padded[0].mean() - padded[1].mean()
     margin = 1.96 * np.sqrt(sum(texts.var() / len(texts) for texts in padded))
     value, count = 100 * (first.mean() - second.mean()), len(first) + len(second)
-    return claims.Estimate(value, middle - margin, middle + margin, 1, count, signed=True)
+    return Estimate(value, middle - margin, middle + margin, 1, count, signed=True)
 
 
 if runs.frame["grandmother_margin"].notna().all() and company["texts"].all():

@@ -39,7 +39,7 @@ from paravec.data import load_dataset, tokenize_reviews
 from paravec.data.datasets.lexicons import load_parts_of_speech, load_valence
 from paravec.evaluation.word_neighbours import draw_targets, frequent, leanings, nearest
 from paravec.experiments import Experiment, claims, encode, printed
-from paravec.experiments.intervals import paired
+from paravec.experiments.intervals import Estimate, mean, paired
 
 experiment = Experiment("table4_neighbours", globals())
 datasets = experiment.datasets(dataset, limit=limit)
@@ -170,14 +170,14 @@ for kind, score in first.loc["local", "kinds"].items():
         model: np.stack([scores[kind]["alike"] for scores in frame["kinds"]])
         for model, frame in by_model.items()
     }
-    rows[kind] = {model: str(claims.mean(values)) for model, values in alike[kind].items()}
+    rows[kind] = {model: str(mean(values)) for model, values in alike[kind].items()}
     rows[kind] |= {"a random word": score["chance"], "targets": len(score["alike"])}
 if rows:
     table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("kind")
     experiment.table("kinds", table, "Neighbours of the word's own kind (%), with 95% intervals.")
 
 
-def lead(kind: str, model: str, other: str, top: int | None = None) -> claims.Estimate:
+def lead(kind: str, model: str, other: str, top: int | None = None) -> Estimate:
     """One model's score less the other's, on all the targets or on the `top` commonest."""
     return paired(alike[kind][model][:, :top], alike[kind][other][:, :top])
 

@@ -27,7 +27,6 @@ from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
-from gensim.models.doc2vec import Doc2Vec, TaggedDocument
 from sklearn.base import BaseEstimator, clone
 from sklearn.linear_model import LogisticRegression
 
@@ -35,6 +34,7 @@ from paravec import ClusterDriven, ParagraphVector
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.evaluation.classification import classify, make_splits, tested
 from paravec.experiments import Experiment, encode, score_method
+from paravec.rivals.gensim_doc2vec import GensimParagraphVector
 
 experiment = Experiment("table5_checks", globals())
 long = experiment.datasets(dataset, *documents, limit=limit)
@@ -49,7 +49,7 @@ models = {"CCD": ClusterDriven(**shared), "PV-DBOW": ParagraphVector(**shared)}
 #
 # Our PV-DM falls short of the printed one, and so does PV-DBOW on sentences until it is tuned.
 # gensim is an independent implementation. If it agrees with ours at the same settings, the cause
-# lies in the settings. It never shuffles, so we shuffle the texts for it.
+# lies in the settings. It never shuffles, so we shuffle the texts for it, once.
 
 
 # %%
@@ -59,15 +59,12 @@ def run(dataset: list, method: BaseEstimator, seed: int) -> dict:
 
 
 def run_gensim(dataset: list, method: ParagraphVector, seed: int) -> dict:
-    data, is_dm = load_dataset(dataset[0]), method.architecture == "dm"
+    data = load_dataset(dataset[0])
     corpus = encode(data, tokenizer=tokenize_reviews, min_count=1)
-    tokens = np.split(np.array(corpus.words, dtype=object)[corpus.tokens], corpus.offsets[1:-1])
-    order = np.random.default_rng(seed).permutation(len(tokens)).tolist()
-    tagged = [TaggedDocument(list(tokens[row]), [row]) for row in order]
-    same = {name: getattr(method, name) for name in ("vector_size", "min_count", "epochs")}
-    model = Doc2Vec(tagged, dm=is_dm, alpha=0.05 if is_dm else 0.025, seed=seed, workers=1, **same)
+    model = GensimParagraphVector(**method.get_params(), reshuffle=False)
+    vectors = model.set_params(random_state=seed).fit(corpus).document_vectors_
     # gensim trains through BLAS, so on another processor `paravec verify` must allow a point.
-    return classify(model.dv.vectors, data, n_folds=n_folds) | {"tolerance": 1.0}
+    return classify(vectors, data, n_folds=n_folds) | {"tolerance": 1.0}
 
 
 paragraphs = {"PV-DM": ParagraphVector(architecture="dm", **shared), "PV-DBOW": models["PV-DBOW"]}

@@ -32,6 +32,7 @@ from sklearn.base import BaseEstimator, clone
 from paravec import ClusterDriven, ParagraphVector, Word2Vec
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.experiments import Experiment, claims, cpu_seconds, encode, printed, score_method
+from paravec.experiments.intervals import mean
 from paravec.rivals.linear import NBSVM
 from paravec.rivals.ngram_classifier import NgramClassifier
 
@@ -74,7 +75,7 @@ for title, group in runs.by("dataset").items():
     right = {name: 100.0 * np.stack(each.frame["correct"]) for name, each in cell.items()}
     more = (right["CCD"] - right["CBOW"]) - (right["NBSVM-bi"] - right["NBSVM-uni"])
     order[f"gain from bigrams, {title}"] = claims.gain(cell["NBSVM-bi"] - cell["NBSVM-uni"], two)
-    beyond[f"global gain − bigram gain, {title}"] = claims.gain(claims.mean(more) - 0)
+    beyond[f"global gain − bigram gain, {title}"] = claims.gain(mean(more) - 0)
     advantage[f"PV-DBOW − CBOW, {title}"] = claims.gain(cell["PV-DBOW"] - cell["CBOW"])
     advantage[f"CCD − PV-DBOW, {title}"] = claims.no_worse(cell["CCD"] - cell["PV-DBOW"])
 experiment.claim("On documents, word order is worth about 2 points", "§5.3", order, data=long)

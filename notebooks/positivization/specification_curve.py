@@ -46,6 +46,7 @@ from paravec import ParagraphVector
 from paravec.data import load_dataset
 from paravec.evaluation.classification import classify, make_splits
 from paravec.experiments import Experiment, Runs, claims, encode, printed
+from paravec.experiments.intervals import Estimate
 from paravec.experiments.shared.specification_plot import JOINER, plot_curve
 
 # %% [markdown]
@@ -123,7 +124,7 @@ runs = Runs(named, ["dataset", "specification", "vectors", "seed"]).by("dataset"
 
 
 # %%
-def effect(pair: Runs) -> claims.Estimate:
+def effect(pair: Runs) -> Estimate:
     return pair.where(vectors="Post") - pair.where(vectors="as trained")
 
 
@@ -186,7 +187,7 @@ experiment.table("luck", luck, f"Points of accuracy, over {classifier_seeds} cla
 
 
 # %%
-def effects(title: str, picks: dict[str, str]) -> dict[str, claims.Estimate]:
+def effects(title: str, picks: dict[str, str]) -> dict[str, Estimate]:
     """Post's effect near the printed baseline, and where each column in `picks` is highest."""
     table, cell = stated[title], runs[title].by("specification")
     near = list(table.index[table["near"]])

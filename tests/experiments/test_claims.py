@@ -5,7 +5,7 @@ from scipy import stats
 from sklearn.metrics import f1_score
 
 from paravec.experiments import claims, intervals, printed
-from paravec.experiments.claims import Estimate
+from paravec.experiments.intervals import Estimate
 
 YES, EXCEEDED, DIRECTION, DEPENDS, MIXED, UNSURE, NO = claims.Verdict
 
@@ -16,7 +16,7 @@ def between(low, high):
 
 def test_one_seed_gives_the_paired_t_interval_and_says_so():
     a, b = np.random.default_rng(0).random((2, 500)) < [[0.8], [0.7]]
-    change = claims.difference(a, b)
+    change = intervals.difference(a, b)
     expected = stats.ttest_rel(100.0 * a, 100.0 * b).confidence_interval()
     assert (change.low, change.high) == pytest.approx(tuple(expected))
     assert change.basis == "500 items, one run (no seed noise counted)"
@@ -25,20 +25,20 @@ def test_one_seed_gives_the_paired_t_interval_and_says_so():
 def test_accuracy_has_the_binomial_error_and_identical_seeds_do_not_narrow_it():
     correct = np.arange(10_000) < 9_000
     for rows in (correct, [correct] * 3, pd.Series([correct] * 3)):
-        estimate = claims.accuracy(rows)
+        estimate = intervals.accuracy(rows)
         assert estimate.value == pytest.approx(90)
         assert estimate.high - 90 == pytest.approx(1.96 * 0.3, abs=1e-3)
 
 
 def test_a_perfect_score_keeps_its_doubt():
-    estimate = claims.accuracy(np.ones(100, bool))
+    estimate = intervals.accuracy(np.ones(100, bool))
     assert (estimate.low, estimate.high) == (97, 100)
 
 
 def test_seeds_alone_give_students_interval():
-    for estimate in (claims.over_seeds([1, 2, 3]), claims.mean([[1, 1], [2, 2], [3, 3]])):
+    for estimate in (intervals.over_seeds([1, 2, 3]), intervals.mean([[1, 1], [2, 2], [3, 3]])):
         assert (estimate.value, estimate.high) == pytest.approx((2, 2 + 4.30265 / 3**0.5))
-    assert claims.over_seeds([4.0]).basis == "one run, no interval"
+    assert intervals.over_seeds([4.0]).basis == "one run, no interval"
 
 
 @pytest.mark.parametrize("seed_noise", [0, 0.05, 0.3])
@@ -47,16 +47,16 @@ def test_intervals_cover_the_truth(seed_noise):
     covered = 0
     for _ in range(600):
         scores = rng.normal(size=200) + rng.normal(size=(3, 200))
-        estimate = claims.mean(scores + seed_noise * rng.normal(size=(3, 1)))
+        estimate = intervals.mean(scores + seed_noise * rng.normal(size=(3, 1)))
         covered += estimate.low < 0 < estimate.high
     assert 0.88 < covered / 600 < 0.98
 
 
 def test_unequal_seed_counts():
     three = [[1, 1, 0, 0], [1, 1, 1, 1], [0, 0, 0, 0]]
-    change = claims.difference(three, [1, 0, 0, 0])
+    change = intervals.difference(three, [1, 0, 0, 0])
     assert (change.value, change.basis) == (25, "4 items × 3 seeds against a single run")
-    change = claims.difference(three, np.zeros((2, 4)))
+    change = intervals.difference(three, np.zeros((2, 4)))
     assert (change.value, change.basis) == (75, "4 items × 2 seeds")
 
 
@@ -74,12 +74,12 @@ def test_macro_f1_shares_give_the_score_and_the_bootstraps_error():
 
 def test_bad_scores_are_refused():
     with pytest.raises(ValueError, match="same items"):
-        claims.difference([1, 0, 1], [1, 0])
+        intervals.difference([1, 0, 1], [1, 0])
     with pytest.raises(ValueError, match="1 missing"):
-        claims.mean([1, np.nan, 0])
+        intervals.mean([1, np.nan, 0])
 
 
-def test_spearman_difference_matches_a_plain_jackknife():
+def test_a_difference_of_correlations_matches_a_plain_jackknife():
     rng = np.random.default_rng(2)
     human = rng.integers(0, 8, 40).astype(float)  # with ties
     a, b = human + rng.normal(size=40), human + 4 * rng.normal(size=40)
@@ -88,10 +88,11 @@ def test_spearman_difference_matches_a_plain_jackknife():
         return 100 * np.subtract(*[stats.spearmanr(human[keep], x[keep])[0] for x in (a, b)])
 
     error = np.std([gap(np.arange(40) != i) for i in range(40)]) * 39**0.5
-    change = claims.spearman_difference([*human, 1], [*a, np.nan], [*b, 0])
+    change = intervals.paired(
+        intervals.spearman_by_pair(human, a), intervals.spearman_by_pair(human, b)
+    )
     assert change.value == pytest.approx(gap(slice(None)))
     assert change.high - change.value == pytest.approx(stats.t.ppf(0.975, 39) * error)
-    assert claims.spearman(human, a).value == pytest.approx(100 * stats.spearmanr(human, a)[0])
 
 
 @pytest.mark.parametrize(

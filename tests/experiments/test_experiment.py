@@ -9,13 +9,13 @@ import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
-from paravec.experiments import Experiment, claims, ledger, literal, published, tables
+from paravec.experiments import Experiment, claims, intervals, ledger, literal, published, tables
 
 AWKWARD = ["=1+1", "<b>", "$x$", "50%", "a|b", r"\(y\)", "*a* _b_ `c`", "[a](b)", "&lt;", "$x^$"]
 RUNS = pd.DataFrame(
     {"model": ["b", "b", "a"], "seed": [0, 1, 0], "accuracy": [90.0, 91.0, 80.0], "set": "IMDB"}
 )
-GAIN = claims.gain(claims.over_seeds([2.0, 2.1, 2.2]), printed=1.74)
+GAIN = claims.gain(intervals.over_seeds([2.0, 2.1, 2.2]), printed=1.74)
 
 
 def start(folder, role="paper", name="table1_yelp", **parameters):
@@ -124,7 +124,7 @@ def test_the_demo_notice_links_to_the_published_run(tmp_path, monkeypatch, capsy
 
 
 def test_the_ledger_counts_links_and_keeps_printed_numbers_from_demo_runs(tmp_path):
-    failed = claims.no_effect(claims.over_seeds([5.0, 5.1]))
+    failed = claims.no_effect(intervals.over_seeds([5.0, 5.1]))
     for name, role, checks in [
         ("table1_yelp", "stand-in", GAIN),
         ("table6_count_based", "paper", {"one": GAIN, "two": failed}),

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from paravec.experiments import Experiment, claims
+from paravec.experiments import Experiment, intervals
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def test_every_combination_is_a_labelled_row(runs, experiment):
 
 def test_subtraction_is_paired_by_seed_and_item(runs):
     a, b = (runs.where(size=size, pooling="mean") for size in (40, 0))
-    assert a - b == claims.difference(a.frame["correct"], b.frame["correct"])
+    assert a - b == intervals.difference(a.frame["correct"], b.frame["correct"])
     assert (a - b).value == 20 and 0 < (a - b).low < 20 < (a - b).high
     # Seeds 1 and 2 meet their namesakes, wherever they stand in the table.
     change = a.where(seed=[0, 1, 2]).on("loss") - b.where(seed=[1, 2])

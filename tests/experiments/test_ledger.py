@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from paravec.experiments import Experiment, claims, ledger
+from paravec.experiments.intervals import Estimate
 from paravec.storage.files import write_text
 
 FIGURES = Path(__file__).resolve().parents[2] / "figures"
@@ -50,7 +51,7 @@ def test_a_users_own_data_never_enters_the_published_ledger(tmp_path):
 
 def judged(are_settings=False, extras=None, **intervals):
     checks = {
-        name: claims.gain(claims.Estimate((low + high) / 2, low, high, 3, 100, signed=True))
+        name: claims.gain(Estimate((low + high) / 2, low, high, 3, 100, signed=True))
         for name, (low, high) in intervals.items()
     }
     data = SimpleNamespace(title="IMDB", role="paper")
@@ -110,7 +111,7 @@ def test_a_headline_shows_a_figure_from_each_side_however_many_comparisons_it_ha
 
 def test_a_finding_has_an_answer_and_is_not_counted_as_a_claim(tmp_path):
     experiment = Experiment("mine", {"output_dir": str(tmp_path / "mine")})
-    experiment.finding("Does it pay?", {"a|b": claims.Estimate(2, 1, 3, 3, 100, signed=True)})
+    experiment.finding("Does it pay?", {"a|b": Estimate(2, 1, 3, 3, 100, signed=True)})
     experiment.finish()
     page = ledger.markdown([*ledger.read_claims(tmp_path), judged(long=(1, 2))])
     assert "Verdicts on 1 claim:" in page and "Another" not in page

@@ -2,12 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from gensim.models import KeyedVectors
+from scipy.stats import spearmanr
 from sklearn.base import BaseEstimator
 
-from paravec import Corpus, Positivize, Word2Vec
+from paravec import Corpus, Positivize
 from paravec.data import Dataset
-from paravec.experiments import Experiment, Runs, claims
-from paravec.experiments.word_runs import analogy_gain, own_tests, score_words, train_word_vectors
+from paravec.experiments import Experiment, Runs
+from paravec.experiments.word_runs import own_tests, score_words
 from paravec.models.word_vectors import WordVectors
 
 
@@ -42,37 +43,29 @@ def test_a_confusion_is_a_near_miss():
     assert scores["semantic"] < 100
 
 
-def test_trained_vectors_follow_the_corpus():
-    corpus = Corpus.from_texts(["a b c a b a"] * 20, min_count=1)
-    model = Word2Vec(vector_size=4, epochs=1)
-    vectors = train_word_vectors(model, corpus)["vectors"]
-    np.testing.assert_array_equal(
-        vectors[corpus.words.index("c")], model.fit(corpus).word_vectors_["c"]
-    )
-    with pytest.raises(ValueError, match="min_count"):
-        train_word_vectors(Word2Vec(min_count=30), corpus)
-
-
-def runs(correct, expected):
-    semantic = np.asarray(expected) >= 0
-    return pd.DataFrame([{"correct": correct, "expected": expected, "is_semantic": semantic}])
+def runs(correct, expected, kind="total"):
+    row = {"correct": correct, "expected": expected, "is_semantic": expected >= 0, kind: 0.0}
+    return Runs(pd.DataFrame([row]), []).on(kind)
 
 
 def test_repeating_questions_does_not_narrow_the_interval():
     after, before = np.random.default_rng(0).random((2, 60)) < [[0.7], [0.4]]
-    once, tenfold = (
-        analogy_gain(*(runs(x.repeat(n), np.arange(60).repeat(n)) for x in (after, before)))
-        for n in (1, 10)
-    )
+
+    def gain(times):
+        expected = np.arange(60).repeat(times)
+        return runs(after.repeat(times), expected) - runs(before.repeat(times), expected)
+
+    once, tenfold = gain(1), gain(10)
     assert once.low < once.value < once.high
     assert (tenfold.low, tenfold.high) == pytest.approx((once.low, once.high))
 
 
 def test_the_gain_weighs_questions_not_answers():
     expected = np.array([0, 0, 0, 1, -1])
-    after, before = runs(np.array([1, 1, 1, 0, 0]) > 0, expected), runs(expected < 0, expected)
-    assert analogy_gain(after, before, "semantic").value == pytest.approx(75)
-    assert analogy_gain(after, before).value == pytest.approx(40)
+    after, before = np.array([1, 1, 1, 0, 0]) > 0, expected < 0
+    for kind, gain in ("semantic", 75), ("total", 40):
+        change = runs(after, expected, kind) - runs(before, expected, kind)
+        assert change.value == pytest.approx(gain)
 
 
 def test_pretrained_vectors_score_as_the_model_that_made_them(tmp_path):
@@ -107,10 +100,10 @@ def test_a_readers_tests_travel_as_content_and_get_no_verdict(tmp_path):
     for kind in ("semantic", "syntactic"):
         assert np.isnan(scores[kind])
         with pytest.raises(ValueError, match=f"no {kind} question"):
-            analogy_gain(pd.DataFrame([scores]), pd.DataFrame([scores]), kind)
+            Runs(pd.DataFrame([scores]), []).on(kind).estimate()
 
 
-def test_runs_give_word_scores_the_same_intervals():
+def test_runs_subtract_word_scores_item_by_item():
     rng = np.random.default_rng(0)
     ratings, expected = rng.random(30), np.arange(60).repeat(3)
     rows = [
@@ -122,8 +115,10 @@ def test_runs_give_word_scores_the_same_intervals():
     ]
     both = Runs(pd.DataFrame(rows), ["model", "seed"])
     a, b = both.by("model").values()
-    assert a.on("semantic") - b == analogy_gain(a.frame, b.frame, "semantic")
-    right = np.stack(a.frame["correct"])[:, :60].mean()
-    assert a.on("semantic").mean("model").estimate().value == pytest.approx(100 * right)
-    plain = claims.spearman_difference(ratings, a.frame["men_cosines"], b.frame["men_cosines"])
-    assert str(a.on("men") - b) == str(plain)
+    right = [100 * np.stack(cell.frame["correct"])[:, :60].mean() for cell in (a, b)]
+    change = a.on("semantic") - b
+    assert (change.value, change.items) == (pytest.approx(right[0] - right[1]), 20)
+    assert a.on("semantic").mean("model").estimate().value == pytest.approx(right[0])
+    rho = [100 * spearmanr(ratings, row["men_cosines"]).statistic for row in rows]
+    change = a.on("men") - b
+    assert (change.value, change.items) == (pytest.approx(np.mean(rho[:2]) - np.mean(rho[2:])), 30)

@@ -1,7 +1,4 @@
-"""The rules that turn an estimate into a verdict on one of the papers' claims.
-
-Notebooks reach the estimates through this module too: `claims.gain(claims.difference(a, b))`.
-"""
+"""The rules that turn an estimate into a verdict on one of the papers' claims."""
 
 import math
 import statistics
@@ -9,20 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from paravec.experiments.intervals import (
-    Estimate,
-    accuracy,
-    difference,
-    mean,
-    over_seeds,
-    spearman,
-    spearman_difference,
-)
+from paravec.experiments.intervals import Estimate
 
 __all__ = [
-    "Check", "Estimate", "Verdict", "above", "accuracy", "below", "difference", "gain", "holds",
-    "loss", "matches", "mean", "no_effect", "no_worse", "over_seeds", "spearman",
-    "spearman_difference",
+    "Check", "Verdict", "above", "below", "gain", "holds", "loss", "matches", "no_effect",
+    "no_worse",
 ]  # fmt: skip
 
 TOLERANCE = 1.0  # points
@@ -142,10 +130,10 @@ def below(estimate: Estimate, bound: float) -> Check:
     return replace(_check(f"below {bound:g}", estimate, None, verdict), bound=bound)
 
 
-def holds(outcome: bool | None, measured: str, rule: str, printed: str = "") -> Check:
+def holds(outcome: bool | None, measured: str, rule: str) -> Check:
     """A claim that no interval fits, decided by the notebook's own rule. None is inconclusive."""
     verdict = Verdict.INCONCLUSIVE if outcome is None else _decide(outcome, not outcome)
-    return Check(rule, printed, measured, "no interval", verdict, _direction_only(verdict))
+    return Check(rule, "", measured, "no interval", verdict, _direction_only(verdict))
 
 
 def _directed(rule: str, sign: int, change: Estimate, printed: float | None) -> Check:

@@ -147,23 +147,6 @@ def over_seeds(values: ArrayLike) -> Estimate:
     return Estimate(value, value - margin, value + margin, seeds, 0)
 
 
-def spearman(human: ArrayLike, scores: ArrayLike) -> Estimate:
-    """100 × Spearman's ρ between ratings and scores (seeds × pairs). NaN pairs are dropped."""
-    ratings, rows = np.asarray(human, dtype=float), _rows(scores)
-    known = ~np.isnan(rows).any(axis=0)
-    return mean(_jackknife(ratings[known], rows[:, known]))
-
-
-def spearman_difference(human: ArrayLike, scores_a: ArrayLike, scores_b: ArrayLike) -> Estimate:
-    """100 × (ρ of a less ρ of b), on the pairs that both could score."""
-    a, b = _paired(scores_a, scores_b)
-    known = ~np.isnan(a + b).any(axis=0)
-    ratings = np.asarray(human, dtype=float)[known]
-    shares = _jackknife(ratings, a[:, known]) - _jackknife(ratings, b[:, known])
-    lopsided = len(a) > min(len(_rows(scores_a)), len(_rows(scores_b)))
-    return replace(mean(shares), signed=True, one_side_once=lopsided)
-
-
 def _jackknife(ratings: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """Each pair's share in 100 ρ: numbers whose mean is 100 ρ and whose spread gives its error."""
     pairs = len(ratings)

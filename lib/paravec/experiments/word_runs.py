@@ -1,4 +1,4 @@
-"""Runs for `sweep` that train a model and keep what the word experiments need."""
+"""Scoring word vectors on analogies and word pairs: the usual tests, or a reader's own."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -7,17 +7,14 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.base import clone
 
 from paravec.data import Corpus, Dataset
 from paravec.data.word_tests import Pairs, Questions, read_pairs, read_questions
 from paravec.evaluation import analogies, similarity
 from paravec.evaluation.lookup import Lookup
-from paravec.evaluation.signs import mean_share, sign_profile, sign_profiles
+from paravec.evaluation.signs import sign_profile, sign_profiles
 from paravec.evaluation.word_analogy import AnalogyScores
-from paravec.experiments.grid import analogy_shares
-from paravec.experiments.intervals import Estimate, paired
 from paravec.experiments.methods import as_word_vectors
 from paravec.models.word_vectors import WordVectors
 
@@ -25,15 +22,6 @@ from paravec.models.word_vectors import WordVectors
 _GRANDMOTHER = ("son", "daughter", "grandfather", "grandmother")
 _NEAR = 10
 _FEWEST = 4
-
-
-def train_word_vectors(model: Any, corpus: Corpus) -> dict[str, Any]:
-    """Fit a clone of `model`, and keep its "vectors": one row for each of `corpus.words`."""
-    if model.min_count is not None:
-        raise ValueError(
-            "Set min_count on the corpus, not the model, so that rows match its words."
-        )
-    return {"vectors": np.array(clone(model).fit(corpus).word_vectors_.vectors)}
 
 
 def own_tests(
@@ -82,7 +70,7 @@ def score_words(
     names to what `similarity` takes, or is one such test, which is then named "similarity".
 
     semantic, syntactic, total, coverage: the analogies. "sections" has each section's score.
-    correct, is_semantic, is_syntactic, expected: by covered question, for `analogy_gain`.
+    correct, is_semantic, is_syntactic, expected: by covered question, for the intervals of `Runs`.
         "expected" numbers the right answers, so that questions that share one can be grouped.
     wordsim353, simlex999: Spearman's correlation, each with _coverage, and with _cosines and
         _ratings for the covered pairs.
@@ -108,28 +96,6 @@ def score_words(
         after |= {f"words_{key}": share for key, share in sign_profile(changed.vectors).items()}
         scores |= {f"post_{key}": value for key, value in after.items()}
     return scores
-
-
-def score_word_vectors(vectors: np.ndarray, corpus: Corpus, post: Any = None) -> dict[str, Any]:
-    """The tasks of `score_words`, for a row for each of `corpus.words`, transformed by `post`."""
-    matrix = vectors if post is None else clone(post).fit_transform(vectors)
-    words = WordVectors(corpus.words, matrix)
-    shape = sign_profile(matrix) | {"mean_share": mean_share(matrix)}
-    questions = read_questions()
-    return _word_tasks(words, analogies(words, questions), questions, _named_pairs(None)) | shape
-
-
-def analogy_gain(runs: pd.DataFrame, baseline: pd.DataFrame, kind: str = "total") -> Estimate:
-    """The gain in "semantic", "syntactic" or "total" accuracy, from rows of `score_words` results.
-
-    Each frame has a row for each seed, and the first seeds that both have are paired.
-    """
-    seeds = min(len(runs), len(baseline))
-    after, before = (
-        [analogy_shares(row, kind) for _, row in frame[:seeds].iterrows()]
-        for frame in (runs, baseline)
-    )
-    return paired(after, before)
 
 
 def _named_pairs(pairs: Any) -> dict[str, Pairs]:

@@ -14,8 +14,12 @@ from paravec.models.local import ParagraphVector
 class GensimParagraphVector(ParagraphVector):
     """`ParagraphVector`, with gensim's Doc2Vec in place of our kernel for `fit`, on one thread.
 
+    reshuffle: give the texts a new order at each epoch, as our trainer does. False shuffles once.
+
     gensim reads no more than 10,000 tokens of a text, after subsampling, and reports no loss.
     """
+
+    reshuffle: bool = True
 
     def _check(self) -> None:
         if self.penalty or self.shared_negatives or self.init is not None:
@@ -30,8 +34,9 @@ class GensimParagraphVector(ParagraphVector):
         if start or done:
             raise ValueError("gensim cannot train further here. Call fit, or use ParagraphVector.")
         schedule = self._schedule(self._seed())
+        texts = _Shuffled(corpus, schedule.seed)
         model = Doc2Vec(
-            _Shuffled(corpus, schedule.seed),
+            texts if self.reshuffle else list(texts),
             dm=int(self.architecture == "dm"),
             dbow_words=int(self.train_words),
             vector_size=self.vector_size,

@@ -56,7 +56,6 @@ NETWORKS = {
     "DCNN": Rival(DCNN(), ["dataset"], "torch"),
     "MiniLM": Rival(FrozenEncoder(), KINDS, "sentence_transformers"),
 }
-RIVALS = NGRAMS | NETWORKS
 
 
 def run_rivals(
