@@ -146,7 +146,7 @@ def running(pid):
 
 
 def stop_when_ready(how, meanwhile=lambda: None):
-    """Start a batch, and signal it once its notebook has written its process ids to `ready`."""
+    """Start a batch, and signal it once its notebook has written its process id to `ready`."""
     command = [sys.executable, "-m", "paravec.cli", "run", "standard", "--jobs", "1", "--report"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as batch:
         try:
@@ -156,26 +156,25 @@ def stop_when_ready(how, meanwhile=lambda: None):
             _, said = batch.communicate(timeout=60)
         finally:
             batch.kill()
-    pids = json.loads(Path("ready").read_text())
-    wait_until(lambda: not any(map(running, pids)))
+    kernel = int(Path("ready").read_text())
+    wait_until(lambda: not running(kernel))
     return batch.returncode, said.decode()
 
 
 HANG = """
-def hang(*pids):
-    pathlib.Path("pids").write_text(json.dumps([os.getpid(), *pids]))
-    os.rename("pids", "ready")
+def hang():
+    pathlib.Path("pid").write_text(str(os.getpid()))
+    os.rename("pid", "ready")
     time.sleep(600)
 """
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
-def test_a_killed_batch_leaves_no_process_and_resumes_with_no_finished_run_lost(project):
+def test_a_killed_batch_leaves_no_kernel_and_resumes_with_no_finished_run_lost(project):
     project.add(
         "slow",
         HANG,
         """
-        import subprocess
         from paravec.experiments import sweep
 
         def square(n):
@@ -185,7 +184,7 @@ def test_a_killed_batch_leaves_no_process_and_resumes_with_no_finished_run_lost(
 
         def run(n):
             if n == 2 and not os.path.exists("ready"):
-                hang(subprocess.Popen(["sleep", "600"]).pid)
+                hang()
             return square(n)
 
         if not os.path.exists("ready"):

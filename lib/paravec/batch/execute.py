@@ -1,15 +1,18 @@
-"""Execute one notebook with papermill, on a kernel of this very Python."""
+"""Execute one notebook with papermill, on a kernel of this very Python.
+
+This drives papermill's client itself. `papermill.execute_notebook` cannot give a kernel its own
+environment or report a cell's progress, and it takes `sys.exit(0)` for success.
+"""
 
 import os
 import re
 import subprocess
-import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from jupyter_client.kernelspec import KernelSpec
+from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
@@ -23,16 +26,6 @@ from paravec.batch.tasks import Task
 from paravec.runs.progress import MIME_TYPE
 
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
-
-
-class _OwnKernel(AsyncKernelManager):
-    """Ignores installed kernelspecs: another `python3` can shadow this environment's."""
-
-    @property
-    def kernel_spec(self) -> KernelSpec:
-        launcher = str(Path(__file__).with_name("kernel.py"))
-        argv = [sys.executable, "-P", launcher, "-f", "{connection_file}"]
-        return KernelSpec(argv=argv, language="python")
 
 
 class _StoppedEarly(Exception):
@@ -62,7 +55,9 @@ class Execution:
         self._environment = dict.fromkeys(THREAD_LIMITS, str(jobs)) | os.environ | task.environment
         self._environment |= {"PARAVEC_SCHEDULER": scheduler, "TQDM_DISABLE": "1"}
         self._environment.pop("MPLBACKEND", None)  # only the inline one puts plots in the notebook
-        self._kernel, self._show = _OwnKernel(), show
+        # With no folder to search, another `python3` kernel cannot shadow this environment's.
+        self._kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+        self._show = show
         self._position, self._source = "start-up", ""
 
     def run(self) -> str:
