@@ -11,6 +11,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -63,6 +64,7 @@ def data(tmp_path, monkeypatch):
 def server(tmp_path, monkeypatch):
     """Serves a tiny IMDB on loopback, and points the catalogue at it."""
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr("pooch.core.time", Mock())  # no waiting between tries
     write_tar(tmp_path / "served.tar.gz", IMDB)
     digest = hashlib.sha256((tmp_path / "served.tar.gz").read_bytes()).hexdigest()
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
@@ -82,6 +84,17 @@ def test_a_download_happens_once(server, tmp_path):
     (tmp_path / "served.tar.gz").unlink()
     assert dataset_status()[0].state == "ready"
     assert len(load_dataset("imdb").texts) == 4
+
+
+def test_a_download_is_tried_again_when_the_server_is_busy(server, monkeypatch):
+    serve, refusals = SimpleHTTPRequestHandler.do_GET, [503, 503]
+
+    def answer(handler):
+        return handler.send_error(refusals.pop()) if refusals else serve(handler)
+
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "do_GET", answer)
+    assert len(load_dataset("imdb").texts) == 4
+    assert not refusals
 
 
 def test_a_download_with_the_wrong_checksum_is_not_kept(server, tmp_path):
@@ -145,9 +158,10 @@ def test_an_incomplete_copy_is_refused(data, monkeypatch):
         load_dataset("imdb")
 
 
-def test_newsgroups_lose_their_headers(data):
+@pytest.mark.parametrize("name", ["20news-bydate.tar.gz", "20newsbydate.tar.gz"])
+def test_newsgroups_lose_their_headers(data, name):
     post = b"From: x\r\nSubject: y\r\n\r\nCaf\xe9\r\n\r\nEnd"
-    write_tar(data / "20news-bydate.tar.gz", {"20news-bydate-train/sci.med/1": post})
+    write_tar(data / name, {"20news-bydate-train/sci.med/1": post})
     assert load_dataset("20news").texts == ["Café\n\nEnd"]
 
 

@@ -80,7 +80,7 @@ _NEWSGROUPS = File(
     "20news-bydate.tar.gz",
     "https://ndownloader.figshare.com/files/5975967",
     "8f1b2514ca22a5ade8fbb9cfa5727df95fa587f4c87b786e15c759fa66d95610",
-    _repacked("20news-bydate"),
+    ("20newsbydate.tar.gz", *_repacked("20news-bydate")),  # the first is the name a browser saves
 )
 _YELP_REVIEW_FULL = File(
     "yelp_review_full_csv.tgz",

@@ -11,6 +11,7 @@ from paravec.storage.errors import PathNotFoundError
 from paravec.storage.files import cache_dir, write_text
 
 TIMEOUT_SECONDS = (4, 60)  # to connect, and between two blocks
+RETRIES = 3  # pooch waits one second before the first, and a second longer each time
 
 
 class DatasetNotFoundError(PathNotFoundError):
@@ -50,10 +51,13 @@ class File:
 
         folder = download_dir()
         folder.mkdir(parents=True, exist_ok=True)
+        store = pooch.Pooch(
+            folder, "", {self.name: self.sha256}, {self.name: self.url}, retry_if_failed=RETRIES
+        )
         downloader = pooch.HTTPDownloader(progressbar=sys.stderr.isatty(), timeout=TIMEOUT_SECONDS)
         try:
             with filelock.FileLock(folder / f".{self.name}.lock"):
-                pooch.retrieve(self.url, self.sha256, self.name, folder, downloader=downloader)
+                store.fetch(self.name, downloader=downloader)
         except requests.HTTPError as error:
             raise self._missing(title, f"the download failed ({error})") from None
         except requests.RequestException as error:
