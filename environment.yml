@@ -14,6 +14,7 @@ dependencies:
   - gensim>=4.4
   - ipykernel>=6.29.5
   - ipython>=8.30
+  - jinja2>=3.1.5
   - joblib>=1.5
   - jupyter_client>=8.6
   - jupyterlab>=4.3

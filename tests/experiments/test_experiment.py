@@ -79,7 +79,7 @@ def test_csv_disarms_formulas_and_keeps_negative_numbers():
 
 
 def test_latex_keeps_text():
-    text = tables.to_latex(pd.DataFrame({"a_b": ["50% $x$ <b>", "[1]"]}), "R&D")
+    text = tables.to_latex(pd.DataFrame({"a_b": ["50% $x$ <b>", "[1]"]}), "R&D", label="t")
     assert r"50\% \$x\$ \textless{}b\textgreater{} \\" in text
     assert all(part in text for part in (r"a\_b", r"\caption{R\&D}", "{[}1{]}", r"\toprule"))
 

@@ -16,16 +16,11 @@ needs_tex = pytest.mark.skipif(
     not shutil.which("pdflatex") or subprocess.run(["kpsewhich", "booktabs.sty"]).returncode != 0,
     reason="needs pdflatex and booktabs, as in Debian's texlive-latex-recommended",
 )
-# Notes each table's natural width, which \resizebox would otherwise hide.
-PREAMBLE = r"""\documentclass{article}\usepackage{booktabs,graphicx}
-\let\resize\resizebox
-\renewcommand\resizebox[3]{\resize{#1}{#2}{\sbox0{#3}\typeout{WIDTH \the\wd0}\usebox0}}
-\begin{document}"""
-PAGE_WIDTH, SMALLEST_SCALE = 345, 0.7  # in points; and how far 9-point type may be shrunk
+PREAMBLE = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
 
 
 def typeset(sources, folder):
-    """Fails unless all compile and fit. Returns the smallest scale at which any was set."""
+    """Fails unless all compile and fit their pages. Returns the labels that they define."""
     pages = "\n\\clearpage\n".join(sources)
     (folder / "all.tex").write_text(PREAMBLE + pages + r"\end{document}", "utf-8")
     command = ["pdflatex", "-draftmode", "-interaction=nonstopmode", "-halt-on-error", "all.tex"]
@@ -33,32 +28,40 @@ def typeset(sources, folder):
     assert done.returncode == 0, done.stdout[-1500:]
     log = (folder / "all.log").read_text("latin-1")
     assert not re.findall(r"(?:Overfull|Float too large|Missing character).*", log)
-    return PAGE_WIDTH / max(map(float, re.findall(r"WIDTH ([\d.]+)pt", log)))
+    return re.findall(r"\\newlabel\{(.*?)\}", (folder / "all.aux").read_text("latin-1"))
 
 
 @needs_tex
 def test_every_published_table_compiles_and_fits(tmp_path):
     sources = [path.read_text("utf-8") for path in sorted(ROOT.glob("figures/*/*.tex"))]
-    assert typeset(sources, tmp_path) > SMALLEST_SCALE
+    labels = typeset(sources, tmp_path)
+    assert len(set(labels)) == len(labels), "one article can hold them all"
 
 
 @needs_tex
-def test_wide_long_and_wordy_tables_fit_legibly(tmp_path):
+def test_a_wide_long_or_wordy_table_is_one_float_that_fits(tmp_path):
     numbers = pd.DataFrame(np.random.default_rng(0).normal(80, 5, (90, 25)))
-    wide = numbers.add_prefix("a long heading ").rename(index="method {}".format)
-    wordy = pd.DataFrame({name: ["some nearest words, " * 9, "x" * 200] for name in "abcdef"})
-    sources = [tables.to_latex(frame, "Caption") for frame in (wide, wordy, numbers[:0])]
-    assert typeset(sources, tmp_path) > SMALLEST_SCALE
+    frames = {
+        "wide": numbers.add_prefix("a long heading ").rename(index="method {}".format),
+        "long": numbers[[0]],
+        "wordy": pd.DataFrame({name: ["some nearest words, " * 9, "x" * 200] for name in "abcdef"}),
+        "twins": pd.DataFrame([[1, 2]], columns=["a", "a"]),
+        "empty": numbers[:0],
+    }
+    sources = [tables.to_latex(frame, "Caption", label=name) for name, frame in frames.items()]
+    assert typeset(sources, tmp_path) == [f"tab:{name}" for name in frames]
+    assert all(source.count(r"\begin{table}") == 1 for source in sources)
     assert all(f"{value:.1f}" in sources[0] for value in numbers.to_numpy().flat)
-    assert sources[0].count("method 89") > 1  # each part says which row is which
 
 
 @needs_tex
 def test_any_character_compiles(tmp_path):
-    labels = [chr(code) * 2 for code in [*range(1, 0x460), *range(0x2000, 0x2100)]]
-    labels += ["好评", "👍", "مرحبا", r"\input{x} %", "[1]", "* a", "e\u0301"]
+    codes = [*range(1, 0x460), *range(0x2000, 0x2100)]
+    labels = ["".join(map(chr, codes[start : start + 8])) for start in range(0, len(codes), 8)]
+    labels += ["好评", "👍", "مرحبا", r"\input{x} %", "[1]", "* a", "e\u0301", "--wrap {{ 1 }}"]
     frame = pd.DataFrame({"χ² “test”": labels})
-    typeset([tables.to_latex(frame, "χ², 好评 & 50% #1")], tmp_path)
+    source = tables.to_latex(frame, "χ², 好评 & 50% #1", label="my:50% é}")
+    assert typeset([source], tmp_path) == ["tab:my:50----"]
 
 
 def test_a_difference_agrees_with_the_rounded_figures_beside_it():

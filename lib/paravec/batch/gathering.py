@@ -83,7 +83,7 @@ def gather(results: Results, outcomes: list[Outcome], swept: list[str]) -> str:
     markdown = tables.to_markdown(table, caption, 2)
     write_text(results.root / "sweep.csv", tables.to_csv(table))
     write_text(results.root / "sweep.md", markdown)
-    write_text(results.root / "sweep.tex", tables.to_latex(table, caption, 2))
+    write_text(results.root / "sweep.tex", tables.to_latex(table, caption, 2, label="sweep"))
     _plot(rows.fillna(tables.BLANK), score, [*swept, *varying], results.root)
     return markdown
 

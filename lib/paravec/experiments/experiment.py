@@ -220,7 +220,8 @@ class Experiment:
         text = tables.to_markdown(frame, caption, digits)
         write_text(self.folder / f"{name}.csv", tables.to_csv(frame))
         write_text(self.folder / f"{name}.md", text)
-        write_text(self.folder / f"{name}.tex", tables.to_latex(frame, caption, digits))
+        latex = tables.to_latex(frame, caption, digits, label=f"{self.name}:{name}")
+        write_text(self.folder / f"{name}.tex", latex)
         self.say(text)
 
     def figure(self, name: str, figure: Any, caption: str) -> None:

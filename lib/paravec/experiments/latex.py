@@ -1,96 +1,70 @@
-"""Lay a table out for an article's page: wrap long text, split what is still too wide or long."""
+"""A table as one LaTeX float that fits an article's page. Long text is wrapped, then all shrunk."""
 
+import re
 import textwrap
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Sequence
+
+import pandas as pd
 
 from paravec.experiments.escaping import latex_literal
 
-# In characters. The article class has room for about 75, so a full table is shrunk by a fifth.
-PAGE_WIDTH = 94
+# What the article class has room for, in characters and in lines.
+PAGE_WIDTH, PAGE_LINES = 75, 42
 COLUMN_GAP = 2
-TEXT_WIDTHS = (48, 36, 28, 22, 18)  # text is wrapped at the first of these that lets a table fit
-PAGE_LINES = 36
+TEXT_WIDTHS = (80, 60, 48, 36, 28, 22, 18)  # text is wrapped at the one that shrinks a table least
+FLOAT = r"""%% Needs \usepackage{booktabs,graphicx}
+\begin{table}[htbp]
+\caption{%(caption)s}
+\label{tab:%(label)s}
+\centering\small\setlength{\tabcolsep}{4pt}\smallskip
+\resizebox*{!}{\ifdim\totalheight>.85\textheight .85\textheight\else\totalheight\fi}{%%
+\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%%
+%(tabular)s}}
+\end{table}
+"""
 
-Row = list[list[str]]  # each cell's lines
 
-
-def floats(rows: Sequence[Sequence[str]], right: Sequence[bool], keys: int, caption: str) -> str:
-    """One `table` float, or several under one number. Each repeats the first `keys` columns.
-
-    The first row holds the headings, and `right` says which columns hold numbers.
-    """
-    columns = list(zip(*rows, strict=True))
-    layouts = [
-        [_width(*pair, most) for pair in zip(columns, right, strict=True)] for most in TEXT_WIDTHS
+def table_float(cells: pd.DataFrame, numeric: Sequence[bool], caption: str, label: str) -> str:
+    """`cells` holds text, and `numeric` says which of its columns show numbers."""
+    width = max(TEXT_WIDTHS, key=lambda width: _scale(cells, width))
+    lines = _wrapped(cells, width)
+    sides = ["r" if is_numeric else "l" for is_numeric in numeric]
+    body = lines.map(_stacked, side="l", anchor="t")
+    body.columns = [
+        _stacked(_heading(name, column), side, anchor="b")
+        for (name, column), side in zip(lines.items(), sides, strict=True)
     ]
-    widths = min(layouts, key=lambda widths: len(_column_groups(widths, keys)))
-    parts: list[str] = []
-    for group in _column_groups(widths, keys):
-        header, *body = [[textwrap.wrap(row[c], widths[c]) or [""] for c in group] for row in rows]
-        alignment = "".join("r" if right[c] else "l" for c in group) or "l"
-        for number, page in enumerate(_pages(body, PAGE_LINES - _height(header))):
-            parts += [r"\clearpage"] if number else []  # LaTeX can hold back only so many floats
-            parts += _float(header, page, alignment, None if parts else caption)
-    return "\n".join([r"% Needs \usepackage{booktabs,graphicx}", *parts]) + "\n"
+    tabular = body.style.hide().to_latex(column_format="".join(sides), hrules=True)
+    return FLOAT % {
+        "caption": latex_literal(caption),
+        "label": re.sub(r"[^\w:.-]", "-", label, flags=re.ASCII),
+        "tabular": tabular.strip(),
+    }
 
 
-def _width(column: Sequence[str], is_numeric: bool, most: int) -> int:
-    heading, longest = column[0], max(map(len, column[1:]), default=0)
-    # A heading may take three lines, rather than widen its column.
-    needed = max(1, len(heading) // 3 + 1, *map(len, heading.split()))
-    return max(min(needed, most), longest if is_numeric else min(longest, most))
+def _wrapped(cells: pd.DataFrame, width: int) -> pd.DataFrame:
+    """Each cell as a list of lines."""
+    return cells.map(lambda text: textwrap.wrap(text, width) or [""])
 
 
-def _column_groups(widths: list[int], keys: int) -> list[list[int]]:
-    """The fewest groups of columns that each fit, as even as can be."""
-
-    def fill(room: int) -> list[list[int]]:
-        groups = [list(range(min(keys + 1, len(widths))))]
-        for column in range(keys + 1, len(widths)):
-            if sum(widths[c] + COLUMN_GAP for c in [*groups[-1], column]) > room:
-                groups.append(list(range(keys)))
-            groups[-1].append(column)
-        return groups
-
-    return min(map(fill, range(PAGE_WIDTH // 2, PAGE_WIDTH + 1)), key=len)
+def _heading(name: str, column: pd.Series) -> list[str]:
+    """A heading may take about three lines, rather than widen its column."""
+    widest = max((len(line) for cell in column for line in cell), default=0)
+    return textwrap.wrap(name, max(widest, len(name) // 3 + 1), break_long_words=False) or [""]
 
 
-def _pages(body: list[Row], room: int) -> Iterator[list[Row]]:
-    page: list[Row] = []
-    for row in body:
-        if page and sum(map(_height, [*page, row])) > room:
-            yield page
-            page = []
-        page.append(row)
-    yield page
+def _scale(cells: pd.DataFrame, width: int) -> float:
+    """About how far the table must shrink if its text is wrapped at `width`."""
+    lines = _wrapped(cells, width)
+    columns = [[_heading(name, column), *column] for name, column in lines.items()]
+    across = sum(max(len(line) for cell in c for line in cell) + COLUMN_GAP for c in columns)
+    down = sum(max(map(len, row)) for row in zip(*columns, strict=True))
+    return min(PAGE_WIDTH / max(across, PAGE_WIDTH), PAGE_LINES / max(down, PAGE_LINES))
 
 
-def _height(row: Row) -> int:
-    return max(map(len, row), default=1)
-
-
-def _float(header: Row, body: list[Row], alignment: str, caption: str | None) -> list[str]:
-    """With no caption, it continues the float before it."""
-    title = r"\addtocounter{table}{-1}\caption[]{Continued.}"
-    lowered = [[""] * (_height(header) - len(cell)) + cell for cell in header]
-    between = "\n\\addlinespace[2pt]\n" if any(_height(row) > 1 for row in body) else "\n"
-    return [
-        r"\begin{table}[htbp]",
-        title if caption is None else rf"\caption{{{latex_literal(caption)}}}",
-        r"\centering\small\setlength{\tabcolsep}{4pt}\smallskip",
-        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-        rf"\begin{{tabular}}{{{alignment}}}",
-        r"\toprule",
-        _lines(lowered),
-        r"\midrule",
-        between.join(map(_lines, body)),
-        r"\bottomrule",
-        r"\end{tabular}}",
-        r"\end{table}",
-    ]
-
-
-def _lines(row: Row) -> str:
-    lines = zip_longest(*row, fillvalue="")
-    return "\n".join(" & ".join(map(latex_literal, line)) + r" \\" for line in lines)
+def _stacked(lines: list[str], side: str, anchor: str) -> str:
+    """One cell. pandas' own escaping would leave `<`, `|` and `λ` to garble or stop pdfLaTeX."""
+    text = r" \\ ".join(map(latex_literal, lines))
+    if len(lines) == 1:
+        return text
+    return rf"\begin{{tabular}}[{anchor}]{{@{{}}{side}@{{}}}}{text}\end{{tabular}}"

@@ -77,10 +77,10 @@ def to_markdown(frame: pd.DataFrame, caption: str, digits: Digits = 1) -> str:
     return f"{literal(caption)}\n\n{table}\n"
 
 
-def to_latex(frame: pd.DataFrame, caption: str, digits: Digits = 1) -> str:
+def to_latex(frame: pd.DataFrame, caption: str, digits: Digits = 1, *, label: str) -> str:
+    """One float, which a text can refer to as `tab:LABEL`."""
     cells = _cells(frame, digits)
-    keys = max(1, _flat(frame).shape[1] - pd.DataFrame(frame).shape[1])
-    return latex.floats([list(cells.columns), *cells.to_numpy()], _numeric(cells), keys, caption)
+    return latex.table_float(cells, _numeric(cells), caption, label)
 
 
 def pipe_table(
