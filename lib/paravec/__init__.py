@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from paravec.models.sif import SIF
     from paravec.models.sparse_codes import SparseCodes
     from paravec.models.word_vectors import WordVectors
-    from paravec.storage.model_files import load
+    from paravec.saved_models import load
 
 __all__ = [
     "SIF",
@@ -44,7 +44,7 @@ _HOMES = {
     "Centre": "models.recentring",
     "ClusterDriven": "models.cluster_driven",
     "Corpus": "data",
-    "load": "storage.model_files",
+    "load": "saved_models",
     "Loss": "engine",
     "NormalizeVariance": "models.recentring",
     "ParagraphVector": "models.local",

@@ -24,10 +24,10 @@ from paravec.data.readers.reading import Texts, read_texts
 from paravec.data.readers.streams import SAMPLE_ROWS
 from paravec.data.readers.text_files import File
 from paravec.data.tokenizers import tokenize
+from paravec.saved_models import load
 from paravec.storage.csv_cells import csv_literal
 from paravec.storage.errors import existing
 from paravec.storage.files import atomic_path
-from paravec.storage.model_files import load
 
 SMALL_FILE = 1 << 22  # bytes; such a file's encoding and quoting are judged by all of it
 BATCH_CHARACTERS = 1 << 22

@@ -2,8 +2,8 @@
 
 import os
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -23,17 +23,6 @@ from paravec.storage.inputs import note_file
 
 FORMAT_VERSION = 1
 
-# A file names a class, and only these are ever built.
-_MODULES = {
-    "Word2Vec": "models.local",
-    "ParagraphVector": "models.local",
-    "ClusterDriven": "models.cluster_driven",
-    "PDC": "rivals.pdc_hdc",
-    "HDC": "rivals.pdc_hdc",
-    "SPPMI": "models.count_based",
-    "LSA": "models.count_based",
-    "TextClassifier": "classifier.text_classifier",
-}
 _MATRICES = ("words", "contexts", "documents", "average", "paragraph")
 _MAY_BE_OWN = ("measure", "penalty", "init", "vectors")  # a file only names a user's own object
 _READ_ONLY_BY_FIT = ("init", "vectors")
@@ -77,18 +66,19 @@ def write_model(
     model: Any, path: PathLike, header: dict[str, Any], arrays: dict[str, np.ndarray]
 ) -> None:
     """Write what any model has learned, beside its class, its parameters and its tokeniser."""
-    if (name := type(model).__name__) not in _MODULES:
+    if not _is_our_model(model):
+        name = type(model).__name__
         raise TypeError(f"Only paravec's own models can be saved, not a {name}. Use pickle.")
     header = _described(model) | header | {"tokenizer": tokenizer_name(model.tokenizer_)}
     write_arrays(path, "model", FORMAT_VERSION, header, arrays)
 
 
-def load(path: PathLike, *, mmap: bool = False) -> Any:
-    """Open a saved model. With `mmap=True` its arrays are mapped, and shared between processes."""
+def read_model(path: PathLike, classes: Mapping[str, type], *, mmap: bool) -> Any:
+    """The model in a file, which must name one of `classes`."""
     note_file(path)
     _, header, arrays = read_arrays(path, "model", FORMAT_VERSION, mmap=mmap)
     try:
-        model, tokenizer = _built(header), named_tokenizer(header["tokenizer"])
+        model, tokenizer = _built(header, classes), named_tokenizer(header["tokenizer"])
         if header["class"] == "TextClassifier":
             is_whole = model._restore(header, tokenizer, arrays)
         else:
@@ -107,8 +97,13 @@ def load(path: PathLike, *, mmap: bool = False) -> Any:
         )
     for value in model.get_params(deep=False).values():
         if isinstance(value, Unsaved) and value.parameter not in _READ_ONLY_BY_FIT:
-            warnings.warn(value.advice, stacklevel=2)
+            warnings.warn(value.advice, stacklevel=3)
     return model
+
+
+def _is_our_model(value: Any) -> bool:
+    """A user's subclass is not: a file holds no code to build it from."""
+    return hasattr(value, "get_params") and type(value).__module__.startswith("paravec.")
 
 
 def _described(model: Any) -> dict[str, Any]:
@@ -116,7 +111,7 @@ def _described(model: Any) -> dict[str, Any]:
     if "tokenizer" in parameters:
         parameters["tokenizer"] = tokenizer_name(model.tokenizer)
     for key in parameters.keys() & _MAY_BE_OWN:
-        if type(parameters[key]).__name__ in _MODULES:
+        if _is_our_model(parameters[key]):
             parameters[key] = _described(parameters[key])
         elif not isinstance(parameters[key], str | os.PathLike | None):
             parameters[key] = {"unsaved": _name(parameters[key])}
@@ -124,17 +119,19 @@ def _described(model: Any) -> dict[str, Any]:
     return {"class": type(model).__name__, "parameters": plain}
 
 
-def _built(described: dict[str, Any]) -> Any:
+def _built(described: dict[str, Any], classes: Mapping[str, type]) -> Any:
     """The inverse of `_described`: an unfitted model."""
     name, parameters = described["class"], dict(described["parameters"])
     for key, value in parameters.items():
         if isinstance(value, list):
             parameters[key] = tuple(value)
+        elif isinstance(value, dict) and "class" in value:
+            parameters[key] = _built(value, classes)
         elif isinstance(value, dict):
-            parameters[key] = _built(value) if "class" in value else Unsaved(key, value["unsaved"])
+            parameters[key] = Unsaved(key, value["unsaved"])
     if "tokenizer" in parameters:
         parameters["tokenizer"] = named_tokenizer(parameters["tokenizer"])
-    return getattr(import_module(f"paravec.{_MODULES[name]}"), name)(**parameters)
+    return classes[name](**parameters)
 
 
 def word_arrays(arrays: dict[str, np.ndarray]) -> list[np.ndarray]:
