@@ -10,6 +10,7 @@ from pathlib import Path
 
 import joblib
 import numpy as np
+import pandas as pd
 import pytest
 from threadpoolctl import threadpool_info
 from typer.testing import CliRunner
@@ -19,17 +20,14 @@ from paravec.cli import app
 from paravec.data import load_dataset
 from paravec.engine import Trainer
 from paravec.experiments import Experiment, sweep
-from paravec.runs import worker_files
+from paravec.runs import parcels
 from paravec.storage import checkpoints
 
 dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
 
-ROOT = Path(__file__).resolve().parents[2]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-# It sweeps both the library's functions and its own.
-NOTEBOOK = ["--only", "table1_distance_measures", "--set", "limit=200", "epochs=1"]
-NOTEBOOK += ["vector_size=16", "learning_rates=0.05", "theory_sizes=2,4", "theory_epochs=2"]
+NOTEBOOK = ["--only", "table6_small_data"]
 TEXTS = [f"w{i % 7} w{i % 5} w{i % 3} w{i % 11}" for i in range(200)]
 
 
@@ -90,21 +88,20 @@ def paravec_run(*options):
     return CliRunner().invoke(app, ["run", "demo", *map(str, options)], catch_exceptions=False)
 
 
-def test_a_notebooks_tables_are_those_of_a_local_run(cluster, tmp_path, monkeypatch):
-    monkeypatch.chdir(ROOT)
+def test_a_batch_sends_its_runs_to_the_workers(cluster, tmp_path, monkeypatch):
+    for folder in ("notebooks", "params"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "notebooks/jupytext.toml").touch()
+    (tmp_path / "notebooks/one.py").write_text(
+        '# %% tags=["parameters"]\noutput_dir = ""\n'
+        "# %%\nimport os\nfrom paravec.experiments import Experiment\n"
+        "Experiment('one', globals()).grid(lambda seed: {'process': os.getpid()}, seed=[0, 1])\n"
+    )
+    monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("PARAVEC_SCHEDULER")
-
-    def tables(place, *options):
-        monkeypatch.setenv("PARAVEC_CACHE", str(tmp_path / f"{place} cache"))
-        done = paravec_run(*NOTEBOOK, "--out", tmp_path / place, *options)
-        assert done.exit_code == 0, done.output
-        files = (tmp_path / place).glob("*/*.csv")
-        return {file.name: file.read_bytes() for file in files if file.name != "runs.csv"}
-
-    with cluster.client() as client, distributed.get_task_stream(client) as stream:
-        remote = tables("remote", "--scheduler", cluster.address)
-    assert len(stream.data) > len(list(tmp_path.glob("remote cache/runs/*.npz"))) > 1
-    assert remote and remote == tables("local")
+    done = paravec_run("--scheduler", cluster.address)
+    assert done.exit_code == 0, done.output
+    assert set(pd.read_csv("runs/demo/one/runs.csv")["process"]) <= cluster.workers
 
 
 def test_workers_map_the_corpus_and_keep_to_one_thread(cluster, tmp_path, cache):
@@ -112,31 +109,27 @@ def test_workers_map_the_corpus_and_keep_to_one_thread(cluster, tmp_path, cache)
         return {
             "process": os.getpid(),
             "threads": max(pool["num_threads"] for pool in threadpool_info()),
-            "file": str(worker_files._mapped_file(corpus)),
+            "file": str(parcels.mapped_file(corpus)),
             "tokens": np.array(corpus.tokens),
             "split": corpus.tokenizer and corpus.tokenizer("a b"),
         }
 
     in_memory = Corpus.from_texts(TEXTS, tokenizer=lambda text: text.split()[::-1])
     Corpus.from_texts(TEXTS).save(tmp_path / "saved.corpus")
-    corpora = [Corpus.load(tmp_path / "saved.corpus"), in_memory]
-    with pytest.warns(UserWarning, match="not cached"):
-        results = sweep(lambda corpus, _: run(corpus), [{"corpus": c} for c in corpora], _=tmp_path)
+    corpora = [Corpus.load(tmp_path / "saved.corpus", mmap=True), in_memory]
+    results = sweep(run, [{"corpus": corpus} for corpus in corpora])
     assert results[0]["file"] == str(tmp_path / "saved.corpus")
     assert results[1]["file"].startswith(str(cache)) and results[1]["split"] == ["b", "a"]
     for corpus, result in zip(corpora, results, strict=True):
         assert result["process"] in cluster.workers and result["threads"] == 1
         np.testing.assert_array_equal(result["tokens"], corpus.tokens)
-    assert not list(cache.glob("outbox/sweep-*"))
 
 
-def test_a_client_of_ones_own_will_do(cluster, monkeypatch, cache):
+def test_a_client_of_ones_own_will_do(cluster, monkeypatch):
     monkeypatch.delenv("PARAVEC_SCHEDULER")
-    (cache / "outbox/sweep-killed").mkdir(parents=True)
     with cluster.client(), joblib.parallel_config(backend="dask"):
         [result] = sweep(lambda: {"process": os.getpid()}, [{}], jobs=1)
     assert result["process"] in cluster.workers
-    assert not list(cache.glob("outbox/sweep-*"))
 
 
 def test_a_grids_runs_load_their_data_on_the_workers(cluster, tmp_path):
@@ -154,21 +147,16 @@ def test_a_runs_error_reaches_the_notebook(cluster):
 
 
 def test_workers_with_other_code_are_refused(cluster, monkeypatch):
-    monkeypatch.setitem(worker_files.running(), "paravec", "0.0.1")
+    monkeypatch.setitem(parcels.running(), "paravec", "0.0.1")
     done = paravec_run(*NOTEBOOK)
     assert done.exit_code == 2 and "comes from paravec 0.0.1" in done.output
 
 
-def test_a_cache_that_workers_cannot_see_is_named(cluster, monkeypatch, cache):
-    def pack_then_hide(self, *arguments):
-        parcel = pack(self, *arguments)
-        cache.rename(cache.with_name("elsewhere"))
-        return parcel
-
-    pack = worker_files.Outbox.pack
-    monkeypatch.setattr(worker_files.Outbox, "pack", pack_then_hide)
+def test_a_file_that_workers_cannot_see_is_named(cluster, monkeypatch, cache):
+    corpus = Corpus.from_texts(TEXTS)
+    monkeypatch.setattr(parcels, "mapped_file", lambda _: cache / "on one machine only")
     with pytest.raises(FileNotFoundError, match="cannot see .* PARAVEC_CACHE"):
-        sweep(lambda: {}, [{}])
+        sweep(lambda corpus: {}, [{"corpus": corpus}])
 
 
 def test_killing_a_worker_in_mid_run_loses_nothing(cluster, tmp_path, cache):

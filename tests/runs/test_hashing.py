@@ -4,7 +4,6 @@ import re
 import sys
 import threading
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -122,9 +121,8 @@ def test_what_cannot_change_a_result_does_not_count():
     [
         threading.Lock(),
         (x for x in "a"),
-        Path("texts.csv"),
         cell("def run(): return globals()['k']"),
-        cell("def run(): return open('texts.csv').read()"),
+        cell("import subprocess\ndef run(): return subprocess.run('ls')"),
         cell("def run():\n import my_helpers"),
     ],
 )

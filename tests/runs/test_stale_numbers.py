@@ -6,9 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pandas as pd
-import pytest
-
 import paravec
 from paravec.data import load_dataset, read_texts
 from paravec.experiments import Experiment, sweep
@@ -89,13 +86,3 @@ def test_a_file_that_is_saved_anew_during_a_run_is_read_again(tmp_path):
     path = tmp_path / "mine.csv"
     path.write_text("text\none tea\n")
     assert [sweep(count, [{"path": str(path)}])[0]["texts"] for _ in range(2)] == [1, 3]
-
-
-def test_a_run_that_reads_a_file_by_itself_is_not_cached(tmp_path):
-    def count(path):
-        return {"rows": len(pd.read_csv(path))}
-
-    for rows in (1, 2):
-        (tmp_path / "mine.csv").write_text("text\n" + "tea\n" * rows)
-        with pytest.warns(UserWarning, match="not cached.*read_csv"):
-            assert sweep(count, [{"path": str(tmp_path / "mine.csv")}])[0]["rows"] == rows

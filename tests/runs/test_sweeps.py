@@ -192,7 +192,7 @@ def test_encode_joins_datasets_and_follows_every_setting(tmp_path, empty_cache, 
         "boat",
     ]
 
-    [path] = empty_cache.glob("corpora/*.corpus")
+    [path] = empty_cache.glob("corpora/private/*.corpus")
     path.write_bytes(path.read_bytes()[:-40])
     assert encode(one, two, min_count=1).fingerprint == joined.fingerprint
     with monkeypatch.context() as patch:

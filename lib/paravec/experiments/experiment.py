@@ -331,7 +331,7 @@ class Experiment:
             "run_cpu_seconds": round(float(costs.sum()), 1),
             "seconds": round(elapsed, 1),
         }
-        if cell_read_own_file():
+        if cell_read_own_file() or self._supply.read_own_file:
             provenance["read_own_file"] = True
         if self._labels:
             provenance |= {"labels": list(self._labels), "record": sorted(self._supply.keys)}

@@ -11,15 +11,9 @@ from typing import Any
 import filelock
 import numpy as np
 
-from paravec.runs.hashing import content_hash
 from paravec.storage.files import atomic_path, cache_dir
 
 Result = dict[str, Any]
-
-
-def cache_path(folder: str, identity: Any, suffix: str) -> Path:
-    """Where the thing that `identity` determines is kept. Raises `Unhashable`."""
-    return cache_dir().absolute() / folder / (content_hash(identity)[:40] + suffix)
 
 
 def run_path(key: str) -> Path:

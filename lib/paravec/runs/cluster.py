@@ -1,4 +1,4 @@
-"""A joblib backend that gives a sweep's runs to Dask workers. docs/cluster.md is its manual.
+"""Give a sweep's runs to Dask workers. docs/cluster.md is the manual.
 
 joblib's own Dask backend is not safe for long runs: it scatters arguments, which die with their
 worker; it waits for ever on a task that the scheduler has given up; and while the cluster has one
@@ -7,14 +7,17 @@ thread, it runs everything at home.
 
 import os
 import pickle
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+import tempfile
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
-import joblib
-from joblib.parallel import ParallelBackendBase, get_active_backend
+from joblib.parallel import get_active_backend
 
-from paravec.runs.worker_files import Outbox, outbox
+from paravec.runs import parcels
+from paravec.storage.files import cache_dir, writing
 
 VARIABLE = "PARAVEC_SCHEDULER"
 
@@ -26,22 +29,66 @@ def is_chosen() -> bool:
 
 def check(address: str) -> None:
     """Raise now what a sweep on this scheduler would: it sends a worker an empty run."""
-    with workers(address) as (parallel, box):
-        list(parallel([joblib.delayed(box.pack(dict))()]))
+    list(results([partial(dict)], address))
 
 
-@contextmanager
-def workers(address: str = "") -> Iterator[tuple[joblib.Parallel, Outbox]]:
-    """The cluster as a `Parallel`, and the outbox through which to send it functions and data."""
+def results(calls: list[partial[Any]], address: str = "") -> Iterator[Any]:
+    """Have the workers make the calls, and yield each result as soon as it exists."""
     with ExitStack() as stack:
         client = _own_client() or stack.enter_context(_connect(address or os.environ[VARIABLE]))
         _wait_for_a_worker(client)
-        box = stack.enter_context(outbox())
-        backend = _DaskBackend(client)
-        stack.callback(backend.abort_everything)
-        # Dask does the queueing, so that workers that join later get their share.
-        options = {"batch_size": 1, "pre_dispatch": "all", "return_as": "generator_unordered"}
-        yield joblib.Parallel(-1, backend, **options), box
+        folder = cache_dir().absolute()
+        with writing(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            marker = stack.enter_context(tempfile.NamedTemporaryFile(dir=folder, prefix=".sweep-"))
+        futures = _submit(client, calls, marker.name)
+        for future in futures:
+            stack.callback(future.release)  # the scheduler drops a waiting task that nobody wants
+
+        from distributed import as_completed
+
+        yield from map(_result, as_completed(futures, loop=client.loop))
+
+
+def _submit(client: Any, calls: list[partial[Any]], marker: str) -> list[Any]:
+    sent: dict[int, Any] = {}
+
+    def send(value: Any) -> Any:
+        """Each value goes once, as a task: scattered data would be lost with its worker."""
+        if id(value) not in sent:
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Sending large graph")  # it advises scattering
+                sent[id(value)] = client.submit(bytes, parcels.pack(value), pure=False)
+        return sent[id(value)]
+
+    # As bytes, so that the scheduler need not import paravec.
+    entry = pickle.dumps(partial(parcels.unpack_and_call, parcels.running(), marker))
+    positional = [[send(value) for value in (call.func, *call.args)] for call in calls]
+    keywords = [{name: send(value) for name, value in call.keywords.items()} for call in calls]
+    return client.map(
+        lambda *parcel: pickle.loads(entry)(*parcel), positional, keywords, pure=False
+    )
+
+
+def _result(future: Any) -> Any:
+    from distributed import CancelledError, KilledWorker
+
+    try:
+        return future.result()
+    except KilledWorker as error:
+        raise ConnectionError(
+            "Worker after worker died during one run. Give them more memory or time, and "
+            "start again: the run resumes from its checkpoint."
+        ) from error
+    except CancelledError as error:
+        raise ConnectionError(
+            "The scheduler was lost. Start again: finished runs are cached."
+        ) from error
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(
+            f"A worker cannot import {error.name}. Start the workers in this environment, "
+            "and put your own modules on their PYTHONPATH."
+        ) from error
 
 
 def _own_client() -> Any:
@@ -77,48 +124,3 @@ def _wait_for_a_worker(client: Any) -> None:
             f"The scheduler at {address} still has no workers after {patience:g} s. "
             f"Start some with `dask worker {address}`, or wait for their jobs to start."
         ) from error
-
-
-class _DaskBackend(ParallelBackendBase):
-    supports_retrieve_callback = True
-
-    def __init__(self, client: Any) -> None:
-        super().__init__(nesting_level=0)
-        self._client = client
-        self._futures: list[Any] = []
-
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        return max(2, sum(self._client.nthreads().values()))  # told 1, joblib stays at home
-
-    def submit(self, func: Callable[[], Any], callback: Any = None) -> Any:
-        # As bytes, so that the scheduler need not import paravec.
-        future = self._client.submit(
-            lambda run: pickle.loads(run)(), pickle.dumps(func), pure=False
-        )
-        self._futures.append(future)
-        future.add_done_callback(callback)
-        return future
-
-    def retrieve_result_callback(self, future: Any) -> Any:
-        from distributed import CancelledError, KilledWorker
-
-        try:
-            return future.result()
-        except KilledWorker as error:
-            raise ConnectionError(
-                "Worker after worker died during one run. Give them more memory or time, and "
-                "start again: the run resumes from its checkpoint."
-            ) from error
-        except CancelledError as error:
-            raise ConnectionError(
-                "The scheduler was lost. Start again: finished runs are cached."
-            ) from error
-        except ModuleNotFoundError as error:
-            raise ModuleNotFoundError(
-                f"A worker cannot import {error.name}. Start the workers in this environment, "
-                "and put your own modules on their PYTHONPATH."
-            ) from error
-
-    def abort_everything(self, ensure_ready: bool = True) -> None:
-        for future in self._futures:
-            future.release()  # the scheduler drops a waiting task that nobody wants

@@ -1,14 +1,20 @@
 """Datasets tokenised once, and mapped from the cache after that."""
 
 import itertools
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from paravec.data import Corpus, Dataset
 from paravec.data.tokenizers import Tokenizer
-from paravec.runs.cache import cache_path, locked
+from paravec.runs import cache
+from paravec.runs.hashing import content_hash, hash_with_files
+from paravec.runs.provenance import Input
 from paravec.runs.sources import Unhashable, library_digest
-from paravec.storage.inputs import noting
+from paravec.runs.watching import is_current, watching
+from paravec.storage.files import cache_dir
+from paravec.storage.inputs import listeners, noting
+from paravec.storage.private import private_folder
 
 
 def encode(
@@ -35,10 +41,30 @@ def encode(
 
     try:
         identity = library_digest("data/"), datasets, tokenizer, min_count, ngrams
-        path = cache_path("corpora", identity, ".corpus")
+        key = content_hash(identity)[:40]
+        named = hash_with_files(tokenizer).files
     except Unhashable:
         return build(None)
-    with locked(path), noting():  # the cache's file is no input of a run
+    folder = cache_dir().absolute() / "corpora"
+    with noting(), cache.locked(folder / key):  # the cache's files are no input of a run
+        if any(data.role == "user" for data in datasets):
+            folder = private_folder(folder)
+        corpus, read = _load_or_build(folder / f"{key}.corpus", build, named)
+    for listener, entry in itertools.product(listeners(), read):
+        listener(entry)
+    return corpus.with_tokenizer(tokenizer)
+
+
+def _load_or_build(
+    path: Path, build: Callable[[Path], Corpus], named: set[str]
+) -> tuple[Corpus, list[Input]]:
+    """The corpus, and what its tokeniser read, such as a list of stop words."""
+    notes = path.with_suffix(".npz")
+    if (noted := cache.read_result(notes)) and is_current(noted, named):
         with suppress(FileNotFoundError, ValueError):  # a damaged file is replaced
-            return Corpus.load(path).with_tokenizer(tokenizer)
-        return build(path)
+            return Corpus.load(path, mmap=True), noted["inputs"]
+    notes.unlink(missing_ok=True)  # so that they never describe another corpus
+    with watching(named, shared=[]) as watch:
+        build(path)
+    cache.write_result(notes, cache.to_bytes(watch.summary()))
+    return Corpus.load(path, mmap=True), watch.inputs

@@ -4,7 +4,7 @@ Installed code (paravec, the standard library, site-packages) counts by its name
 The reader's own code counts by what it does: its instructions, its defaults, and the current value
 of every global and closure variable that it reads, followed to any depth. Comments, docstrings,
 line numbers and file names do not count. What a function reads from disk cannot be seen from
-here: runs/provenance.py covers what it reads through paravec.
+here: runs/watching.py sees that while it runs.
 
 A portable hash, for the published record, is also the same in every Python and with every version
 of the packages.
@@ -14,11 +14,12 @@ import dis
 import functools
 import hashlib
 import inspect
+import io
 import os
 import re
 from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -31,36 +32,61 @@ from paravec.runs.installed import installed_name, installed_version, is_install
 from paravec.runs.sources import Unhashable, function_digest
 
 # These reach values that no instruction names.
-_OPAQUE_BUILTINS = frozenset({"eval", "exec", "globals", "open", "input", "__import__"})
-_FILE_READERS = re.compile(r"read_(?!texts$)\w+|loadtxt|genfromtxt|fromfile|open")
+_OPAQUE_BUILTINS = frozenset({"eval", "exec", "globals", "input", "__import__"})
+# These read files from C or in another process, where runs/watching.py cannot follow.
+_UNWATCHED = frozenset({
+    "duckdb", "h5py", "polars", "pyarrow", "sqlite3", "read_hdf", "read_parquet", "import_module",
+    "multiprocessing", "subprocess", "Parallel", "ProcessPoolExecutor", "popen", "system",
+})  # fmt: skip
+_LONGEST_PATH = 1024
 _IDLE = ("verbose", "_fitted_as")  # attributes of an estimator that change no result
 _CHANGED_DEFAULTS = {"epochs": (10, "auto"), "divide_gradient": (False, True)}  # first, and now
 _LITERALS = (type(None), type(...), bool, int, float, complex, bytes, range, slice)
 
 
+class Hashed(NamedTuple):
+    digest: str
+    files: set[str]  # the strings and paths inside the value that name a file
+
+
 def content_hash(value: Any, *, portable: bool = False) -> str:
     """A hex digest of `value` that is the same in every process. Raises `Unhashable`."""
+    return _hex_digest(value, portable, set())
+
+
+def hash_with_files(value: Any, *, portable: bool = False) -> Hashed:
+    """`content_hash`, and the files that the value names. Their content is not in the digest."""
+    strings: set[str] = set()
+    digest = _hex_digest(value, portable, strings)
+    # Without a dot or a slash it is a word, such as a label, that a file shares by chance.
+    paths = (string for string in strings if "." in string or os.sep in string)
+    return Hashed(digest, set(filter(os.path.isfile, paths)))
+
+
+def _hex_digest(value: Any, portable: bool, strings: set[str]) -> str:
     try:
-        return _digest(value, (), portable).hex()
+        return _digest(value, (), portable, strings).hex()
     except RecursionError:
         raise Unhashable("a value is nested too deeply") from None
 
 
-def _digest(value: Any, parents: tuple[int, ...], portable: bool) -> bytes:
+def _digest(value: Any, parents: tuple[int, ...], portable: bool, strings: set[str]) -> bytes:
     if isinstance(value, np.float64 | np.int64 | np.str_ | np.bool_):
         value = value.item()  # a grid from np.logspace names the same runs as one typed out
     if type(value) is str:  # the bulk of a dataset; repr is slower, and varies with Unicode
+        if len(value) <= _LONGEST_PATH:
+            strings.add(value)
         return hashlib.sha256(b"'" + value.encode("utf-8", "surrogatepass")).digest()
     if type(value) in _LITERALS:
         return hashlib.sha256(repr(value).encode()).digest()
     if id(value) in parents:  # a recursive function, or a value that holds itself
-        return _digest(("cycle", parents[::-1].index(id(value))), (), portable)
+        return _digest(("cycle", parents[::-1].index(id(value))), (), portable, strings)
     parents = (*parents, id(value))
     if type(value) in (set, frozenset):
-        kind, digests = "set", sorted(_digest(item, parents, portable) for item in value)
+        kind, digests = "set", sorted(_digest(item, parents, portable, strings) for item in value)
     else:
         kind, parts = (portable and _describe_portably(value)) or _describe(value)
-        digests = [_digest(part, parents, portable) for part in parts]
+        digests = [_digest(part, parents, portable, strings) for part in parts]
     return hashlib.sha256(b"".join([b"\0", kind.encode(), b"\0", *digests])).digest()
 
 
@@ -122,7 +148,9 @@ def _describe(value: Any) -> tuple[str, Iterable[Any]]:
         # Its attributes are its parameters, and whatever it has learned.
         return "estimator", (kind, sorted(p for p in vars(value).items() if p[0] not in _IDLE))
     if isinstance(value, os.PathLike):
-        raise Unhashable(f"the file {os.fspath(value)!r} may change; pass its content instead")
+        return "path", (os.fspath(value),)
+    if isinstance(value, io.IOBase) and value.closed:  # what a `with open` leaves in a module
+        return "closed", ()
     if isinstance(value, ModuleType):
         if is_installed(value.__name__):
             return "module", (value.__name__, installed_version(value.__name__))
@@ -156,6 +184,8 @@ def _describe_code(value: Any) -> tuple[str, Iterable[Any]]:
         return "property", (value.fget, value.fset)
     if isinstance(value, functools.cached_property):
         return "property", (value.func,)
+    if isinstance(value, functools._lru_cache_wrapper):
+        value.cache_clear()  # or a run would get what it read from a file earlier, unseen
     if isinstance(value, staticmethod | classmethod | functools._lru_cache_wrapper):
         return type(value).__name__, (value.__wrapped__,)
     # Anything else is what pickle would rebuild it from, with its class hashed as above.
@@ -181,15 +211,25 @@ def _surroundings(function: FunctionType) -> Iterator[Any]:
         name = step.argval
         if step.opname == "IMPORT_NAME" and not is_installed(name):
             raise Unhashable(f"{function.__name__} imports {name}; import it outside the function")
-        if step.opname in ("LOAD_ATTR", "LOAD_METHOD") and _FILE_READERS.fullmatch(name):
-            raise Unhashable(f"{function.__name__} calls {name}(); read the file in a cell instead")
+        if step.opname in ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_NAME", "IMPORT_FROM"):
+            _refuse_unwatched(function, name)
         if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
             names.add(name)
     for name in sorted(names):
         if name in function.__globals__:
-            yield name, function.__globals__[name]
+            value = function.__globals__[name]
+            if isinstance(value, ModuleType) or installed_name(value):
+                _refuse_unwatched(function, value.__name__, getattr(value, "__module__", ""))
+            yield name, value
         elif name in _OPAQUE_BUILTINS:
             raise Unhashable(f"{function.__name__} calls {name}()")
+
+
+def _refuse_unwatched(function: FunctionType, *names: str) -> None:
+    if found := _UNWATCHED.intersection(name.partition(".")[0] for name in names):
+        raise Unhashable(
+            f"{function.__name__} uses {min(found)}, which can read files unseen; use it in a cell"
+        )
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:

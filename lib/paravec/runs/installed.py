@@ -25,11 +25,11 @@ def is_installed(module: str) -> bool:
         return True
     # A kernel's __main__ is the notebook, although its launcher is installed.
     file = None if package == "__main__" else getattr(sys.modules.get(package), "__file__", None)
-    return file is not None and _is_library_file(file)
+    return file is not None and is_library_file(file)
 
 
 @functools.cache
-def _is_library_file(file: str) -> bool:
+def is_library_file(file: str) -> bool:
     roots = [sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()]
     return any(Path(file).resolve().is_relative_to(Path(root).resolve()) for root in roots)
 

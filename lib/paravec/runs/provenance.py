@@ -14,24 +14,40 @@ from threadpoolctl import threadpool_info
 from paravec.data.datasets import load_dataset
 from paravec.data.datasets.downloads import file_digest
 from paravec.runs.hashing import content_hash
-from paravec.runs.sources import LIBRARY, software
+from paravec.runs.sources import LIBRARY, Unhashable, software
 from paravec.storage.inputs import noting
 
-Input = dict[str, Any]  # a "file", or a "dataset" with its description: see storage/inputs.py
+# A "file", a "folder" that was listed, a network "address", or a "dataset" with its description.
+Input = dict[str, Any]
+
+MISSING = "missing"  # the stamp of a file that was looked for in vain
 
 
 def stamp(entry: Input) -> str:
-    """A hash of what reading this input would give now, or "" if it cannot be read."""
-    try:
+    """A hash of what reading this input would give now, or "" if nothing can tell."""
+    with noting(), suppress(OSError, ValueError, Unhashable):
         if "file" in entry:
-            path = Path(entry["file"]).expanduser()
-            files = sorted(path.rglob("*")) if path.is_dir() else [path]
-            return content_hash([(str(f), file_digest(f)) for f in files if not f.is_dir()])
-        with noting():
+            return _content_stamp(Path(entry["file"]).expanduser())
+        if "folder" in entry:
+            folder = Path(entry["folder"])
+            return content_hash(sorted(folder.iterdir())) if folder.exists() else MISSING
+        if "dataset" in entry:
             data = load_dataset(entry["dataset"])
-        return content_hash((data.fingerprint, data.tokenizer))
-    except (OSError, ValueError):
-        return ""
+            return content_hash((data.fingerprint, data.tokenizer))
+    return ""
+
+
+def are_public(inputs: list[Input]) -> bool:
+    """Whether nothing was read but the catalogue's datasets."""
+    found = [entry for entry in inputs if entry["stamp"] != MISSING]
+    return all(entry.get("role", "user") != "user" for entry in found)
+
+
+def _content_stamp(path: Path) -> str:
+    if not path.exists():
+        return MISSING
+    files = sorted(path.rglob("*")) if path.is_dir() else [path]
+    return content_hash([(str(file), file_digest(file)) for file in files if file.is_file()])
 
 
 @functools.cache

@@ -24,11 +24,6 @@ ITEMS = 0.05  # and the share of the per-item results that may change
 Run = dict[str, Any]  # "result", "inputs" and "origin", as a sweep gives them
 
 
-def is_public(run: Run) -> bool:
-    """Whether a run read nothing but the catalogue's datasets."""
-    return all(entry.get("role", "user") != "user" for entry in run["inputs"])
-
-
 def read_run(path: Path) -> Run | None:
     """A recorded run, or None if there is none."""
     if not path.is_file():
@@ -49,7 +44,8 @@ def keep_run(path: Path, run: Run, labels: dict[str, Any]) -> Run:
     old = read_run(path)
     if old and datasets(old) == datasets(run) and not differences(old, run, exact=True):
         return old
-    inputs = [{k: v for k, v in entry.items() if k != "stamp"} for entry in run["inputs"]]
+    read = [entry for entry in run["inputs"] if "dataset" in entry]
+    inputs = [{k: v for k, v in entry.items() if k != "stamp"} for entry in read]
     content = {"format": FORMAT_VERSION, "labels": labels, "origin": run["origin"]}
     content |= {"inputs": inputs, "result": outline(run["result"], _pack)}
     write_text(path, json.dumps(content, indent=1, ensure_ascii=False, default=str) + "\n")
@@ -58,7 +54,7 @@ def keep_run(path: Path, run: Run, labels: dict[str, Any]) -> Run:
 
 def datasets(run: Run) -> list[str]:
     """The fingerprints of the datasets that a run read."""
-    return [entry["fingerprint"] for entry in run["inputs"]]
+    return [entry["fingerprint"] for entry in run["inputs"] if "dataset" in entry]
 
 
 def is_approximate(run: Run) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from paravec.runs import record
+from paravec.runs.provenance import are_public
 from paravec.runs.record import Run
 from paravec.runs.sweeps import Call, call_keys, finished_runs
 from paravec.storage.files import write_text
@@ -29,6 +30,7 @@ class Supply:
     def __init__(self, notebook: str, replay_from: Path | None) -> None:
         self.keys: set[str] = set()
         self.replayed: dict[str, Run] = {}
+        self.read_own_file = False  # whether any of the runs did
         self._fingerprints: dict[tuple[str, int, int], str] = {}
         # Its own record first. Any other notebook's serves where the two have the same `run`.
         others = sorted(replay_from.glob("*/record")) if replay_from else []
@@ -42,7 +44,7 @@ class Supply:
         keys = dict(enumerate([""] * len(cells)))
         if self._sources or self.target:
             found, reasons = call_keys(run, [cell.arguments for cell in cells], portable=True)
-            keys = dict(enumerate(found))
+            keys = {i: key.name for i, key in enumerate(found)}
             if reasons and not own:
                 warnings.warn(f"These runs can have no record: {reasons}.", stacklevel=3)
         self.keys.update(filter(None, keys.values()))
@@ -59,7 +61,9 @@ class Supply:
             wanted = {i: cells[i] for i in runs if keys[i] in json.loads(os.environ[RETRAIN])}
         calls = {i: cell.arguments for i, cell in wanted.items()}
         for i, new in finished_runs(run, calls, jobs, len(cells), cached=not verifying):
-            if self.target and keys[i] and record.is_public(new) and not own:
+            is_public = are_public(new["inputs"])
+            self.read_own_file |= not is_public
+            if self.target and keys[i] and is_public and not own:
                 new = record.keep_run(self.target / f"{keys[i]}.json", new, cells[i].labels)
             runs.setdefault(i, new)
         self._check_copies(runs.values())

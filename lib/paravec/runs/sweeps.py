@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import joblib
 from threadpoolctl import threadpool_limits
@@ -17,18 +17,35 @@ from threadpoolctl import threadpool_limits
 from paravec import engine
 from paravec.runs import cache, cluster
 from paravec.runs.cache import Result
-from paravec.runs.hashing import Unhashable, content_hash
+from paravec.runs.hashing import Hashed, Unhashable, content_hash, hash_with_files
 from paravec.runs.progress import track
-from paravec.runs.provenance import origin, stamp
+from paravec.runs.provenance import Input, are_public, origin
 from paravec.runs.record import Run
 from paravec.runs.sources import library_digest
+from paravec.runs.watching import is_current, watching
 from paravec.storage.checkpoints import cpu_seconds, saving_long_runs
 from paravec.storage.inputs import noting
+from paravec.storage.private import PRIVATE, private_folder
 
 Call = dict[str, Any]  # a run's arguments
 
-# Tasks find their sweep's stop signal by name, so that they can also be sent to other processes.
-_stop_signals: dict[str, threading.Event] = {}
+
+class Key(NamedTuple):
+    name: str  # empty for a run that can have none
+    files: set[str]  # those that the run's code and arguments name
+
+
+class _Task(NamedTuple):
+    number: int
+    path: Path | None  # in the cache
+    files: set[str]
+
+
+class _State(NamedTuple):
+    """What the runs of one sweep share within a process."""
+
+    stop: threading.Event
+    opened: list[Input]
 
 
 def sweep(
@@ -43,7 +60,7 @@ def sweep(
 
     `function` returns a dict of numbers, strings, small arrays, and lists and dicts of them. The
     CPU time that it first took is added as "seconds". A result is reused only if the function, its
-    arguments, the data that it loads and the library are unchanged. It is stored as soon as it
+    arguments, the files that it reads and the library are unchanged. It is stored as soon as it
     exists, so an interrupted sweep resumes, a long training from its last epoch. `jobs` runs go at
     once (-1: one for each core), on threads unless `joblib.parallel_config` names another backend.
     If PARAVEC_SCHEDULER holds a Dask scheduler's address, its workers take them all.
@@ -62,13 +79,13 @@ def finished_runs(
     keys, reasons = call_keys(function, list(calls.values()))
     if reasons:
         warnings.warn(f"These runs are not cached: {reasons}.", stacklevel=3)
-    missing: dict[int, tuple[Call, Path | None]] = {}
+    missing = []
     for (i, call), key in zip(calls.items(), keys, strict=True):
-        path = cache.run_path(key) if key and cached else None
-        if stored := path and _current(path):
+        path = cache.run_path(key.name) if key.name and cached else None
+        if stored := path and _current(path, key.files):
             yield i, stored
         else:
-            missing[i] = call, path
+            missing.append((_Task(i, path, key.files), call))
     if missing:
         with closing(_compute(function, missing, jobs)) as done:
             yield from track(done, total, total - len(missing))
@@ -84,7 +101,7 @@ def _merge(shared: Call, run: Mapping[str, Any]) -> Call:
 
 def call_keys(
     function: Callable[..., Any], calls: list[Call], portable: bool = False
-) -> tuple[list[str], str]:
+) -> tuple[list[Key], str]:
     """Each call's key in the cache, or in the record if `portable`; and why some have none.
 
     A misspelt argument fails here, before any run.
@@ -94,11 +111,11 @@ def call_keys(
         p.name: p.default for p in signature.parameters.values() if p.default is not p.empty
     }
     library = functools.cache(str if portable else library_digest)
-    hashes: dict[int, str] = {}  # most arguments are shared, and some are large
+    hashes: dict[int, Hashed] = {}  # most arguments are shared, and some are large
 
-    def hashed(value: Any) -> str:
+    def hashed(value: Any) -> Hashed:
         if id(value) not in hashes:
-            hashes[id(value)] = content_hash(value, portable=portable)
+            hashes[id(value)] = hash_with_files(value, portable=portable)
         return hashes[id(value)]
 
     keys, reasons = [], set()
@@ -106,77 +123,81 @@ def call_keys(
         signature.bind_partial(**call)  # names a misspelt keyword, before the one that it misses
         signature.bind(**call)
         try:
-            arguments = sorted((name, hashed(value)) for name, value in (defaults | call).items())
-            keys.append(content_hash((library(), hashed(function), arguments))[:24])
+            code = hashed(function)
+            given = {name: hashed(value) for name, value in (defaults | call).items()}
+            arguments = sorted((name, each.digest) for name, each in given.items())
+            digest = content_hash((library(), code.digest, arguments))
+            files = code.files.union(*(each.files for each in given.values()))
+            keys.append(Key(digest[:24], files))
         except Unhashable as error:
-            keys.append("")
+            keys.append(Key("", set()))
             reasons.add(str(error))
     return keys, "; ".join(sorted(reasons))
 
 
-def _current(path: Path) -> Run | None:
+def _current(path: Path, named: set[str]) -> Run | None:
     """The stored run, unless a dataset or a file that it read has changed since."""
-    run = cache.read_result(path)
-    return run if run and all(e["stamp"] == stamp(e) != "" for e in run["inputs"]) else None
+    for place in (path, path.parent / PRIVATE / path.name):
+        if (run := cache.read_result(place)) and is_current(run, named):
+            return run
+    return None
 
 
 def _compute(
-    function: Callable[..., Result], missing: dict[int, tuple[Call, Path | None]], jobs: int
+    function: Callable[..., Result], missing: list[tuple[_Task, Call]], jobs: int
 ) -> Generator[tuple[int, Run], None, None]:
-    """Each missing run's index and result, in the order of finishing."""
+    """Each missing run's number and result, in the order of finishing."""
     name = uuid.uuid4().hex
-    runs = [(partial(_run, name, i, path), call) for i, (call, path) in missing.items()]
+    runs = [partial(_run, name, task, function, **call) for task, call in missing]
     if cluster.is_chosen():
-        with cluster.workers() as (parallel, outbox):
-            parcels = [outbox.pack(run, function, **call) for run, call in runs]
-            yield from parallel(joblib.delayed(parcel)() for parcel in parcels)
+        yield from cluster.results(runs)
         return
-    stop = _stop_signals[name] = threading.Event()
+    stop = _state(name).stop
     parallel = joblib.Parallel(
         jobs, prefer="threads", batch_size=1, return_as="generator_unordered"
     )
     try:
         with threadpool_limits(1):
-            yield from parallel(
-                joblib.delayed(partial(run, function, **call))() for run, call in runs
-            )
+            yield from parallel(joblib.delayed(run)() for run in runs)
     finally:
         stop.set()  # Ctrl-C and errors reach this thread only; the others must be told
 
 
+@functools.cache
+def _state(sweep: str) -> _State:
+    """Runs find their sweep's state by name, so that they can also be sent to other processes."""
+    return _State(threading.Event(), [])
+
+
 def _run(
-    sweep: str, index: int, path: Path | None, function: Callable[..., Result], /, **call: Any
+    sweep: str, task: _Task, function: Callable[..., Result], /, **call: Any
 ) -> tuple[int, Run]:
-    stop = _stop_signals.get(sweep) or threading.Event()
+    state, path = _state(sweep), task.path
     if path is None:
-        return index, _timed(function, call, stop)
-    with cache.locked(path, stop), saving_long_runs(cache.checkpoint_folder(path)):
-        if stored := _current(path):  # someone else computed it while we waited
-            return index, stored
-        content = cache.to_bytes(_timed(function, call, stop))
-        cache.write_result(path, content)
-    return index, cache.from_bytes(content)  # so the first answer is exactly the later ones
+        return task.number, _timed(function, call, task.files, state)
+    checkpoints = saving_long_runs(cache.checkpoint_folder(path))
+    # The cache's files are no input of another run, which may take this thread for its own.
+    with noting(), cache.locked(path, state.stop), checkpoints:
+        if stored := _current(path, task.files):  # someone else computed it while we waited
+            return task.number, stored
+        run = _timed(function, call, task.files, state)
+        content = cache.to_bytes(run)
+        # A result may hold words from what the run has read.
+        folder = path.parent if are_public(run["inputs"]) else private_folder(path.parent)
+        cache.write_result(folder / path.name, content)
+    return task.number, cache.from_bytes(content)  # so the first answer is exactly the later ones
 
 
-def _timed(function: Callable[..., Any], call: Call, stop: threading.Event) -> Run:
-    if stop.is_set():
+def _timed(function: Callable[..., Any], call: Call, named: set[str], state: _State) -> Run:
+    if state.stop.is_set():
         raise KeyboardInterrupt
-    inputs: dict[str, dict[str, Any]] = {}
-
-    def keep(entry: dict[str, Any]) -> None:  # stamped now, in case it is saved anew in mid-run
-        if repr(entry) not in inputs:
-            inputs[repr(entry)] = entry | {"stamp": stamp(entry)}
-
     start = cpu_seconds()
-    with engine.stop_when(stop), noting(keep):
+    with engine.stop_when(state.stop), watching(named, state.opened) as watch:
         result = function(**call)
         if inspect.isgenerator(result):
             result = {"yielded": list(result)}
     for row in result.get("yielded", []) if isinstance(result, dict) else [result]:
         if not isinstance(row, dict):
             raise TypeError(f"A run must return a dict or yield dicts, not a {type(row).__name__}.")
-    return {
-        "result": {"seconds": cpu_seconds() - start} | result,
-        "inputs": list(inputs.values()),
-        "origin": origin(),
-    }
+    timed = {"seconds": cpu_seconds() - start} | result
+    return {"result": timed, "origin": origin(), **watch.summary()}
