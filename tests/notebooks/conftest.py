@@ -27,6 +27,7 @@ def python(shared):
     environment = {key: value for key, value in os.environ.items() if key != "PARAVEC_DATA"}
     environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{environment['PATH']}"
     environment["PARAVEC_CACHE"] = str(shared / "demo-cache")
+    environment["PYTHONSTARTUP"] = str(Path(__file__).with_name("check_legends.py"))
 
     def call(*arguments, folder):
         command = [sys.executable, *map(str, arguments)]

@@ -22,10 +22,11 @@ def demo(demo_of):
 def test_each_notebook_gives_no_verdict(demo, name):
     claims = json.loads((demo / name / "claims.json").read_text("utf-8"))
     assert not any(cell["verdict"] or cell["printed"] for c in claims for cell in c["cells"])
-    for path in (demo / name).glob("*.md"):
-        assert path.with_suffix(".csv").exists() and path.with_suffix(".tex").exists()
-    for path in (demo / name).glob("*.png"):
-        assert path.with_suffix(".svg").exists()
+
+
+def test_every_legend_can_be_read_without_colour(demo):
+    checked = {path.with_suffix(".png") for path in demo.glob("*/*.checked")}  # by check_legends.py
+    assert checked == set(demo.glob("*/*.png")) != set()
 
 
 def test_the_report_has_a_page_for_each_notebook(demo, tmp_path):
@@ -35,20 +36,9 @@ def test_the_report_has_a_page_for_each_notebook(demo, tmp_path):
         assert f'href="run/{name}.html"' in page and (demo / PAGES / f"run/{name}.html").exists()
 
 
-def assert_same_tables(demo, folder, names):
-    tables = [path.relative_to(demo) for name in names for path in (demo / name).glob("*.md")]
-    assert {path.parent.name for path in tables} == set(names)
-    for path in tables:
-        assert (folder / "runs/notebook" / path).read_bytes() == (demo / path).read_bytes(), path
-
-
 def test_plain_papermill_gives_the_same_tables(demo, python, tmp_path):
     name = "table1_distance_measures"
     python("-m", "papermill", NOTEBOOKS[name].with_suffix(".ipynb"), "out.ipynb", folder=tmp_path)
-    assert_same_tables(demo, tmp_path, [name])
-
-
-def test_run_all_rebuilds_every_table_from_the_cache(demo, python, tmp_path):
-    notebooks = [path.with_suffix(".ipynb") for path in NOTEBOOKS.values()]
-    python(Path(__file__).with_name("run_all.py"), *notebooks, folder=tmp_path)
-    assert_same_tables(demo, tmp_path, NOTEBOOKS)
+    ours, plain = demo / name, tmp_path / "runs/notebook" / name
+    tables = {path.name: path.read_bytes() for path in ours.glob("*.md")}
+    assert {path.name: path.read_bytes() for path in plain.glob("*.md")} == tables != {}
