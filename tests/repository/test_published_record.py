@@ -3,6 +3,9 @@
 import json
 import os
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -42,6 +45,25 @@ def test_replay_rebuilds_the_tables_and_verdicts_with_no_data_and_no_cache(tmp_p
             assert (out / name / path.name).read_text("utf-8") == path.read_text("utf-8"), path
         assert verdicts(out / name) == verdicts(published)
         assert all((out / name / path.name).exists() for path in published.glob("*.png"))
+
+
+def test_the_wheel_replays_outside_a_clone(tmp_path):
+    pytest.importorskip("hatchling")
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path / "site", "zip")
+    carried = (tmp_path / "site/paravec/bundled").glob("figures/*/*")
+    assert {path.name for path in carried} == {"record"}
+
+    # In a folder of the user's own. With no cache to write to, nothing can be fetched or trained.
+    (tmp_path / "no cache").touch()
+    places = {"PYTHONPATH": str(tmp_path / "site"), "PARAVEC_CACHE": str(tmp_path / "no cache")}
+    name, command = "table6_small_data", [sys.executable, "-m", "paravec.cli"]
+    subprocess.run([*command, "init", "mine"], cwd=tmp_path, env=os.environ | places, check=True)
+    replay = [*command, "run", "standard", "--replay", "--only", name]
+    subprocess.run(replay, cwd=tmp_path / "mine", env=os.environ | places, check=True)
+    table = (tmp_path / "mine/runs/standard" / name / "accuracy.csv").read_bytes()
+    assert table == (ROOT / "figures" / name / "accuracy.csv").read_bytes()
 
 
 def test_the_cheapest_recorded_runs_come_out_the_same_when_trained_again(monkeypatch):

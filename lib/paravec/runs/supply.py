@@ -11,7 +11,7 @@ from paravec.runs import record
 from paravec.runs.provenance import are_public
 from paravec.runs.record import Run
 from paravec.runs.sweeps import Call, call_keys, finished_runs
-from paravec.storage.files import write_text
+from paravec.storage.files import installed_workspace, write_text
 from paravec.storage.inputs import RECORD_TO, cell_read_own_file
 
 RETRAIN = "PARAVEC_RETRAIN"  # set by `paravec verify`: a JSON list of keys
@@ -34,7 +34,9 @@ class Supply:
         self._fingerprints: dict[tuple[str, int, int], str] = {}
         # Its own record first. Any other notebook's serves where the two have the same `run`.
         others = sorted(replay_from.glob("*/record")) if replay_from else []
-        self._sources = [replay_from / notebook / "record", *others] if replay_from else []
+        installed = sorted(installed_workspace().glob("figures/*/record"))  # for outside a clone
+        sources = [replay_from / notebook / "record", *others, *installed] if replay_from else []
+        self._sources = list(dict.fromkeys(sources))
         figures = os.environ.get(RECORD_TO)
         self.target = Path(figures, notebook, "record") if figures else None
 
