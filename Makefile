@@ -1,8 +1,13 @@
-# Each target first builds .venv from requirements.lock, if that is needed.
+# Each target first installs what it needs into .venv, at the versions in requirements.lock.
 # PYTHON=/path/to/python chooses the interpreter; ARGS="..." goes to the target's main command.
 
 BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check \
+	--constraint requirements.lock --editable
+# Each of these files marks a finished install: paravec alone, with JupyterLab, and with every tool.
 READY := .venv/.ready
+LAB := .venv/.ready-lab
+DEV := .venv/.ready-dev
 # Each candidate is run, not just looked up: a pyenv shim exists even where its version is off.
 USABLE := -c 'import sys, venv, ensurepip; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))'
 CANDIDATES := python3.12 python3.13 python3.11 python3 python \
@@ -26,20 +31,20 @@ QUICK := $(addprefix tests/, evaluation rivals storage \
 
 demo: $(READY)
 	$(BIN)/paravec run demo $(ARGS)
-	@echo "To use paravec and jupyter in this shell: source $(BIN)/activate"
+	@echo "To use paravec in this shell: source $(BIN)/activate"
 
 # The published results and the manual, as a web site in site/.
 book: $(READY)
 	$(BIN)/python -m paravec.batch.book $(ARGS)
 
-test: $(READY)
+test: $(DEV)
 	@$(MAKE) --no-print-directory -j2 lint kernels
 	$(PYTEST) $(ARGS)
 
-quick: kernels
+quick: $(DEV) kernels
 	PARAVEC_DATA= $(PYTEST) $(QUICK) $(ARGS)
 
-lint: $(READY)
+lint: $(DEV)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -52,7 +57,7 @@ kernels: $(READY)
 figures: $(READY)
 	$(BIN)/paravec run standard --publish $(ARGS)
 
-lab: $(READY)
+lab: $(LAB)
 	. $(BIN)/activate && jupyter lab --config=.jupyter/lab.py \
 		--LabApp.default_url=/lab/tree/notebooks/start_here.ipynb $(ARGS)
 
@@ -68,7 +73,8 @@ notebooks: $(READY)
 
 # After a change to the dependencies in pyproject.toml. Needs uv; ARGS=--upgrade moves every pin.
 lock:
-	uv pip compile pyproject.toml --extra dask --extra dev --universal --python-version 3.11 --no-annotate \
+	uv pip compile pyproject.toml --extra dask --extra lab --extra dev --universal \
+		--python-version 3.11 --no-annotate \
 		--custom-compile-command "make lock" --quiet --output-file requirements.lock $(ARGS)
 
 $(READY): requirements.lock pyproject.toml
@@ -85,7 +91,14 @@ $(READY): requirements.lock pyproject.toml
 	echo "Then run make again, adding PYTHON=/path/to/python if it is not found."; \
 	echo "With conda instead: conda env create -f environment.yml"; \
 	exit 1
-	@echo "Installing the packages in requirements.lock; this takes a minute or two."
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps -r requirements.lock
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --editable .
+	@echo "Installing paravec and its dependencies; this takes a minute or two."
+	$(INSTALL) .
+	@touch $@
+
+$(LAB): $(READY)
+	$(INSTALL) ".[lab]"
+	@touch $@
+
+$(DEV): $(READY)
+	$(INSTALL) ".[dask,lab,dev]"
 	@touch $@

@@ -36,7 +36,7 @@ def test_the_conda_environment_has_the_same_dependencies():
     assert itself == "-e ."
     assert listed.pop("python") == SpecifierSet(PROJECT["requires-python"])
     del listed["pip"]
-    assert listed == specifiers(PROJECT["dependencies"] + EXTRAS["dask"])
+    assert listed == specifiers(PROJECT["dependencies"] + EXTRAS["dask"] + EXTRAS["lab"])
 
 
 def test_the_lock_holds_exact_versions_and_no_addresses():
@@ -51,9 +51,16 @@ def test_the_lock_meets_every_dependency(python):
         for pin in map(Requirement, LOCK)
         if not pin.marker or pin.marker.evaluate(setting)
     }
-    wanted = specifiers(PROJECT["dependencies"] + EXTRAS["dask"] + EXTRAS["dev"])
+    wanted = specifiers(PROJECT["dependencies"] + EXTRAS["dask"] + EXTRAS["lab"] + EXTRAS["dev"])
     unmet = [name for name in wanted if name not in locked or locked[name] not in wanted[name]]
     assert not unmet, "run `make lock`"
+
+
+def test_installing_leaves_colabs_own_kernel_alone():
+    colab = {"ipython": "7.34.0", "ipykernel": "6.17.1", "jupyter-client": "7.4.9"}
+    colab["requests"] = "2.32.4"
+    wanted = specifiers(PROJECT["dependencies"])
+    assert [name for name, version in colab.items() if version not in wanted[name]] == []
 
 
 def test_the_citation_names_this_version():
