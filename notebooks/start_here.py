@@ -89,11 +89,12 @@ for typed in words:
     if " ".join(tokenize(str(typed))) not in table:
         experiment.say(f"“{literal(typed)}” is left out: it is not one word that occurs 5 times.")
 table = table.rename(columns="near “{}”".format)
+near = list(table)
 table["accuracy"] = {model: str(each.estimate()) for model, each in cell.items()}
 table["macro F1"] = rows["macro_f1"]
 caption = "Nearest words, and scores (%); the brackets hold a 95% interval. Always answering the "
 caption += f"commonest label has an accuracy of {rows['majority'].mean():.1f}."
-experiment.table("context", table, caption)
+experiment.table("context", table, caption, words=near)
 gain = cell["global: CCD"] - cell["local: CBOW"]
 experiment.say(f"From local to global context, accuracy changes by **{gain}** points.")
 

@@ -195,17 +195,18 @@ view.show_neighbours(words or [found[0] for found in typical][:8])
 
 # %%
 queries = query or [" ".join(found[:3]) for found in typical][:2]
-view.show_nearest(queries, kinds, quote=own.main.role == "user")  # demo texts stay unpublished
+view.show_nearest(queries, kinds)
 
 # %% [markdown]
 # ## What you keep
 #
-# The folder `private` is never published. The lines below use its files, from any folder.
+# Your texts are in the folder `private` and nowhere else, so the rest can be shared. The lines
+# below use its files, from any folder.
 
 # %%
 codes = None
 if nonnegative:
     codes = SparseCodes(ordered=isinstance(model, LSA | SPPMI)).fit(model.transform(learnable))
-lines = own_report.keep(experiment.folder, documents, advice, model, codes, classifier)
+lines = own_report.keep(experiment, documents, advice, model, codes, classifier)
 experiment.finish()
 print(lines)

@@ -208,13 +208,14 @@ experiment.claim(claim, where, checks, headline="neighbours", **about)
 # - Rate the neighbours yourself. The cell below writes `pairs_to_rate.csv`, with every run's lists
 #   pooled so that a rater cannot tell which model offered which word. Fill in `rating`, with 0 for
 #   unrelated and more for more related, and pass a copy's path as `ratings`. Several ratings of
-#   one pair are averaged, and a blank counts as 0.
+#   one pair are averaged, and a blank counts as 0. On your own data the sheet is in `private/`.
 
 # %%
 lists = pd.DataFrame(np.vstack(list(runs.frame["lists"]))).rename(columns={0: "word"})
 sheet = lists.melt("word", value_name="neighbour")[["word", "neighbour"]].drop_duplicates()
 sheet = sheet.sort_values(["word", "neighbour"], ignore_index=True)
 sheet["rating"] = [meaning.entries[w].get(other) if ratings else None for w, other in sheet.values]
-write_text(experiment.folder / "pairs_to_rate.csv", to_csv(sheet))
+folder = experiment.private if experiment.own else experiment.folder
+write_text(folder / "pairs_to_rate.csv", to_csv(sheet))
 experiment.say(f"Of {len(sheet):,} pooled pairs, {sheet['rating'].count():,} have a rating.")
 experiment.finish()

@@ -74,11 +74,11 @@ columns = {
     "near misses (% of errors)": ("near_misses", "mean"),
     "near misses (% of questions)": ("near_miss_rate", "mean"),
     "margin": ("grandmother_margin", "mean"),
-    "answer, by seed": ("grandmother", lambda words: ", ".join(words.fillna("not covered"))),
+    "answer, by seed": ("grandmother", lambda words: ", ".join(words.fillna("(not covered)"))),
 }
 mistakes = runs.frame.groupby("model", sort=False).agg(**columns)
 caption = f"Near misses, and the paper's example, at {vector_size} dimensions."
-experiment.table("mistakes", mistakes, caption)
+experiment.table("mistakes", mistakes, caption, words=["answer, by seed"])
 
 # %% [markdown]
 # ## The company that the two words keep

@@ -36,7 +36,6 @@ jobs = -1  # how many runs go at once; -1 means one for each core
 from itertools import permutations, product
 from math import nan
 
-import pandas as pd
 import seaborn as sns
 from sklearn.base import BaseEstimator, clone
 
@@ -44,6 +43,7 @@ from paravec import ClusterDriven, Word2Vec
 from paravec.data import load_dataset, tokenize_wikipedia
 from paravec.experiments import Experiment, claims, encode, plots, printed
 from paravec.experiments.shared.analogy_runs import (
+    analogy_table,
     covered_kinds,
     own_questions,
     question_halves,
@@ -113,8 +113,7 @@ runs = experiment.grid(run, dataset=datasets, size=vector_sizes, model=models_at
 # %%
 kinds, paper = covered_kinds(runs), printed("cluster_driven/table3")
 frame = runs.frame.assign(row=runs.frame["model"] + " " + runs.frame["size"].astype(str))
-sides = {f"{k},": experiment.compare(frame, "row", k, printed=paper[k]) for k in kinds}
-table = pd.concat(sides, axis=1).drop(columns="seeds", level=1).rename_axis("model")
+table = analogy_table(experiment, frame, paper[kinds])
 caption = "Analogy accuracy (%), ± s.d. over seeds. The number after a model is its dimension."
 unfinished = frame["row"][frame.filter(["under_trained"]).any(axis=1)].unique().tolist()
 caption += f" Under-trained: {', '.join(unfinished)}." if unfinished else ""

@@ -24,7 +24,6 @@ output_dir = ""  # where tables and plots go; empty means runs/notebook/table3_r
 jobs = -1  # how many runs go at once; -1 means one for each core
 
 # %%
-import pandas as pd
 import seaborn as sns
 from sklearn.base import BaseEstimator, clone
 
@@ -32,6 +31,7 @@ from paravec import ClusterDriven
 from paravec.data import load_dataset, tokenize_wikipedia
 from paravec.experiments import Experiment, encode, printed
 from paravec.experiments.shared.analogy_runs import (
+    analogy_table,
     covered_kinds,
     own_questions,
     rivals_by_size,
@@ -81,8 +81,7 @@ runs = experiment.grid(
 
 kinds, paper = covered_kinds(runs), printed("cluster_driven/table3")
 frame = runs.frame.assign(row=runs.frame["model"] + " " + runs.frame["size"].astype(str))
-sides = {f"{k},": experiment.compare(frame, "row", k, printed=paper[k]) for k in kinds}
-table = pd.concat(sides, axis=1).drop(columns="seeds", level=1).rename_axis("model")
+table = analogy_table(experiment, frame, paper[kinds])
 caption = "Analogy accuracy (%), ± s.d. over seeds. The number after a model is its dimension."
 experiment.table("rivals", table, caption)
 

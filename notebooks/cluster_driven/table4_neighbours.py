@@ -127,7 +127,7 @@ for model, lists in first["lists"].items():
     table[f"{model}, measured"] = [", ".join(lists[word]) or "(too rare)" for word in words]
 least = max(min_count, listed_count)
 caption = f"Nearest words, nearest first, among those that occur {least} times or more."
-experiment.table("table4", table, caption)
+experiment.table("table4", table, caption, words=[f"{model}, measured" for model in models])
 
 # %% [markdown]
 # ## Where do the paper's examples rank?
@@ -218,8 +218,12 @@ experiment.claim(claim, "§5.2, Table 4", checks, headline="neighbours", **about
 
 # %%
 if explore:
+    word = "boring"
+    table = pd.DataFrame(index=first.index)
     for model, kept in first["vectors"].items():
-        print(f"{model}:", ", ".join(ranked(WordVectors(*kept), "boring")[:shown]) or "(too rare)")
+        found = ranked(WordVectors(*kept), word)[:shown]
+        table.loc[model, "nearest"] = ", ".join(found) or "(too rare)"
+    experiment.table("explored", table, f"The words nearest to “{word}”.", words=["nearest"])
 
 # %%
 experiment.finish()

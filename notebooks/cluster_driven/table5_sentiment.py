@@ -44,6 +44,7 @@ from paravec.data import load_dataset, tokenize_reviews
 from paravec.evaluation import classify
 from paravec.experiments import Experiment, Runs, claims, cpu_seconds, encode, plots, printed
 from paravec.experiments.shared.rival_runs import NGRAMS, run_rivals
+from paravec.experiments.tables import side_by_side
 
 experiment = Experiment("table5_sentiment", globals())
 long = experiment.datasets(dataset, *documents, limit=limit)
@@ -165,7 +166,12 @@ cell = rows | others.by("method", "dataset")
 frame = pd.concat([each.frame.assign(method=method) for (method, _), each in cell.items()])
 runs = Runs(frame, ["dataset", "method", "seed"])
 paper = printed("cluster_driven/table5").reindex(columns=list(corpora))
-table = experiment.compare(frame, "method", "accuracy", columns="dataset", printed=paper)
+sides = []
+for title, scores in frame.groupby("dataset", sort=False):
+    theirs = paper[title] if experiment.judged else None
+    side = side_by_side(scores, "method", "accuracy", theirs, with_gap=experiment.on_papers_data)
+    sides.append(side.drop(columns="seeds").add_prefix(f"{title} "))
+table = pd.concat(sides, axis=1)
 table = table.rename(columns=lambda name: name.replace(" measured", "")).join(remarks, how="outer")
 table = table.loc[paper.index.union(rivals, sort=False).intersection(table.index, sort=False)]
 table = table.dropna(axis=1, how="all").rename_axis("method").replace("", None)

@@ -213,7 +213,8 @@ shown = logistic.where(dataset=first, scheme=["Signed", "Post", "Sparse codes"],
 words = shown.frame.set_index(["model", "scheme"])["top_words"].apply(pd.Series)
 words = words.map(lambda top: ", ".join(top) or "(an unused dimension)")
 words.columns = ["upper quartile", "median", "lower quartile"]
-experiment.table("top_words", words, f"Three dimensions on {first}, by their rank in DistRatio.")
+caption = f"Three dimensions on {first}, by their rank in DistRatio."
+experiment.table("top_words", words, caption, words=words.columns)
 
 # %% [markdown]
 # ## The findings

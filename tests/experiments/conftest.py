@@ -24,7 +24,7 @@ def notebook(tmp_path, monkeypatch):
     monkeypatch.setattr(Experiment, "figure", lambda self, name, plot, _: plt.close(plot.figure))
 
     def run(name, edits=(), **parameters):
-        [path] = ROOT.glob(f"notebooks/*/{name}.py")
+        [path] = ROOT.glob(f"notebooks/**/{name}.py")
         overrides = "".join(f"{key} = {value!r}\n" for key, value in parameters.items())
         source = re.sub(r"(?m)^jobs = .*\n", lambda m: m[0] + overrides, path.read_text("utf-8"))
         for old, new in edits:

@@ -9,7 +9,16 @@ import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
-from paravec.experiments import Experiment, claims, intervals, ledger, literal, published, tables
+from paravec.experiments import (
+    Experiment,
+    Runs,
+    claims,
+    intervals,
+    ledger,
+    literal,
+    published,
+    tables,
+)
 
 AWKWARD = ["=1+1", "<b>", "$x$", "50%", "a|b", r"\(y\)", "*a* _b_ `c`", "[a](b)", "&lt;", "$x^$"]
 RUNS = pd.DataFrame(
@@ -27,26 +36,18 @@ def start(folder, role="paper", name="table1_yelp", **parameters):
 @pytest.mark.parametrize(
     ("role", "expected"),
     [
-        ("paper", "| b | 89.6 | 90.5 ± 0.7 | 2 | +0.9 |\n| a | – | 80.0 | 1 | – |"),
-        ("stand-in", "| b | 89.6 | 90.5 ± 0.7 | 2 |\n| a | – | 80.0 | 1 |"),
-        ("demo", "| b | 90.5 ± 0.7 | 2 |\n| a | 80.0 | 1 |"),
-        ("user", "| b | 90.5 ± 0.7 | 2 |\n| a | 80.0 | 1 |"),
+        ("paper", "| b | 89.6 | 90.5 ± 0.7 | +0.9 | 70.0 |\n| IMDB | a | – | 80.0 | – | 70.0 |"),
+        ("stand-in", "| b | 89.6 | 90.5 ± 0.7 | 70.0 |\n| IMDB | a | – | 80.0 | 70.0 |"),
+        ("demo", "| b | 90.5 ± 0.7 | 70.0 |\n| IMDB | a | 80.0 | 70.0 |"),
+        ("user", "| b | 90.5 ± 0.7 | 70.0 |\n| IMDB | a | 80.0 | 70.0 |"),
     ],
 )
 def test_printed_numbers_and_gaps_follow_the_role(tmp_path, role, expected):
-    experiment = start(tmp_path, role)
-    experiment.table("t", experiment.compare(RUNS, "model", "accuracy", printed={"b": 89.6}), "C")
+    frame = RUNS.assign(macro_f1=70.0, majority=50.0, majority_f1=33.3)
+    runs, printed = Runs(frame, ["set", "model", "seed"]), pd.DataFrame({"IMDB": {"b": 89.6}})
+    start(tmp_path, role).scores("t", runs, ["set", "model"], "C", printed=printed)
     assert expected in (tmp_path / "t.md").read_text(encoding="utf-8").replace("\xa0", " ")
-    assert pd.read_csv(tmp_path / "t.csv")["measured"].tolist() == [90.5, 80]
-    assert r"90.5 $\pm$ 0.7" in (tmp_path / "t.tex").read_text(encoding="utf-8")
-
-
-def test_a_block_of_columns_for_each_dataset(tmp_path):
-    runs = pd.concat([RUNS, RUNS[2:].assign(set="RT")])
-    printed = pd.DataFrame({"IMDB": {"a": 79.0}})
-    table = start(tmp_path).compare(runs, "model", "accuracy", columns="set", printed=printed)
-    assert list(table.index) == ["b", "a"]
-    assert table.loc["a", ["IMDB gap", "RT measured"]].tolist() == [1, 80]
+    assert pd.read_csv(tmp_path / "t.csv")["accuracy"].tolist() == [90.5, 80, 50]
 
 
 def test_settings_in_the_index_are_not_rounded():
@@ -100,15 +101,18 @@ def test_plots_keep_text_and_are_the_same_bytes(tmp_path):
 
 def test_provenance_counts_each_run_once_even_when_a_cell_is_run_again(tmp_path):
     experiment = start(tmp_path, sizes=[1, 2], np=np, _hidden=1, In=["code"])
-    rows = [{"seed": s, "seconds": 10.5 + s, "correct": np.ones(3)} for s in (0, 0, 1)]
+
+    def run(seed):
+        return {"seconds": 10.5 + seed, "correct": np.ones(3)}
+
     for _ in range(2):
-        assert "correct" in experiment.runs(rows)
+        experiment.grid(run, seed=[0, 1])
     experiment.finish()
     provenance = json.loads((tmp_path / "provenance.json").read_text())
     assert provenance["parameters"] == {"sizes": [1, 2]}
     assert [provenance[key] for key in ("seeds", "runs", "run_cpu_seconds")] == [[0, 1], 2, 22]
     assert provenance["data"] == {"d": {"source": "s", "fingerprint": "f", "role": "paper"}}
-    assert pd.read_csv(tmp_path / "runs.csv").shape == (3, 2)
+    assert pd.read_csv(tmp_path / "runs.csv").shape == (2, 2)
 
 
 def test_the_demo_notice_links_to_the_published_run(tmp_path, monkeypatch, capsys):

@@ -16,7 +16,7 @@ from paravec.data import load_dataset
 from paravec.data.datasets.catalogue import DATASETS, Entry, Source
 from paravec.data.datasets.downloads import File
 from paravec.data.datasets.layouts import Row
-from paravec.experiments import ledger, score_method
+from paravec.experiments import Experiment, ledger, score_method
 
 FIGURE4 = {"sentences": [], "limit": 0, "global_weights": [0.0, 1.0], "vector_size": 8}
 TABLE6 = {"small_dataset": "", "limit": 0, "other_shifts": [], "other_epochs": [], "vector_size": 8}
@@ -189,3 +189,15 @@ def test_figure4_with_one_weight_compares_it_with_nothing(notebook):
     options = FIGURE4 | {"global_weights": [0.5], "epochs": 2}
     run = notebook("figure4_global_weight", dataset=save(reviews(100)), **options)
     assert run.claims and not any("λ" in c["cell"] for each in run.claims for c in each["cells"])
+
+
+@pytest.mark.parametrize("replay", [False, True])
+@pytest.mark.parametrize("named", ["rt2k", {"path": "rt2k", "title": "Mine"}], ids=str)
+def test_a_name_that_is_also_a_folder_of_yours_is_refused(tmp_path, monkeypatch, replay, named):
+    monkeypatch.chdir(tmp_path)
+    save(reviews(20), "rt2k/reviews.csv")
+    experiment = Experiment("one", {"output_dir": "out", "replay": replay})
+    with pytest.raises(ValueError, match=f"RT-2k .* {re.escape(str(tmp_path / 'rt2k'))}"):
+        experiment.datasets(named)
+    experiment.datasets("./rt2k")
+    assert experiment.own

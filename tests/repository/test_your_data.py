@@ -46,7 +46,7 @@ def test_no_labels_groups_a_query_and_the_printed_lines(run, monkeypatch, tmp_pa
     folder = names["experiment"].folder
     neighbours = pd.read_csv(folder / "neighbours.csv", index_col=0).iloc[:, 0]
     assert neighbours.index.tolist() == ["Café", "zzz"]
-    assert neighbours.str.count(",").tolist() == [7, 0]
+    assert neighbours.str.count(",").gt(0).tolist() == [True, False]
     assert pd.read_csv(folder / "private/documents.csv")["group"].nunique() == 3
     hits = pd.read_csv(folder / "nearest_texts.csv")
     assert set(hits["query"]) == {"café film"} and set(hits["found by"]) == {"TF-IDF", "vectors"}

@@ -19,6 +19,7 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 
+from paravec.experiments.published import published_folder
 from paravec.runs.hashing import Unhashable, content_hash
 from paravec.storage.files import write_text
 
@@ -40,7 +41,10 @@ def parameters(namespace: Mapping[str, Any]) -> dict[str, Any]:
 
 def results_folder(name: str, values: dict[str, Any]) -> Path:
     """runs/notebook/NAME, or a folder beside it if that one holds other parameters' results."""
-    folder, mark = Path("runs/notebook", name), _mark(values)
+    figures = published_folder()
+    # A published notebook runs in its folder under figures/, which holds published results only.
+    home = figures.parent if figures and Path.cwd().is_relative_to(figures) else Path()
+    folder, mark = home / "runs/notebook" / name, _mark(values)
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_name(".lock")):
         owner, earlier = folder / ".parameters", folder / "provenance.json"

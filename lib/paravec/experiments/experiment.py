@@ -15,13 +15,14 @@ import numpy as np
 import pandas as pd
 from IPython.display import Image, display
 
-from paravec.data.datasets.loading import Named, in_catalogue, load_dataset
+from paravec.data.datasets.loading import Dataset, Named, in_catalogue, load_dataset
 from paravec.experiments import declared, ledger, own_texts, plots, tables
 from paravec.experiments.claims import MATCHES, UNJUDGED_ROLES, Check
 from paravec.experiments.escaping import literal
 from paravec.experiments.grid import Runs, combinations, scalars
 from paravec.experiments.intervals import Estimate
 from paravec.experiments.ledger import findings, headlines
+from paravec.experiments.privacy import HIDDEN, CommonWords
 from paravec.experiments.published import published_folder
 from paravec.experiments.tables import duration
 from paravec.runs.corpora import encode
@@ -29,6 +30,7 @@ from paravec.runs.hashing import content_hash
 from paravec.runs.supply import Supply
 from paravec.storage.files import relative_address, write_text
 from paravec.storage.inputs import cell_read_own_file
+from paravec.storage.private import private_folder
 
 PACKAGES = ("paravec", "numpy", "numba", "scipy", "scikit-learn", "pandas", "matplotlib")
 ROLES = {
@@ -73,9 +75,26 @@ class Experiment:
         return not self._roles(None).intersection(UNJUDGED_ROLES)
 
     @property
+    def on_papers_data(self) -> bool:
+        """Whether all the data is the paper's own, so that a gap to a printed number counts."""
+        return self._roles(None) == {"paper"}
+
+    @property
     def own(self) -> bool:
         """Whether any of the data is a user's own."""
         return "user" in self._roles(None)
+
+    @property
+    def private(self) -> Path:
+        """The folder for whatever holds a user's texts. No report shows it, and git ignores it."""
+        return private_folder(self.folder)
+
+    def common_words(self) -> CommonWords | None:
+        """The words that may be shown outside `private`; None if no text is a user's."""
+        own = [d for d in self._datasets.values() if d.role == "user" and getattr(d, "texts", 0)]
+        # Of a dataset that only a run has loaded, just the size is known.
+        texts = [text for data in own if isinstance(data, Dataset) for text in data.texts]
+        return CommonWords(texts) if own else None
 
     def datasets(self, *names: Named, limit: int = 0) -> dict[str, dict[str, Any]]:
         """Each dataset's title, and what `run` passes to `load_dataset`. An empty name is skipped.
@@ -150,16 +169,9 @@ class Experiment:
             )
         runs = Runs.gather(list(axes), cells, done)
         self._labels |= dict.fromkeys(runs.labels)
-        self._keep(content_hash((run.__name__, [str(cell.labels) for cell in cells])), runs.frame)
-        self._warn_of_floor(runs.frame, runs.labels)
+        self._keep(content_hash((run.__name__, [str(cell.labels) for cell in cells])), runs)
+        self._warn_of_floor(runs)
         return runs
-
-    def runs(self, rows: pd.DataFrame | Iterable[dict[str, Any]], stage: str = "") -> pd.DataFrame:
-        """Record one sweep's results in runs.csv, less their arrays, and return them whole."""
-        frame = pd.DataFrame(rows)
-        self._keep(stage, frame.assign(stage=stage) if stage else frame)
-        self._warn_of_floor(frame, list(scalars(frame).select_dtypes("str")))
-        return frame
 
     def scores(
         self,
@@ -179,43 +191,28 @@ class Experiment:
         for cell in runs.by(*rows, *([columns] if columns else [])).values():
             cell.estimate()  # refuses a cell that mixes anything but seeds
         shown = printed.unstack() if printed is not None and self.judged else None
-        table = tables.score_table(runs.frame, rows, columns, shown, self._roles(None) == {"paper"})
+        table = tables.score_table(runs.frame, rows, columns, shown, self.on_papers_data)
         self.table(name, table, caption)
 
-    def compare(
-        self,
-        runs: pd.DataFrame,
-        index: str | list[str],
-        value: str,
-        *,
-        columns: str | None = None,
-        printed: Any = None,
-        data: Any = None,
-    ) -> pd.DataFrame:
-        """Set the mean of `value` over seeds, and its spread, beside the printed numbers.
-
-        `printed` is aligned on the rows, and on `columns` if given. Demo data and a user's own get
-        no printed numbers, and a stand-in gets no gap. `data` defaults to every dataset in use.
-        """
-        roles = self._roles(data)
-        printed = None if roles.intersection(UNJUDGED_ROLES) else printed
-        with_gap = roles == {"paper"}
-        if columns is None:
-            return tables.side_by_side(runs, index, value, printed, with_gap)
-        blocks = [
-            tables.side_by_side(
-                group, index, value, None if printed is None else printed.get(name), with_gap
-            )
-            .drop(columns="seeds")
-            .add_prefix(f"{name} ")
-            for name, group in runs.groupby(columns, sort=False)
-        ]
-        return pd.concat(blocks, axis=1).reindex(runs.set_index(index).index.unique())
-
     def table(
-        self, name: str, frame: pd.DataFrame, caption: str, *, digits: tables.Digits = 1
+        self,
+        name: str,
+        frame: pd.DataFrame,
+        caption: str,
+        *,
+        digits: tables.Digits = 1,
+        words: Iterable[str] = (),
     ) -> None:
-        """Write NAME.csv, .md and .tex. `digits` may map columns to decimals or format specs."""
+        """Write NAME.csv, .md and .tex. `digits` may map columns to decimals or format specs.
+
+        `words` names the columns that list words from the texts, with commas between them. On your
+        own texts they show common words only, and the whole table goes to private/NAME.csv.
+        """
+        if (columns := list(words)) and (common := self.common_words()):
+            write_text(self.private / f"{name}.csv", tables.to_csv(frame))
+            frame = frame.copy()
+            frame[columns] = frame[columns].map(common.mask)
+            caption += f" {HIDDEN} hides a rare word of yours; private/{name}.csv has them all."
         caption += self._mark()
         text = tables.to_markdown(frame, caption, digits)
         write_text(self.folder / f"{name}.csv", tables.to_csv(frame))
@@ -353,13 +350,18 @@ class Experiment:
         if new := {data.name: data for data in datasets if data.name not in self._datasets}:
             self.uses(*new.values())
 
-    def _keep(self, stage: str, frame: pd.DataFrame) -> None:
-        self._runs[stage] = scalars(frame)
+    def _keep(self, grid: str, runs: Runs) -> None:
+        frame = scalars(runs.frame)
+        if self.own:  # text that is not a label may be the user's
+            is_text = frame.map(lambda cell: isinstance(cell, str)).any()
+            frame = frame.loc[:, ~is_text | frame.columns.isin(runs.labels)]
+        self._runs[grid] = frame
         write_text(self.folder / "runs.csv", tables.to_csv(self._all_runs()))
 
-    def _warn_of_floor(self, frame: pd.DataFrame, labels: list[str]) -> None:
-        weak = tables.at_the_floor(frame)
-        named = weak[[label for label in labels if label != "seed"]].drop_duplicates().to_numpy()
+    def _warn_of_floor(self, runs: Runs) -> None:
+        weak = tables.at_the_floor(runs.frame)
+        labels = [label for label in runs.labels if label != "seed"]
+        named = weak[labels].drop_duplicates().to_numpy()
         names = [literal(", ".join(map(str, row))) for row in named] or ["this model"]
         if len(weak):
             self.say(

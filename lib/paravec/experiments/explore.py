@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -31,7 +31,11 @@ def largest_classes(labels: Iterable[str]) -> list[str]:
 
 
 def typical_words(
-    counts: sparse.csr_matrix, words: list[str], groups: np.ndarray, topn: int = 6
+    counts: sparse.csr_matrix,
+    words: list[str],
+    groups: np.ndarray,
+    may_show: Callable[[str], bool] = bool,
+    topn: int = 6,
 ) -> dict[str, list[str]]:
     """For each large group, the words whose presence in a text says most for that group."""
     present = counts > 0
@@ -43,7 +47,7 @@ def typical_words(
         surprise = (inside - everywhere) / np.sqrt(everywhere * (1 - everywhere) + 0.01)
         ranked = (words[i] for i in np.argsort(-surprise, kind="stable") if surprise[i] > 0)
         spelt = (word for word in ranked if any(map(str.isalpha, word)))
-        typical[group] = list(itertools.islice(spelt, topn))
+        typical[group] = list(itertools.islice(filter(may_show, spelt), topn))
     return typical
 
 

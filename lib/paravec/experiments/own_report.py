@@ -1,6 +1,6 @@
 """What the your_data notebook shows and keeps. `own_data` reads the files."""
 
-from pathlib import Path
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from paravec.experiments.tables import to_csv
 from paravec.storage.files import atomic_path, write_text
 
 COMMON_WORDS = 3000
+_BOM = "\ufeff"  # tells Excel that a CSV file is UTF-8
 METRICS = {"accuracy": "accuracy", "macro_f1": "macro F1"}
 
 
@@ -82,6 +83,7 @@ class View:
         self.directions = normalize(vectors - self.centre)
         self.tfidf = TfidfVectorizer(analyzer=tokenize, sublinear_tf=True)
         self.weights = self.tfidf.fit_transform(texts)
+        self.common = experiment.common_words()
 
     def show_map(self, groups: np.ndarray) -> None:
         caption = "A t-SNE map of the texts. Near points are alike; long distances mean little."
@@ -89,7 +91,8 @@ class View:
 
     def show_typical_words(self, groups: np.ndarray) -> list[list[str]]:
         """Also returns them, for each group that has any."""
-        typical = explore.typical_words(self.weights, self.tfidf.get_feature_names_out(), groups)
+        words = self.tfidf.get_feature_names_out()
+        typical = explore.typical_words(self.weights, words, groups, self._may_show)
         table = pd.Series(typical).map(", ".join).rename_axis("group").to_frame("typical words")
         self.experiment.table("typical_words", table, "The words that set each group apart.")
         return [words for words in typical.values() if words]
@@ -98,18 +101,19 @@ class View:
         """`words` is a list, or a string with commas between them."""
         listed = words if isinstance(words, list | tuple) else str(words).split(",")
         nearest, vectors = {}, self.model.word_vectors_
-        common = set(vectors.words[:COMMON_WORDS])  # a rare word's vector is mostly noise
+        frequent = set(vectors.words[:COMMON_WORDS])  # a rare word's vector is mostly noise
         for word in filter(None, (str(word).strip() for word in listed)):
             token = word if word in vectors else NGRAM_JOINER.join(tokenize(word))
             similar = vectors.most_similar(token, topn=len(vectors)) if token in vectors else []
-            names = [other.replace(NGRAM_JOINER, " ") for other, _ in similar if other in common]
-            nearest[word] = ", ".join(names[:8]) or "(not in the vocabulary)"
+            others = (other for other, _ in similar if other in frequent and self._may_show(other))
+            names = [other.replace(NGRAM_JOINER, " ") for other in islice(others, 8)]
+            nearest[word] = ", ".join(names) if similar else "(not in the vocabulary)"
         table = pd.Series(nearest).rename_axis("word").to_frame("nearest words")
-        caption = f"Neighbours by cosine, among the {len(common):,} commonest words."
+        caption = f"Neighbours by cosine, among the {len(frequent):,} commonest words."
         self.experiment.table("neighbours", table, caption)
 
-    def show_nearest(self, queries: Any, groups: np.ndarray, *, quote: bool) -> None:
-        """`queries` is a phrase or a list of them. `quote` shows how each text begins."""
+    def show_nearest(self, queries: Any, groups: np.ndarray) -> None:
+        """`queries` is a phrase or a list of them. Only private/ gets the texts themselves."""
         hits = []
         for phrase in map(str, queries if isinstance(queries, list | tuple) else [queries]):
             for method, cosines in self._cosines(phrase).items():
@@ -119,12 +123,17 @@ class View:
                     if cosines[row] > 0
                 ]
         table = pd.DataFrame(hits, columns=["query", "found by", "row", "group", "cosine"])
-        if quote:
-            table["begins"] = [self.texts[row][:120] for row in table["row"]]
         caption = "Up to five texts from each method. A query of unknown words finds none."
         # Further digits of a cosine depend on the processor.
         table = table.astype({"cosine": float}).round(2).set_index(["query", "found by"])
+        if self.experiment.own:
+            quoted = table.assign(text=self.texts.loc[table["row"]].to_numpy())
+            write_text(self.experiment.private / "nearest_texts.csv", _BOM + to_csv(quoted))
+            caption += " The texts themselves are in private/nearest_texts.csv."
         self.experiment.table("nearest_texts", table, caption, digits=2)
+
+    def _may_show(self, word: str) -> bool:
+        return self.common is None or word in self.common
 
     def _cosines(self, phrase: str) -> dict[str, np.ndarray]:
         found = {"TF-IDF": self.weights @ self.tfidf.transform([phrase]).toarray()[0]}
@@ -135,7 +144,7 @@ class View:
 
 
 def keep(
-    folder: Path,
+    experiment: Experiment,
     documents: pd.DataFrame,
     summary: list[str],
     model: Any,
@@ -146,7 +155,7 @@ def keep(
 
     The `codes` and the `classifier` may each be None.
     """
-    private = folder.resolve() / "private"
+    private = experiment.private.resolve()
     lines = ["import paravec", 'texts = ["a new text", "and another"]']
     for name, fitted, loader, use in [
         ("model", model, "load", "vectors = model.transform(texts)"),
@@ -161,10 +170,10 @@ def keep(
     vectors = model.transform(documents["text"])
     with atomic_path(private / "vectors.npy") as scratch, scratch.open("wb") as file:
         np.save(file, vectors if codes is None else codes.transform(vectors))
-    write_text(private / "documents.csv", "\ufeff" + to_csv(documents))  # tells Excel: UTF-8
+    write_text(private / "documents.csv", _BOM + to_csv(documents.rename_axis("row")))
 
     kept = ["private/ holds vectors.npy, its rows in documents.csv, and the model that made them."]
     if classifier is not None:
         kept += ["private/classifier.paravec is the recommended classifier, for `paravec predict`."]
-    write_text(folder / "summary.txt", "\n".join(summary + kept) + "\n")
+    write_text(experiment.folder / "summary.txt", "\n".join(summary + kept) + "\n")
     return "\n".join(lines)

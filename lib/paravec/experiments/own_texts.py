@@ -16,7 +16,12 @@ def titled(named: Named, limit: int, taken: Mapping[str, Any]) -> tuple[str, dic
     """A title that no other dataset in `taken` has, and all that `load_dataset` needs."""
     asked: dict[str, Any] = {"limit": limit} | as_mapping(named)
     if in_catalogue(asked):
-        usual = DATASETS[asked["path"]].title
+        usual = DATASETS[name := asked["path"]].title
+        if Path(name).exists():
+            raise ValueError(
+                f"{name} names both paravec's {usual} and your own {Path(name).absolute()}. "
+                f"For yours, write ./{name}. For paravec's, rename yours or work in another folder."
+            )
         title = asked.get("title", usual)
     else:
         path, usual = Path(asked["path"]).expanduser(), ""

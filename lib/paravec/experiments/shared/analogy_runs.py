@@ -9,6 +9,7 @@ import pandas as pd
 from paravec.data import load_dataset, tokenize_wikipedia
 from paravec.experiments.escaping import literal
 from paravec.experiments.grid import Runs
+from paravec.experiments.tables import side_by_side
 from paravec.experiments.word_runs import own_tests, score_words
 from paravec.models import checks
 from paravec.models.word_vectors import WordVectors
@@ -80,6 +81,15 @@ def score_analogies(fitted: Any, questions: Any = None) -> dict[str, Any]:
 def covered_kinds(runs: Runs) -> list[str]:
     """The kinds of question that every run could be asked. A reader's own may be of neither."""
     return [kind for kind in KINDS if runs.frame[kind].notna().all()]
+
+
+def analogy_table(experiment: Any, frame: pd.DataFrame, paper: pd.DataFrame) -> pd.DataFrame:
+    """The scores of each "row" of `frame`, beside those of `paper`, which has a column a kind."""
+    sides = {}
+    for kind in paper:
+        printed = paper[kind] if experiment.judged else None
+        sides[f"{kind},"] = side_by_side(frame, "row", kind, printed, experiment.on_papers_data)
+    return pd.concat(sides, axis=1).drop(columns="seeds", level=1).rename_axis("model")
 
 
 def question_halves(runs: Runs) -> Runs:
