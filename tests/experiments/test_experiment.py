@@ -7,6 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from IPython.display import Image
 from markdown_it import MarkdownIt
 
 from paravec.experiments import (
@@ -176,5 +177,5 @@ def test_a_plots_alt_text_says_what_it_shows(tmp_path, monkeypatch):
     axes.set(xlabel="accuracy", title="IMDB")
     axes.legend()
     experiment.figure("bars", figure, "Two methods.")
-    [alt] = [picture.alt for picture in shown if hasattr(picture, "alt")]
+    [alt] = [picture.metadata["alt"] for picture in shown if isinstance(picture, Image)]
     assert all(word in alt for word in ("Two methods.", "accuracy", "CCD", "IMDB", "measured"))

@@ -230,7 +230,8 @@ class Experiment:
         plt.close(figure)
         png = (self.folder / f"{name}.png").read_bytes()
         width = round(figure.get_figwidth() * SCREEN_DPI)
-        display(Image(png, width=width, alt=f"{caption} {plots.describe(figure)}".strip()))
+        alt = f"{caption} {plots.describe(figure)}".strip()
+        display(Image(png, width=width, metadata={"alt": alt}))  # IPython 7 has no alt=
         if missing:
             caption += (
                 f" No installed font has {len(missing)} of the labels' characters, so they show as"
