@@ -42,6 +42,23 @@ def reviews():
     return TextClassifier().fit(texts[::2], labels[::2]), texts[1::2], labels[1::2]
 
 
+@pytest.mark.parametrize("name", ["demo_rt", "demo_imdb"])
+def test_sixty_texts_give_no_more_confidence_than_they_earn(name):
+    data = load_dataset(name, limit=1000)
+    texts = np.array(data.texts, object)
+    confidence, right = [], []
+    for seed in range(12):
+        train, test = np.split(np.random.default_rng(seed).permutation(1000), [60])
+        classifier = TextClassifier().fit(texts[train], data.labels[train])
+        chances = classifier.predict_proba(texts[test])
+        confidence.extend(chances.max(axis=1))
+        right.extend(classifier.classes_[chances.argmax(axis=1)] == data.labels[test])
+    confidence, right = np.array(confidence), np.array(right)
+    assert confidence.mean() == pytest.approx(right.mean(), abs=0.1)
+    sure = confidence > 0.9
+    assert np.count_nonzero(sure & ~right) <= 0.1 * sure.sum() + 3
+
+
 def test_it_learns_and_its_probabilities_and_held_out_score_are_honest(reviews):
     classifier, texts, labels = reviews
     accuracy, held = classifier.score(texts, labels), classifier.held_out()

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax
+from scipy.special import log_softmax, softmax
 
 MIXING_PENALTIES = (3000, 300, 30, 3)
 MOST_MIXED_CLASSES = 50
+LEAST_TRUST = 0.1
 
 
 class Blend(NamedTuple):
@@ -36,12 +37,27 @@ def fit_blend(scores: np.ndarray, y: np.ndarray, balanced: bool) -> Blend:
     units = np.clip(3 * spread(scores), 0.15, 1) if len(y) else np.ones(1)
     scaled = scores / units.astype(float)
     blend = _fit(scaled, targets, _mixing_penalty(scaled, targets))
-    return blend._replace(weights=blend.weights / units)
+    trust = _trust(blend, scaled, targets)
+    return Blend(trust * blend.weights / units, blend.mixing, trust * blend.shifts)
 
 
 def spread(scores: np.ndarray) -> np.ndarray:
     """How far a class's score, against the other classes', moves from text to text."""
     return (scores - scores.mean(axis=1, keepdims=True)).std(axis=0).mean(axis=0)
+
+
+def _trust(blend: Blend, scores: np.ndarray, targets: np.ndarray) -> float:
+    """The share of the log odds to keep: a blend fitted to few texts takes luck for evidence.
+
+    The evidence is the Fisher information in the log odds' scale, and each fitted number explains
+    about one unit of it by chance. Scaling changes no label.
+    """
+    log_odds = blend.apply(scores)
+    chances = softmax(log_odds, axis=1)
+    deviations = log_odds - (chances * log_odds).sum(axis=1, keepdims=True)
+    evidence = targets.sum(axis=1) @ (chances * deviations**2).sum(axis=1)
+    fitted = np.count_nonzero(blend.weights) + targets.shape[1] - 1  # and the shifts
+    return max(evidence / (evidence + fitted), LEAST_TRUST)
 
 
 def _mixing_penalty(scores: np.ndarray, targets: np.ndarray) -> float | None:
