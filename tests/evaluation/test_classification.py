@@ -123,3 +123,10 @@ def test_rare_classes_text_labels_and_constant_features(sizes):
     assert np.array_equal(np.unique(labels)[result["predictions"]] == labels, result["correct"])
     assert result["correct"][y == 0].all()
     assert not result["correct"][np.array(sizes)[y] == 1].any()
+
+
+def test_the_majority_class_gives_one_answer_in_all_folds():
+    labels = np.arange(42) % 2  # the folds' own commonest labels would differ
+    scores = classify(np.eye(42), labels, stratified_folds(labels, 10))
+    assert scores["majority"] == 50
+    assert scores["majority_f1"] == pytest.approx(100 / 3)

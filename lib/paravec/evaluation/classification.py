@@ -93,11 +93,9 @@ def classify(
     _check(features.shape[0], y, splits)
 
     predicted = np.zeros(len(y), dtype=np.min_scalar_type(len(classes)))
-    commonest = predicted.copy()
     chosen: list[float] = []
     validation: list[bool] = []
     for train, test in splits:
-        commonest[test] = np.bincount(y[train]).argmax()
         if np.ptp(y[train]) == 0:  # the other classes are so rare that this fold tests them all
             predicted[test] = y[train[0]]
         elif classifier is not None:
@@ -111,6 +109,9 @@ def classify(
             validation.extend(hits)
 
     rows, correct = tested(splits), predicted == y
+    # One answer for all folds: between equal classes, each fold's own would be a coin toss.
+    sizes = sum(np.bincount(y[train], minlength=len(classes)) for train, _ in splits)
+    commonest = np.full(len(y), np.argmax(sizes))
     macro_f1 = partial(f1_score, y[rows], labels=np.unique(y[rows]), average="macro")
     return {
         "accuracy": 100 * float(correct[rows].mean()),
