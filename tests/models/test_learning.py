@@ -28,7 +28,8 @@ MODELS = [
 
 
 def small(model, **settings):
-    return clone(model).set_params(**{"vector_size": 12, "sample": 0} | settings)
+    quick = {"epochs": 10} if model.epochs == "auto" else {}
+    return clone(model).set_params(**quick | {"vector_size": 12, "sample": 0} | settings)
 
 
 def neighbour_accuracy(vectors, labels):
@@ -140,3 +141,12 @@ def test_the_mean_penalty_centres_and_spares_empty_and_inferred_texts(topics):
     assert means[1] < means[0] / 10
     assert not centred.document_vectors_[-1].any()
     np.testing.assert_array_equal(centred.transform(texts[:1]), centred.transform(texts[:9])[:1])
+
+
+def test_pdc_divides_its_gradient_as_its_authors_do(topics):
+    usual, divided, whole = (
+        PDC(epochs=2, **given).fit(topics[0]).context_vectors_
+        for given in ({}, {"divide_gradient": True}, {"divide_gradient": False})
+    )
+    np.testing.assert_array_equal(usual, divided)
+    assert not np.array_equal(usual, whole)

@@ -1,4 +1,4 @@
-"""A measure or a penalty of one's own, shared negatives, `init` and `partial_fit`."""
+"""A measure or a penalty of one's own, and shared negatives."""
 
 import pickle
 import warnings
@@ -10,7 +10,6 @@ from sklearn.linear_model import LogisticRegression
 
 from paravec import (
     ClusterDriven,
-    Corpus,
     Loss,
     ParagraphVector,
     Word2Vec,
@@ -19,12 +18,9 @@ from paravec import (
     reference,
 )
 from paravec.engine import Trainer
-from paravec.rivals.pdc_hdc import PDC
 from paravec.runs.hashing import content_hash
-from paravec.storage.inputs import noting
 
 SMALL = {"vector_size": 12, "epochs": 4, "sample": 0}
-MORE = ["t0w1 t0w2 fresh t0w3 fresh"] * 30 + ["t1w1 rare t1w2"]
 
 
 def value(score, is_positive):
@@ -165,88 +161,6 @@ def test_shared_negatives_say_where_they_do_not_apply(topics):
         ClusterDriven(cluster="pairwise", measure="cosine", shared_negatives=True).fit(topics[0])
 
 
-@pytest.mark.parametrize("kind", [Word2Vec, ClusterDriven])
-def test_init_starts_the_words_that_it_has_and_no_others(kind, topics, tmp_path):
-    given = WordVectors(["absent", "t0w1", "t2w2"], np.arange(36).reshape(3, 12) / 36)
-    given.save_word2vec_format(tmp_path / "words.txt")
-    still = SMALL | {"learning_rate": 1e-12}
-    expected = kind(**still).fit(topics[0]).word_vectors_
-    expected["t0w1"][:], expected["t2w2"][:] = given.vectors[1:]
-    for init in given, tmp_path / "words.txt":
-        kind(init=init, **still).fit(topics[0]).save(tmp_path / "model")
-        model = load(tmp_path / "model")
-        assert model.n_init_words_ == 2
-        np.testing.assert_allclose(model.word_vectors_.vectors, expected.vectors, atol=1e-7)
-    read = []
-    with noting(read.append):
-        load(tmp_path / "model").fit(topics[0])
-    assert {"file": str(tmp_path / "model")} in read
-
-
-@pytest.mark.parametrize(
-    ("model", "cure"),
-    [
-        (Word2Vec(init=WordVectors(["t0w1"], np.ones((1, 5)))), "vector_size=5"),
-        (Word2Vec(init=WordVectors(["T0W1"], np.ones((1, 100)))), "none of"),
-        (Word2Vec(init=WordVectors(["t0w1"], np.full((1, 100), np.nan))), "finite"),
-        (Word2Vec(init=np.ones((5, 100))), "WordVectors"),
-        (ParagraphVector(init=WordVectors(["t0w1"], np.ones((1, 100)))), "train_words=True"),
-    ],
-)
-def test_an_init_that_cannot_serve_is_refused(model, cure, topics):
-    with pytest.raises((ValueError, TypeError), match=cure):
-        model.fit(topics[0])
-
-
-@pytest.mark.parametrize(
-    "model",
-    [
-        Word2Vec(),
-        PDC(),
-        ParagraphVector(architecture="dm"),
-        ClusterDriven(pooling="concat"),
-        ClusterDriven(cluster="pairwise", ngrams=2),
-    ],
-)
-def test_partial_fit_adds_rows_after_the_old_ones(model, topics, tmp_path):
-    model = clone(model).set_params(**SMALL).partial_fit(topics[0])
-    before = pickle.loads(pickle.dumps(model))
-    before.save(tmp_path / "model")
-    loaded = load(tmp_path / "model", mmap=True).partial_fit(iter(MORE))
-    model.partial_fit(MORE).save(tmp_path / "grown")
-
-    assert list(model.vocabulary_)[: len(before.vocabulary_)] == list(before.vocabulary_)
-    assert "fresh" in model.vocabulary_ and "rare" not in model.vocabulary_
-    assert len(model.loss_history_) == 8 and len(model.document_vectors_) == 160 + len(MORE)
-    np.testing.assert_array_equal(model.document_vectors_[:160], before.document_vectors_)
-    assert model.word_vectors_.most_similar("fresh")[0][0].startswith(("t0", "fresh"))
-    for other in loaded, load(tmp_path / "grown"):
-        np.testing.assert_array_equal(other.document_vectors_, model.document_vectors_)
-        np.testing.assert_array_equal(other.transform(MORE[-2:]), model.transform(MORE[-2:]))
-
-
-def test_partial_fit_goes_on_from_the_old_vectors_and_adds_up_counts(topics):
-    model = Word2Vec(**SMALL).fit(topics[0])
-    words, contexts = model.word_vectors_.vectors, model.context_vectors_
-    model.set_params(learning_rate=1e-12).partial_fit(Corpus.from_texts(MORE, min_count=1))
-    np.testing.assert_allclose(model.word_vectors_.vectors[:-2], words, atol=1e-7)
-    np.testing.assert_allclose(model.context_vectors_[:-2], contexts, atol=1e-7)
-    whole = Corpus.from_texts(topics[0] + MORE, min_count=1)
-    counts = dict(zip(model.vocabulary_, model.arrays_["counts"], strict=True))
-    assert counts == dict(zip(whole.words, whole.counts, strict=True))
-
-
-@pytest.mark.parametrize("change", [{"vector_size": 13}, {"learning_rate": 1000}])
-def test_a_partial_fit_that_fails_leaves_the_model_as_it_was(change, topics):
-    model = ClusterDriven(**SMALL).fit(topics[0])
-    expected, settings = clone(model).fit(topics[0]), model.get_params()
-    with pytest.raises(ValueError, match=[*change][0]):
-        model.set_params(**change).partial_fit(MORE)
-    model.set_params(**settings)
-    assert model.vocabulary_ == expected.vocabulary_
-    np.testing.assert_array_equal(model.document_vectors_, expected.document_vectors_)
-
-
 @pytest.mark.parametrize("size", [1, 16, 21])
 @pytest.mark.parametrize("architecture", ["dbow", "dm"])
 def test_one_text_is_inferred_from_the_matrices_as_they_are_now(architecture, size, topics):
@@ -266,12 +180,3 @@ def test_a_penalty_that_compares_rows_is_left_out_of_inference(topics):
     vectors = model.set_params(**SMALL).fit(topics[0]).transform(topics[0][:3])
     assert vectors.any()
     np.testing.assert_array_equal(vectors, model.set_params(penalty=None).transform(topics[0][:3]))
-
-
-def test_partial_fit_refuses_another_tokenisation_and_a_wrong_min_count():
-    texts = ["Good film. Bad film."] * 5
-    model = Word2Vec(tokenizer=str.split, min_count=1).fit(texts)
-    with pytest.raises(ValueError, match="another tokenizer"):
-        model.partial_fit(Corpus.from_texts(texts, min_count=1))
-    with pytest.raises(ValueError, match="min_count"):
-        model.set_params(min_count=2.5).partial_fit(texts)

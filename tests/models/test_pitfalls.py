@@ -145,7 +145,7 @@ def test_a_bad_setting_is_named_before_the_texts_are_read(setting):
 
 
 def test_minus_one_jobs_means_all_cores():
-    assert Word2Vec(n_jobs=-1)._schedule(seed=0).threads == cpu_count()
+    assert Word2Vec(n_jobs=-1)._schedule(seed=0, epochs=1).threads == cpu_count()
 
 
 def test_sorted_input_is_shuffled_anew_each_epoch():

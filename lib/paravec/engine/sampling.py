@@ -57,10 +57,15 @@ def subsample(
     return np.int64(count), state
 
 
-def keep_table(counts: np.ndarray, sample: float) -> np.ndarray:
-    """Each word's chance of being kept, min(1, √(t/c) + t/c), out of 2³² − 1."""
+def keep_chances(counts: np.ndarray, sample: float) -> np.ndarray:
+    """Each word's chance of being kept, min(1, √(t/c) + t/c)."""
     ratio = sample * int(counts.sum()) / counts if sample else np.ones(len(counts))
-    chances = np.minimum(np.sqrt(ratio) + ratio, 1)
+    return np.minimum(np.sqrt(ratio) + ratio, 1)
+
+
+def keep_table(counts: np.ndarray, sample: float) -> np.ndarray:
+    """Those chances, out of 2³² − 1."""
+    chances = keep_chances(counts, sample)
     needed = np.flatnonzero(chances < 1).max(initial=-1) + 2
     return (chances[:needed] * int(_LOW)).astype(np.uint32)
 

@@ -63,12 +63,3 @@ def unchanged(model: Any, fitted_as: dict[str, Any], but: tuple[str, ...]) -> No
     for name, fitted in fitted_as.items():
         if name not in but and getattr(model, name) != fitted:
             raise ValueError(f"partial_fit cannot change {name}={fitted!r}. Set it back, or fit.")
-
-
-def first_vectors(rows: np.ndarray, size: int, largest: float) -> None:
-    if not len(rows):
-        raise ValueError("init has none of the texts' words. Check their language and their case.")
-    if rows.shape[1] != size:
-        raise ValueError(f"init's vectors need vector_size={rows.shape[1]}, not {size}.")
-    if not np.abs(rows).max() < largest:
-        raise ValueError(f"init's numbers must be finite, and within ±{largest}. Scale them down.")

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from paravec.data import Corpus
 from paravec.engine import Loss, Matrix, Source, Term
 from paravec.storage.model_files import require_saved
 
@@ -13,6 +12,7 @@ from . import checks
 from .local import WINDOW_RATES, WINDOW_SOURCES
 from .neural import MOST_PER_STEP, NeuralModel
 from .training import average
+from .training_texts import TrainingTexts
 
 POOLINGS = {"average": ["average"], "paragraph": ["paragraph"], "concat": ["average", "paragraph"]}
 
@@ -46,26 +46,21 @@ class ClusterDriven(NeuralModel):
     @property
     def centroids_(self) -> np.ndarray:
         """CCD's centroid of each training text."""
-        return self._array(
-            "documents", 'Centroids need cluster="centric" and a global_weight above 0.'
-        )
+        cluster = self._terms()[-1]
+        if not (cluster.uses_document and cluster.weight):
+            raise AttributeError('Centroids need cluster="centric" and a global_weight above 0.')
+        return self._per_text("documents")
 
     @property
     def document_vectors_(self) -> np.ndarray:
         """The training texts' vectors under the current `pooling`, each part computed once."""
-        self._array("words")
-        for part in self._parts():
-            if part not in self.arrays_:
-                if self._training_texts is None:
-                    raise AttributeError(
-                        f"No {part} vectors were computed before this model was saved or extended, "
-                        "and it no longer has the texts. Call transform on the texts."
-                    )
-                self.arrays_[part] = self._pool(part, *self._training_texts)
-        parts = [self.arrays_[part] for part in self._parts()]
+        parts = [self._per_text(part) for part in self._parts()]
         return parts[0] if len(parts) == 1 else np.hstack(parts)
 
-    _training_texts = None  # tokens and offsets, kept so that they can be pooled another way
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if batch := state.pop("_training_texts", None):  # an earlier release pickled the texts
+            state["_texts"] = TrainingTexts((batch,))
+        super().__setstate__(state)
 
     def _terms(self) -> list[Term]:
         centric = self.cluster == "centric"
@@ -98,28 +93,19 @@ class ClusterDriven(NeuralModel):
         self._parts()
         super()._check()
 
-    def _fit(self, corpus: Corpus, *start: Any, **done: Any) -> dict[str, np.ndarray]:
-        arrays = super()._fit(corpus, *start, **done)
-        self._training_texts = corpus.tokens, corpus.offsets
-        return arrays
-
-    def _put_first(self, old: dict[str, np.ndarray]) -> None:
-        for part in old.keys() & {"average", "paragraph"}:
-            self.arrays_[part] = self._pool(part, *self._training_texts or ())
-        self._training_texts = None  # or a model fed in batches would keep them all
-        super()._put_first(old)
-
     def _parts(self) -> list[str]:
         return POOLINGS[checks.one_of("pooling", self.pooling, POOLINGS)]
 
-    def _pool(self, part: str, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-        if part == "average":
+    def _vectors(self, name: str, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        if name == "average":
             return average(self._array("words"), tokens, offsets)
+        if name == "documents":  # the centroids
+            return self._infer(self._terms()[-1], tokens, offsets)
         measure = "cosine" if self.measure == "cosine" else "logistic"
         return self._infer(Term(Source.DOCUMENT, Matrix.WORDS, measure=measure), tokens, offsets)
 
     def _transform(self, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-        return np.hstack([self._pool(part, tokens, offsets) for part in self._parts()])
+        return np.hstack([self._vectors(part, tokens, offsets) for part in self._parts()])
 
     def _output_size(self) -> int:
-        return self._array("words").shape[1] * len(self._parts())
+        return super()._output_size() * len(self._parts())

@@ -1,9 +1,7 @@
 """The settings and fitted attributes that all the trained models share."""
 
-import os
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
-from copy import copy
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any, Self
@@ -20,14 +18,17 @@ from paravec.engine import Matrix, Objective, Penalty, Term
 from paravec.engine.objective import WITH_SHARED_NEGATIVES
 from paravec.storage.checkpoints import saving_to
 from paravec.storage.files import PathLike
-from paravec.storage.model_files import require_saved
 
 from . import checks
 from .base import TextVectorizer, warn_of_empty
-from .training import LARGEST_ENTRY, Schedule, Start, average, infer, train
+from .epochs import auto_epochs
+from .initial_vectors import initial_vectors
+from .training import Schedule, Start, average, infer, train
+from .training_texts import TrainingTexts
 from .word_vectors import WordVectors
 
 NAMES = {matrix: matrix.name.lower() for matrix in Matrix}
+PER_TEXT = ("documents", "average", "paragraph")  # the arrays with a row for each training text
 MOST_PER_STEP = 1000  # the largest window, and the most positives or negatives
 
 
@@ -42,7 +43,8 @@ class NeuralModel(TextVectorizer):
     min_count: rarer words are dropped. None is 5 for texts, and a `Corpus`'s own. A number can
         prune a `Corpus`, but brings no word back.
     sample: the threshold for subsampling frequent words; 0 keeps them all.
-    epochs: passes over the texts, in training and in inference. Short texts need many more.
+    epochs: passes over the texts, in training and in inference. "auto" gives more to a small corpus
+        and to short texts, by the rule in docs/api.md. After `fit`, `epochs_` is the number used.
     learning_rate: the first rate, which then falls linearly. "auto" is 0.025 for PV-DBOW and
         anything with skip-gram, else 0.05.
     ns_exponent: noise words are drawn in proportion to their count to this power.
@@ -70,7 +72,7 @@ class NeuralModel(TextVectorizer):
     negative: int = 5
     min_count: int | None = None
     sample: float = 1e-3
-    epochs: int = 10
+    epochs: int | str = "auto"
     learning_rate: float | str = "auto"
     ns_exponent: float = 0.75
     ngrams: int = 1
@@ -85,6 +87,7 @@ class NeuralModel(TextVectorizer):
     verbose: bool = False
 
     _embedding = "words"  # the matrix that serves as the word vectors
+    _texts = None  # a model from a file or a pickle has no TrainingTexts
 
     def fit(self, X: Any, y: Any = None, *, checkpoint: PathLike | None = None) -> Self:
         """Learn from the texts. Labels are never used.
@@ -106,21 +109,24 @@ class NeuralModel(TextVectorizer):
         """Train further, on these texts alone. New words and texts get rows after the old ones.
 
         A word is new if it occurs `min_count` times in these texts; known words' counts add up.
-        `ClusterDriven` lets go of its texts, so choose `pooling` first. A call that fails or is
-        interrupted leaves the model as it was.
+        The words move, so `document_vectors_` is made again for all the texts when it is next
+        read. A call that fails or is interrupted leaves the model as it was.
         """
         if not hasattr(self, "arrays_"):
             return self.fit(X)
         self._check()
         checks.unchanged(self, self._fitted_as or {}, but=("min_count", "measure"))
-        getattr(self, "document_vectors_", None)  # pooled on demand, from vectors about to move
-        corpus, old, grown = self._extended(X), self.arrays_, copy(self)
-        kept = [m for m in (Matrix.WORDS, Matrix.CONTEXTS) if NAMES[m] in old]
-        start = {m: (np.arange(len(old["counts"])), old[NAMES[m]]) for m in kept}
-        new = grown._fit(corpus, start, epochs_done=len(old["losses"]))
-        grown._adopt(corpus.words, self.ngrams_, self.tokenizer_, old | new | {"seed": old["seed"]})
-        grown._put_first(old)
-        self.__dict__.update(vars(grown))  # only now, so that an error or Ctrl-C changes nothing
+        corpus = self._extended(X)
+        old = self.arrays_
+        new = self._train(corpus, old)
+        arrays = {name: array for name, array in new.items() if name not in PER_TEXT}
+        arrays["seed"] = old["seed"]
+        arrays["losses"] = np.concatenate([old["losses"], new["losses"]])
+        if "found" in old:
+            arrays["found"] = old["found"] + new.get("found", 0)
+        self._adopt(corpus.words, self.ngrams_, self.tokenizer_, arrays)
+        if self._texts is not None:
+            self._texts = self._texts.extended(corpus)
         return self
 
     @property
@@ -139,7 +145,15 @@ class NeuralModel(TextVectorizer):
     @property
     def document_vectors_(self) -> np.ndarray:
         """The training texts' vectors, in input order."""
-        return self._array("documents")
+        return self._per_text("documents")
+
+    @property
+    def epochs_(self) -> int:
+        """How many epochs the latest `fit` or `partial_fit` took."""
+        self._require_fitted()
+        if "epochs" in self.arrays_:
+            return int(self.arrays_["epochs"][0])
+        return self.epochs if isinstance(self.epochs, int) else len(self.arrays_["losses"])
 
     @property
     def loss_history_(self) -> list[float]:
@@ -150,6 +164,11 @@ class NeuralModel(TextVectorizer):
     def n_init_words_(self) -> int:
         """How many words started from a vector of `init`."""
         return int(self._array("found", "The model was fitted without init.")[0])
+
+    def __getstate__(self) -> dict[str, Any]:
+        if self._texts is not None:  # a pickle holds no texts, so their vectors are made now
+            getattr(self, "document_vectors_", None)
+        return super().__getstate__()
 
     def _saving(self, checkpoint: PathLike | None) -> AbstractContextManager[None]:
         if checkpoint is not None and self.random_state is None:
@@ -187,13 +206,13 @@ class NeuralModel(TextVectorizer):
             projected=tuple(m for m in Matrix if self.penalty == "project" and NAMES[m] in chosen),
         )
 
-    def _schedule(self, seed: int) -> Schedule:
+    def _schedule(self, seed: int, epochs: Any) -> Schedule:
         rate = self._usual_rate() if self.learning_rate == "auto" else self.learning_rate
         if self.n_jobs is not None and (not isinstance(self.n_jobs, Integral) or not self.n_jobs):
             raise ValueError(f"n_jobs must be a number of threads or -1, not {self.n_jobs!r}.")
         return Schedule(
             rate=checks.above_zero("learning_rate", rate),
-            epochs=checks.whole("epochs", self.epochs),
+            epochs=checks.whole("epochs", epochs),
             seed=seed,
             threads=effective_n_jobs(self.n_jobs or 1),
             verbose=bool(self.verbose),
@@ -207,37 +226,46 @@ class NeuralModel(TextVectorizer):
     def _check(self) -> None:
         checks.whole("vector_size", self.vector_size)
         checks.one_of("shared_negatives", self.shared_negatives, (False, True))
-        self._schedule(self._seed())
+        self._schedule(self._seed(), 1 if self.epochs == "auto" else self.epochs)
         checks.has_effect(self, self._objective(ngrams=1))
 
-    def _fit(
-        self, corpus: Corpus, start: Start | None = None, epochs_done: int = 0
-    ) -> dict[str, np.ndarray]:
-        """`start` and `epochs_done` come from `partial_fit`, whose every call draws afresh."""
-        seed = (self._seed() + epochs_done) % 2**32
-        arrays = {"counts": corpus.counts, "seed": np.array([seed], np.int64)}
-        objective, size = self._objective(corpus.ngrams), int(self.vector_size)
-        if start is None and self.init is not None:
-            if (matrix := Matrix[self._embedding.upper()]) not in objective.matrices:
+    def _epochs_for(self, corpus: Corpus) -> Any:
+        if self.epochs != "auto":
+            return self.epochs
+        return auto_epochs(corpus, self._objective(corpus.ngrams))
+
+    def _fit(self, corpus: Corpus) -> dict[str, np.ndarray]:
+        arrays = self._train(corpus, old={})
+        self._texts = TrainingTexts().extended(corpus)
+        return arrays
+
+    def _train(self, corpus: Corpus, old: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        """Go on from the `old` arrays, if there are any. Each call draws afresh."""
+        seed = (self._seed() + len(old.get("losses", ()))) % 2**32
+        schedule = self._schedule(seed, self._epochs_for(corpus))
+        objective = self._objective(corpus.ngrams)
+        arrays = {
+            "counts": corpus.counts,
+            "seed": np.array([seed], np.int64),
+            "epochs": np.array([schedule.epochs], np.int64),
+        }
+        known = len(old.get("counts", ()))
+        kept = [matrix for matrix in (Matrix.WORDS, Matrix.CONTEXTS) if NAMES[matrix] in old]
+        start: Start = [(matrix, np.arange(known), old[NAMES[matrix]]) for matrix in kept]
+        if self.init is not None and corpus.words[known:]:
+            matrix = Matrix[self._embedding.upper()]
+            if matrix not in objective.matrices:
                 raise ValueError("init needs word vectors to start. Set train_words=True.")
-            numbers, rows = self._first_vectors(corpus.words)
-            start = {matrix: (numbers, rows)}
-            arrays["found"] = np.array([len(numbers)])
-        learned, losses = train(objective, corpus, size, self._schedule(seed), start or {})
+            positions, rows = initial_vectors(self.init, corpus.words[known:], self.vector_size)
+            if not (known or len(positions)):
+                raise ValueError(
+                    "init has none of the texts' words. Check their language and their case."
+                )
+            start.append((matrix, known + positions, rows))
+            arrays["found"] = np.array([len(positions)])
+        learned, losses = train(objective, corpus, int(self.vector_size), schedule, start)
         arrays["losses"] = np.array(losses)
         return {NAMES[matrix]: rows for matrix, rows in learned.items()} | arrays
-
-    def _first_vectors(self, words: list[str]) -> tuple[np.ndarray, np.ndarray]:
-        """The numbers of the words that `init` has, and their vectors."""
-        given: Any = require_saved(self.init)
-        if isinstance(given, str | os.PathLike):
-            given = WordVectors.load_word2vec_format(given)
-        if not isinstance(given, WordVectors):
-            raise TypeError(f"init takes a WordVectors or a file's path, not {given!r:.60}.")
-        numbers = np.flatnonzero([word in given for word in words])
-        rows = np.array([given[words[number]] for number in numbers])
-        checks.first_vectors(rows, self.vector_size, LARGEST_ENTRY)
-        return numbers, rows
 
     def _extended(self, X: Any) -> Corpus:
         """More texts, in the model's vocabulary followed by their frequent new words."""
@@ -258,16 +286,32 @@ class NeuralModel(TextVectorizer):
         checks.consistent(corpus := Corpus(*texts, counts, ngrams=self.ngrams_))
         return corpus
 
-    def _put_first(self, old: dict[str, np.ndarray]) -> None:
-        """Put the earlier texts' and epochs' rows before the new ones."""
-        for name in old.keys() & {"documents", "average", "paragraph", "losses"}:
-            self.arrays_[name] = np.concatenate([old[name], self.arrays_[name]])
+    def _per_text(self, name: str) -> np.ndarray:
+        """The training texts' array of this name, made once from the model as it is now."""
+        self._require_fitted()
+        if name not in self.arrays_:
+            if self._texts is None:
+                raise AttributeError(
+                    "These vectors must be made from the training texts, which a model does not "
+                    "take into a file or a pickle. Call transform on the texts."
+                )
+            parts = [self._vectors(name, *batch) for batch in self._texts.batches]
+            self.arrays_[name] = parts[0] if len(parts) == 1 else np.concatenate(parts)
+        return self.arrays_[name]
+
+    def _vectors(self, name: str, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        """These texts' rows of the array of this name."""
+        return self._transform(tokens, offsets)
+
+    def _output_size(self) -> int:
+        return self._array("words" if "words" in self.arrays_ else "contexts").shape[1]
 
     def _infer(self, term: Term, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         """Paragraph vectors for the texts, fitted by one term against the frozen model."""
         objective = replace(self._objective(self.ngrams_), terms=(term,))
         frozen = {m: self._array(NAMES[m]) for m in objective.matrices - {Matrix.DOCUMENTS}}
-        schedule = self._schedule(int(self._array("seed")[0]))
+        epochs = self.epochs_ if self.epochs == "auto" else self.epochs
+        schedule = self._schedule(int(self._array("seed")[0]), epochs)
         if callable(penalty := objective.penalty) and objective.strengths[Matrix.DOCUMENTS]:
             # A text's vector depends on that text alone, so a penalty that compares rows is off.
             rows = self._array(NAMES[min(frozen)])[:8]
@@ -282,8 +326,8 @@ class AveragingModel(NeuralModel):
 
     _fit_stores_transform = True
 
-    def _fit(self, corpus: Corpus, *start: Any, **done: Any) -> dict[str, np.ndarray]:
-        arrays = super()._fit(corpus, *start, **done)
+    def _fit(self, corpus: Corpus) -> dict[str, np.ndarray]:
+        arrays = super()._fit(corpus)
         arrays["documents"] = average(arrays[self._embedding], corpus.tokens, corpus.offsets)
         return arrays
 

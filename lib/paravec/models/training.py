@@ -26,7 +26,7 @@ from . import checks
 LARGEST_ENTRY = 100  # healthy vectors stay below about 10
 BLOCK_ROWS = 4096
 
-Start = dict[Matrix, tuple[np.ndarray, np.ndarray]]  # some rows' numbers, and their first values
+Start = list[tuple[Matrix, np.ndarray, np.ndarray]]  # some rows' numbers, and their first values
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def train(
     if any(term.uses_document and term.target == Matrix.CONTEXTS for term in objective.terms):
         _randomise(matrices[Matrix.DOCUMENTS], size, random)
         matrices[Matrix.DOCUMENTS][np.diff(corpus.offsets) == 0] = 0
-    for matrix, (numbers, rows) in start.items():
+    for matrix, numbers, rows in start:
         matrices[matrix][numbers, :size] = rows
 
     checkpoint = Checkpoint(matrices, partial(describe, objective, corpus, size, schedule, start))

@@ -28,12 +28,12 @@ class GensimParagraphVector(ParagraphVector):
             )
         super()._check()
 
-    def _fit(self, corpus: Corpus, *start: Any, **done: Any) -> dict[str, np.ndarray]:
+    def _train(self, corpus: Corpus, old: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
         from gensim.models import Doc2Vec
 
-        if start or done:
+        if old:
             raise ValueError("gensim cannot train further here. Call fit, or use ParagraphVector.")
-        schedule = self._schedule(self._seed())
+        schedule = self._schedule(self._seed(), self._epochs_for(corpus))
         texts = _Shuffled(corpus, schedule.seed)
         model = Doc2Vec(
             texts if self.reshuffle else list(texts),
@@ -52,6 +52,7 @@ class GensimParagraphVector(ParagraphVector):
         )
         rows = [model.wv.key_to_index[word] for word in corpus.words]
         arrays = {"counts": corpus.counts, "seed": np.array([schedule.seed]), "losses": np.zeros(0)}
+        arrays["epochs"] = np.array([schedule.epochs])
         arrays |= {"documents": model.dv.vectors, "contexts": model.syn1neg[rows]}
         has_words = self.train_words or self.architecture == "dm"
         return arrays | ({"words": model.wv.vectors[rows]} if has_words else {})

@@ -1,6 +1,7 @@
 """PDC and HDC (Sun et al., ACL 2015), which Zhao et al.'s Table 3 compares with."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from paravec.engine import Matrix, Source, Term
 from paravec.models import checks
@@ -12,13 +13,15 @@ class PDC(AveragingModel):
     """The window's mean and the document each predict a word's target-side vector.
 
     divide_gradient: give each word of a window only its share of the gradient, as the authors'
-        code does. False gives each the whole, as word2vec does, which suits these vectors badly
-        at high dimensions.
+        code does. False gives each the whole, as word2vec does.
     """
 
-    divide_gradient: bool = False
+    divide_gradient: bool = True
 
     _embedding = "contexts"
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__({"divide_gradient": False} | state)  # the first release had no choice
 
     def _terms(self) -> list[Term]:
         divided = checks.one_of("divide_gradient", self.divide_gradient, (False, True))

@@ -82,7 +82,7 @@ def _using(place: _Place) -> Iterator[None]:
 
 
 def describe(
-    objective: Objective, corpus: Corpus, size: int, schedule: Any, start: dict[Matrix, Any]
+    objective: Objective, corpus: Corpus, size: int, schedule: Any, start: list[Any]
 ) -> dict[str, Any]:
     """All that decides a training's result. A user's function counts by what it gives."""
     terms = tuple(
@@ -102,7 +102,7 @@ def describe(
         "epochs": schedule.epochs,
         "random_state": schedule.seed,
         "n_jobs": "one" if schedule.threads == 1 else "several",
-        "init": [_digest(array) for pair in start.values() for array in pair] or None,
+        "init": [_digest(array) for _, *pair in start for array in pair] or None,
     }
 
 

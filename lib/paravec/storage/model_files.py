@@ -122,6 +122,8 @@ def _described(model: Any) -> dict[str, Any]:
 def _built(described: dict[str, Any], classes: Mapping[str, type]) -> Any:
     """The inverse of `_described`: an unfitted model."""
     name, parameters = described["class"], dict(described["parameters"])
+    if name == "PDC":
+        parameters.setdefault("divide_gradient", False)  # the first release had no choice
     for key, value in parameters.items():
         if isinstance(value, list):
             parameters[key] = tuple(value)
