@@ -52,9 +52,10 @@ class Execution:
         supplied = {"output_dir": str(folder), "jobs": jobs, "replay": task.replay}
         values = task.settings | {k: v for k, v in supplied.items() if k in task.parameters}
         self.notebook = parameterize_notebook(load_notebook_node(task.notebook), values)
+        # Or an older ipykernel prints a warning about its debugger, here and in the kernel.
+        os.environ.setdefault("PYDEVD_DISABLE_FILE_VALIDATION", "1")
         self._environment = dict.fromkeys(THREAD_LIMITS, str(jobs)) | os.environ | task.environment
         self._environment |= {"PARAVEC_SCHEDULER": scheduler, "TQDM_DISABLE": "1"}
-        self._environment["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"  # or older ipykernels warn
         self._environment.pop("MPLBACKEND", None)  # only the inline one puts plots in the notebook
         # With no folder to search, another `python3` kernel cannot shadow this environment's.
         self._kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
