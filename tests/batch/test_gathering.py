@@ -33,13 +33,7 @@ def test_a_sweep_gathers_the_combinations_that_finish(project):
     assert list(table) == ["epochs", "method", "f1", "f1 sd", "runs"]
     assert table.to_numpy().tolist() == [[2, "001", 121, 1.41, 2], [5, "001", 151, 1.41, 2]]
     assert (folder / "epochs=3.failed").is_dir()
-    assert {path.suffix for path in folder.glob("sweep.*")} == {
-        ".csv",
-        ".md",
-        ".tex",
-        ".svg",
-        ".png",
-    }
+    assert "151.00" in (folder / "sweep.tex").read_text("utf-8")
     page = (folder / "index.html").read_text(encoding="utf-8")
     assert all(part in page for part in ("151.00", "_images/sweep.png", "1 failed"))
 

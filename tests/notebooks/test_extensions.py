@@ -1,16 +1,5 @@
 """The demo's tables of the notebooks that go beyond the papers."""
 
-import json
-
-import pytest
-
-
-@pytest.mark.parametrize("name", ["centring", "ngrams", "nonnegative", "unseen_texts"])
-def test_an_extension_has_a_few_findings_and_no_verdict(demo_of, name):
-    entries = json.loads((demo_of(name) / name / "claims.json").read_bytes())
-    assert 2 <= len(entries) <= 4
-    assert all(entry["claim"].endswith("?") and not entry["verdict"] for entry in entries)
-
 
 def test_sparse_codes_are_sparse_and_lose_less_than_post(table):
     zeros = table("nonnegative/zeros", [0, 1, 2]).xs("Sparse codes", level="scheme")

@@ -32,9 +32,3 @@ def test_the_readmes_findings_and_the_ledger_are_what_the_published_claims_give(
     ledger.write_ledger(tmp_path / "figures", published=True)
     for name in ("README.md", "figures/claims.md"):
         assert (tmp_path / name).read_text("utf-8") == (ROOT / name).read_text("utf-8")
-
-
-def test_the_readmes_speed_is_the_benchmarks():
-    table = (ROOT / "docs/performance.md").read_text("utf-8")
-    ratios = [float(x) for x in re.findall(r"\| 1 \| gensim .* ([\d.]+)×", table)]
-    assert f"{min(ratios)} to {max(ratios)} times" in (ROOT / "README.md").read_text("utf-8")

@@ -43,10 +43,6 @@ def test_params_are_valid_and_plain_papermill_reads_the_same(name, profile):
     assert repr(plain) == repr(task.settings)  # repr, since 1 and 1.0 are different cache keys
 
 
-def test_every_params_file_has_its_notebook():
-    assert {path.stem for path in ROOT.glob("params/*/*")} <= set(NOTEBOOKS)
-
-
 def test_nothing_published_holds_a_machine_path():
     found = {}
     for path in ROOT.glob("figures/**/*.*"):

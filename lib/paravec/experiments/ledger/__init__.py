@@ -10,9 +10,7 @@ from paravec.experiments.ledger.entries import (
     record,
 )
 from paravec.experiments.ledger.ledger_page import (
-    MOST_CELLS_IN_A_ROW,
     PAPERS,
-    RULES,
     markdown,
     notebooks_of,
     overview,
@@ -21,7 +19,6 @@ from paravec.experiments.ledger.ledger_page import (
 )
 
 __all__ = [
-    "MOST_CELLS_IN_A_ROW", "PAPERS", "RULES", "Claim", "any_judged", "describe", "markdown",
-    "notebooks_of", "overview", "provenance", "ran_on_own_data", "read_claims", "record", "summary",
-    "write_ledger",
+    "PAPERS", "Claim", "any_judged", "describe", "markdown", "notebooks_of", "overview",
+    "provenance", "ran_on_own_data", "read_claims", "record", "summary", "write_ledger",
 ]  # fmt: skip
