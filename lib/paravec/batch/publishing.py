@@ -79,7 +79,7 @@ def publish(
             f"it shows the claims in {results.root}, which are not those in figures/. "
             "Run and publish all the notebooks together, or run it alone with an empty --out."
         )
-    new = _publishable_files(workspace, task, source, beside)
+    new = publishable_files(workspace, source, beside)
     old = {path.name: path.read_bytes() for path in target.glob("*") if path.is_file()}
     if old.keys() != new.keys() or any(_news(n, old[n]) != _news(n, new[n]) for n in new):
         # The provenance goes last, so that a publish that is killed still guards the old data.
@@ -127,21 +127,22 @@ def _check_data(noted: dict[str, Any], old: dict[str, dict], force: bool) -> Non
         )
 
 
-def _publishable_files(
-    workspace: Workspace, task: Task, source: Path, beside: Sequence[str]
+def publishable_files(
+    workspace: Workspace, source: Path, beside: Sequence[str] = ()
 ) -> dict[str, bytes]:
+    """What figures/ should hold of the notebook's results in `source`, by file name."""
     figures, notebooks = workspace.root / "figures", workspace.notebooks()
 
     def address(file: Path) -> str:
         if file.is_relative_to(source.parent):
             file = figures / file.relative_to(source.parent)
-            is_coming = file.stem in (task.name, *beside)
+            is_coming = file.stem in (source.name, *beside)
             if file.suffix == ".ipynb" and not (file.exists() or is_coming):
                 file = notebooks.get(file.stem, file).with_suffix(".ipynb")  # it is not published
-        return relative_address(file, figures / task.name)
+        return relative_address(file, figures / source.name)
 
     def scrub(text: str) -> str:
-        return without_paths(text, {source: f"figures/{task.name}", workspace.root: "."})
+        return without_paths(text, {source: f"figures/{source.name}", workspace.root: "."})
 
     files = {}
     # Subfolders hold what is the user's own, such as saved models.

@@ -1,4 +1,4 @@
-"""`paravec verify`: do the published tables follow from the record, and the record from the code?
+"""`paravec verify`: do the published results follow from the record, and the record from the code?
 
 Each notebook is replayed, with a sample of its runs trained again past the cache.
 """
@@ -13,11 +13,14 @@ import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import nbformat
+
+from paravec.batch.publishing import NOT_NEWS, publishable_files
 from paravec.batch.tasks import chosen
 from paravec.batch.workspace import Workspace
 from paravec.data.datasets import load_dataset
 from paravec.data.datasets.catalogue import DATASETS
-from paravec.experiments.ledger import provenance
+from paravec.experiments.ledger import provenance, published_pages
 from paravec.rivals.networks.pytorch import TOLERANCE
 from paravec.runs import record, supply
 from paravec.runs.provenance import origin
@@ -25,28 +28,37 @@ from paravec.storage.inputs import RECORD_TO
 
 Say = Callable[[str], object]
 
-TABLES = (".csv", ".md", ".tex")
+COMPARED = (".csv", ".md", ".tex", ".txt", ".ipynb", "claims.json")
+# A replay names its datasets in a later cell than a training does.
+NOT_RESULTS = (*NOT_NEWS, "> **This is a demo run", "- **")
 # For a run that does not name NumPy's instruction sets, which move a fitted number by a millionth.
 ROUNDING = 1e-5
 
 
 def verify(workspace: Workspace, only: Sequence[str], minutes: float, say: Say) -> bool:
     """Whether all that was checked agrees. About `minutes` of CPU time go to training."""
-    folders = [workspace.root / "figures" / path.stem for path in chosen(workspace, only)]
+    figures = workspace.root / "figures"
+    folders = [figures / path.stem for path in chosen(workspace, only)]
     paths = [path for folder in folders for path in _published_runs(folder)]
     runs = {path: run for path in paths if (run := record.read_run(path))}
     if lost := [path for path in paths if path not in runs]:
         say(f"{len(lost)} published runs are missing, such as {lost[0]}. Restore them with git.")
         return False
     if not runs:
-        raise FileNotFoundError(f"These notebooks have no record in {workspace.root / 'figures'}.")
+        raise FileNotFoundError(f"These notebooks have no record in {figures}.")
     sample = _sample(runs, 60 * minutes, say)
     say(f"Training {len(sample)} of the {len(runs)} recorded runs again.")
 
     faults: dict[str, list[str]] = {}
-    for folder in dict.fromkeys(path.parents[1] for path in runs):
+    for folder in (folder for folder in folders if (folder / "record").is_dir()):
         mine = {path.stem: run for path, run in sample.items() if path.parents[1] == folder}
-        found = _check_notebook(workspace, folder, mine)
+        found = [
+            f"record/{path.name}: {fault}."
+            for path, run in runs.items()
+            if path.parents[1] == folder
+            for fault in record.contradictions(run)
+        ]
+        found += _check_notebook(workspace, folder, mine)
         say(f"{folder.name}: {'DISAGREES' if found else f'{len(mine)} retrained, agrees'}")
         if found:
             faults[folder.name] = found
@@ -57,9 +69,15 @@ def verify(workspace: Workspace, only: Sequence[str], minutes: float, say: Say) 
     for name, found in faults.items():
         say("\n".join(f"{name}: {fault}" for fault in found))
         say(f"If that is meant, refresh the record: paravec run standard --publish --only {name}")
-    if not (faults or sample):
+    pages = published_pages(figures)
+    altered = [
+        path for path in pages if not path.exists() or path.read_text("utf-8") != pages[path]
+    ]
+    for path in altered:
+        say(f"{path} is not what the published claims give. Restore it, or publish any notebook.")
+    if not (faults or altered or sample):
         say("The tables follow from the record, but no run was checked by training.")
-    return not faults
+    return not (faults or altered)
 
 
 def _published_runs(folder: Path) -> list[Path]:
@@ -101,7 +119,7 @@ def _sample(runs: dict[Path, record.Run], seconds: float, say: Say) -> dict[Path
 
 def _check_notebook(workspace: Workspace, folder: Path, sample: dict[str, record.Run]) -> list[str]:
     with tempfile.TemporaryDirectory(prefix="paravec-verify-") as scratch:
-        out, retrained = Path(scratch, "out"), Path(scratch, "figures")
+        out, retrained = Path(scratch, "out").resolve(), Path(scratch, "figures")
         asked = {RECORD_TO: str(retrained), supply.RETRAIN: json.dumps(list(sample))}
         command = ["run", "standard", "--replay", "--only", folder.name, "--out", str(out)]
         done = subprocess.run(
@@ -113,12 +131,7 @@ def _check_notebook(workspace: Workspace, folder: Path, sample: dict[str, record
         )
         if done.returncode:
             return [f"it cannot be replayed. {done.stderr.strip()}"]
-        made = [path for path in (out / folder.name).iterdir() if path.suffix in TABLES]
-        faults = [
-            f"the published {name} is not what the record gives."
-            for name in ["claims.json", *sorted(path.name for path in made)]
-            if _lines(out / folder.name / name) != _lines(folder / name)
-        ]
+        faults = _altered_files(folder, publishable_files(workspace, out / folder.name))
         for key, old in sample.items():
             new = record.read_run(retrained / folder.name / "record" / f"{key}.json")
             exact = _was_made_here(old) and not record.is_approximate(old)
@@ -136,5 +149,28 @@ def _was_made_here(run: record.Run) -> bool:
     return all(origin()["machine"].get(k) == v for k, v in run["origin"]["machine"].items())
 
 
-def _lines(path: Path) -> list[str]:
-    return path.read_text(encoding="utf-8").splitlines() if path.is_file() else []
+def _altered_files(folder: Path, replayed: dict[str, bytes]) -> list[str]:
+    published = {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+    return [
+        f"the published {name} is not what the record gives."
+        for name in sorted(published.keys() | replayed.keys())
+        if name.endswith(COMPARED) and _lines(name, published) != _lines(name, replayed)
+    ]
+
+
+def _lines(name: str, files: dict[str, bytes]) -> list[str]:
+    """A file's text; of a notebook, that of its cells and of the results that they show."""
+    text = files.get(name, b"").decode()
+    if not (text and name.endswith(".ipynb")):
+        return text.splitlines()
+    parts = []
+    for cell in nbformat.reads(text, as_version=4).cells:
+        parts.append(cell.source)
+        for output in cell.get("outputs", []):
+            shown = output.get("data", {})
+            parts += [shown[kind] for kind in sorted(shown) if kind.startswith("text/")]
+            if output.get("name") == "stdout":
+                parts.append(output.text)
+    return [
+        line for part in parts if not part.startswith(NOT_RESULTS) for line in part.splitlines()
+    ]

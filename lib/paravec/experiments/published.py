@@ -1,10 +1,15 @@
 """Finding the published results, which a checkout has and an installed package does not."""
 
+import os
 from pathlib import Path
 
 from paravec.experiments import ledger
 from paravec.experiments.ledger import headlines
 from paravec.storage.files import relative_address
+from paravec.storage.inputs import RECORD_TO
+
+OF_BATCH = "These are the verdicts of **this batch**."
+PUBLISHED = "These are the **published** verdicts. They were not computed just now."
 
 
 def published_folder() -> Path | None:
@@ -20,9 +25,10 @@ def best_ledger(output_dir: str) -> str:
     claims, root = ledger.read_claims(Path(output_dir).parent) if output_dir else [], "../"
     folder = published_folder()
     if ledger.any_judged(claims):
-        origin = "These are the verdicts of **this batch**."
+        # A published tour reads the same whether it ran in a batch or, when verified, alone.
+        origin = PUBLISHED if os.environ.get(RECORD_TO) else OF_BATCH
     elif folder and (claims := ledger.read_claims(folder, published=True)):
-        origin = "These are the **published** verdicts. They were not computed just now."
+        origin = PUBLISHED
         root = f"{relative_address(folder, Path(output_dir))}/"
     else:
         return (

@@ -62,6 +62,32 @@ def is_approximate(run: Run) -> bool:
     return any("tolerance" in row for row in run["result"].get("yielded", [run["result"]]))
 
 
+def contradictions(run: Run) -> Iterator[str]:
+    """Each score of a run that the results of its own test items do not give, in words."""
+    for row in run["result"].get("yielded", [run["result"]]):
+        for name, items in _items(row).items():
+            if row.get(name) is None or not len(items):
+                continue
+            mean = np.mean(items, dtype=float)
+            # Items may be stored with few digits.
+            precision = float(np.finfo(items.dtype).eps) if items.dtype.kind == "f" else 0
+            if not np.isclose(row[name], mean, rtol=max(precision, 1e-6), equal_nan=True):
+                yield f"{name} is recorded as {row[name]:g}, but its items give {mean:g}"
+
+
+def _items(row: dict[str, Any]) -> dict[str, np.ndarray]:
+    """For each score that is a mean over test items, the items."""
+    arrays = {name: value for name, value in row.items() if isinstance(value, np.ndarray)}
+    items = {n.removesuffix("_by_item"): a for n, a in arrays.items() if n.endswith("_by_item")}
+    if "correct" not in arrays:
+        return items
+    points = 100 * arrays["correct"]
+    if "is_semantic" not in arrays:
+        return items | {"accuracy": points}
+    kinds = {kind: points[row[f"is_{kind}"]] for kind in ("semantic", "syntactic")}
+    return items | kinds | {"total": points}
+
+
 def differences(recorded: Run, new: Run, *, exact: bool, rounding: float = 0) -> list[str]:
     """Each result in which two runs disagree, in words. Times are not compared.
 

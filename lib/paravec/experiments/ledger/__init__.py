@@ -14,11 +14,13 @@ from paravec.experiments.ledger.ledger_page import (
     markdown,
     notebooks_of,
     overview,
+    published_pages,
     summary,
     write_ledger,
 )
 
 __all__ = [
     "PAPERS", "Claim", "any_judged", "describe", "markdown", "notebooks_of", "overview",
-    "provenance", "ran_on_own_data", "read_claims", "record", "summary", "write_ledger",
+    "provenance", "published_pages", "ran_on_own_data", "read_claims", "record", "summary",
+    "write_ledger",
 ]  # fmt: skip

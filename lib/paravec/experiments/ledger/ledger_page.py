@@ -163,12 +163,24 @@ def write_ledger(folder: PathLike, *, published: bool = False) -> None:
         with mpl.rc_context():  # so that the caller's own style stays
             plots.use_style()
             plots.save(headlines.picture(leading), folder, "headlines")
-    page = markdown(claims, picture="headlines.png")
-    write_text(folder / "claims.md", f"# Claims ledger\n\n{page}")
+    pages = published_pages(folder) if published else {folder / "claims.md": _page(claims)}
+    for path, text in pages.items():
+        write_text(path, text)
+
+
+def published_pages(folder: Path) -> dict[Path, str]:
+    """What claims.md and the README should hold, given the claims published under `folder`."""
+    claims = read_claims(folder, published=True)
+    pages = {folder / "claims.md": _page(claims)}
     readme = folder.parent / "README.md"
-    if published and readme.is_file() and README_FINDINGS.search(old := readme.read_text("utf-8")):
-        new = README_FINDINGS.sub(lambda _: readme_findings(claims, f"{folder.name}/"), old)
-        write_text(readme, new)
+    if readme.is_file() and README_FINDINGS.search(old := readme.read_text("utf-8")):
+        findings = readme_findings(claims, f"{folder.name}/")
+        pages[readme] = README_FINDINGS.sub(lambda _: findings, old)
+    return pages
+
+
+def _page(claims: list[Claim]) -> str:
+    return f"# Claims ledger\n\n{markdown(claims, picture='headlines.png')}"
 
 
 def readme_findings(claims: list[Claim], root: str) -> str:
