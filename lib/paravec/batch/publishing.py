@@ -153,12 +153,21 @@ def publishable_files(
             notebook = nbformat.read(path, as_version=4)
             rewrite_outputs(notebook, scrub)
             redirect_links(notebook, source, address)
+            _copy_markdown_to_plain(notebook)
             files[path.name] = f"{nbformat.writes(normalised(notebook))}\n".encode()
         elif path.suffix in TEXT_SUFFIXES:
             files[path.name] = scrub(path.read_bytes().decode()).encode()
         else:
             files[path.name] = path.read_bytes()
     return files
+
+
+def _copy_markdown_to_plain(notebook: nbformat.NotebookNode) -> None:
+    """An output's plain twin would keep the links that lead from the results folder."""
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if "text/markdown" in output.get("data", {}):
+                output.data["text/plain"] = output.data["text/markdown"]
 
 
 def without_paths(text: str, places: dict[Path, str]) -> str:

@@ -134,14 +134,17 @@ def _check_notebook(workspace: Workspace, folder: Path, sample: dict[str, record
         faults = _altered_files(folder, publishable_files(workspace, out / folder.name))
         for key, old in sample.items():
             new = record.read_run(retrained / folder.name / "record" / f"{key}.json")
-            exact = _was_made_here(old) and not record.is_approximate(old)
-            rounding = ROUNDING if exact and "simd" not in old["origin"]["machine"] else 0
-            changes = ["nothing asks for it"]
-            if new:
-                changes = record.differences(old, new, exact=exact, rounding=rounding)
+            changes = retraining_faults(old, new) if new else ["nothing asks for it"]
             if changes:
                 faults.append(f"record/{key}.json {old['labels']}: {'; '.join(changes[:3])}.")
         return faults
+
+
+def retraining_faults(old: record.Run, new: record.Run) -> list[str]:
+    """Where a run, trained again, departs from the record by more than this machine explains."""
+    exact = _was_made_here(old) and not record.is_approximate(old)
+    rounding = ROUNDING if exact and "simd" not in old["origin"]["machine"] else 0
+    return record.differences(old, new, exact=exact, rounding=rounding)
 
 
 def _was_made_here(run: record.Run) -> bool:
