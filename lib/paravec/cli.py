@@ -1,7 +1,10 @@
 """The `paravec` command. Each command imports what it needs, so that --help is quick."""
 
 import functools
+import io
 import os
+import signal
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -23,6 +26,11 @@ app = typer.Typer(
 Only = Annotated[list[str] | None, Option(metavar="NAME...", help="Only these notebooks.")]
 Text = Annotated[str, Option(metavar="COLUMN", help="The texts' heading, or position from 1.")]
 Encoding = Annotated[str, Option(metavar="NAME", help="Such as cp1250, if it is misdetected.")]
+Header = Annotated[
+    str, Option(metavar="LINE", help="The header's line, or False for none, if that is unclear.")
+]
+Separator = Annotated[str, Option(metavar="MARK", help="Such as ';', tab or none, likewise.")]
+Quote = Annotated[str, Option(metavar="MARK", help="What surrounds texts, or none, likewise.")]
 Overwrite = Annotated[bool, Option("--force", help="Replace --out if it exists.")]
 
 
@@ -41,6 +49,26 @@ class SeveralValues(TyperCommand):
         return super().parse_args(ctx, spelt_out)
 
 
+class Terminated(KeyboardInterrupt):
+    """A signal to end, raised as Ctrl-C is, so that half-written files are deleted."""
+
+
+def terminate(number: int, frame: object) -> None:
+    signal.signal(number, signal.SIG_IGN)  # a second one must not interrupt the tidying
+    raise Terminated(number)
+
+
+@app.callback()
+def prepare(context: typer.Context) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # its encoding may lack λ, or a user's letters
+            stream.reconfigure(errors="backslashreplace")
+    for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(number) == signal.SIG_DFL:  # nohup ignores SIGHUP
+            signal.signal(number, terminate)
+            context.call_on_close(functools.partial(signal.signal, number, signal.SIG_DFL))
+
+
 def explained(command: Callable[..., None]) -> Callable[..., None]:
     """Show bad input as its message, with no traceback."""
 
@@ -53,11 +81,12 @@ def explained(command: Callable[..., None]) -> Callable[..., None]:
         except (ValueError, OSError, ModuleNotFoundError) as error:
             typer.echo(f"Error: {error}", err=True)
             raise typer.Exit(3 if getattr(error, "errno", None) in CURES else 2) from error
-        except KeyboardInterrupt:
+        except KeyboardInterrupt as stop:
             kept = "Finished runs are kept, and the same command resumes."
             kept = "Nothing was written." if command.__name__ in ("train", "predict") else kept
             typer.echo(f"Stopped. {kept}", err=True)
-            raise typer.Exit(130) from None
+            number = stop.args[0] if isinstance(stop, Terminated) else signal.SIGINT
+            raise typer.Exit(128 + number) from None
 
     return run_command
 
@@ -194,6 +223,12 @@ def train(
         bool, Option("--balanced", help="Decide as if all classes were equally common.")
     ] = False,
     encoding: Encoding = "",
+    header: Header = "",
+    separator: Separator = "",
+    quote: Quote = "",
+    missing: Annotated[
+        str, Option(metavar="LABELS", help="Labels that mean no label, such as NA; or False.")
+    ] = "",
     jobs: Annotated[int, Option(help="How many cores to use; -1 is all.")] = -1,
     force: Overwrite = False,
 ) -> None:
@@ -201,12 +236,14 @@ def train(
     check_jobs(jobs)
     check_out(out, force, file, unlabelled)
 
-    from paravec.classifier.file_commands import train_on_file
     from paravec.classifier.text_classifier import TextClassifier
+    from paravec.classifier.train_command import train_on_file
 
     weights = "balanced" if balanced else None
     classifier = TextClassifier(class_weight=weights, n_jobs=jobs, verbose=True)
-    train_on_file(classifier, file, text, label, unlabelled, encoding, say=typer.echo)
+    given = {"text": text, "label": label, "encoding": encoding, "missing": missing}
+    layout = {"header": header, "separator": separator, "quote": quote}
+    train_on_file(classifier, file, unlabelled, given | layout, say=typer.echo)
     classifier.save(out)
     typer.echo(f"Saved {out}. To label new texts, give it to `paravec predict`.")
 
@@ -216,19 +253,21 @@ def train(
 def predict(
     model: Annotated[Path, Argument(help="A file that `paravec train` saved.")],
     file: Annotated[Path, Argument(help="The texts to label: a table, or one on each line.")],
-    out: Annotated[Path, Option(metavar="FILE.csv", help="The table to write.")],
+    out: Annotated[Path, Option(metavar="FILE", help="To write: .csv, .xlsx, .parquet or .jsonl.")],
     text: Text = "",
     encoding: Encoding = "",
+    header: Header = "",
+    separator: Separator = "",
+    quote: Quote = "",
     force: Overwrite = False,
 ) -> None:
-    """Copy a table to a CSV file, and add each row's predicted label and its probability."""
-    if out.suffix.lower() != ".csv":
-        raise ValueError(f"The result is a CSV file, so end --out with .csv, unlike {out.name}.")
+    """Copy a table, and add each row's predicted label and its probability."""
     check_out(out, force, model, file)
 
-    from paravec.classifier.file_commands import label_file
+    from paravec.classifier.predict_command import label_file
 
-    label_file(model, file, out, text, encoding, say=typer.echo)
+    layout = {"header": header, "separator": separator, "quote": quote}
+    label_file(model, file, out, text, encoding, layout, say=typer.echo)
 
 
 @app.command("list")

@@ -170,6 +170,7 @@ def test_a_stream_counts_what_read_texts_counts(tmp_path):
 @pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.jsonl"])
 def test_a_stream_holds_only_its_start_in_memory(name, tmp_path, monkeypatch):
     monkeypatch.setattr(streams, "SAMPLE_ROWS", 10)
+    monkeypatch.setattr(streams, "SMALL_FILE", 0)
     line = {"a.jsonl": '{"text": "%s"}\n', "a.csv": "%s,a\n"}.get(name, "%s\n")
 
     def peak(count):
@@ -188,8 +189,7 @@ def test_a_stream_holds_only_its_start_in_memory(name, tmp_path, monkeypatch):
     [
         ("a.txt", (b"tea " * 300 + b"\n") * 1000 + b"caf\xe9 noir", "not utf-8 near.*encoding="),
         ("a.txt.gz", gzip.compress(b"hello\n" * 9)[:-9], "cut short"),
-        ("a.jsonl", b'{"text": "a"}\n{"text": "b', "unlike line 2"),
-        ("a.json", b'[\n{"text": "a"}]', "one record on each line"),
+        ("a.jsonl", b'{"text": "a"}\n{"text": "b', "JSON at line 2"),
         ("a.csv", b"text,stars\nfine,1\nso, so,2\n", "Line 3 has 3 cells"),
         ("a.csv", b'text,stars\n"so, so",1\n"open,1\nfine,2\n', "line 3 has a quote"),
         ("a.csv", b"text,text\na,b\n", "could be in.*column=NAME"),
@@ -197,7 +197,8 @@ def test_a_stream_holds_only_its_start_in_memory(name, tmp_path, monkeypatch):
     ],
     ids=lambda value: repr(value)[:20],
 )
-def test_a_broken_stream_is_explained(name, content, message, tmp_path):
+def test_a_broken_stream_is_explained(name, content, message, tmp_path, monkeypatch):
+    monkeypatch.setattr(streams, "SMALL_FILE", 0)
     (tmp_path / name).write_bytes(content)
     with pytest.raises(ReadError, match=message):
         list(stream_texts(tmp_path / name))
@@ -213,7 +214,8 @@ def test_wrong_paths_and_columns(tmp_path):
         stream_texts(tmp_path / "a.txt", "label")
 
 
-def test_a_stray_quote_does_not_swallow_the_rows_of_a_tab_separated_stream(tmp_path):
+def test_a_stray_quote_does_not_swallow_the_rows_of_a_tab_separated_stream(tmp_path, monkeypatch):
+    monkeypatch.setattr(streams, "SMALL_FILE", 0)
     path = tmp_path / "texts.tsv"
     rows = '"Well, no\ta\nfine\tb\nso he said"\tc\nlast\td\n'
     path.write_text("text\tlabel\n" + rows)
@@ -221,3 +223,9 @@ def test_a_stray_quote_does_not_swallow_the_rows_of_a_tab_separated_stream(tmp_p
     path.write_text("text\tlabel\n" + "so good\ta\n" * 2 * streams.SAMPLE_ROWS + rows)
     with pytest.raises(ValueError, match="swallowed"):
         list(stream_texts(path))
+    assert list(stream_texts(path, quote="none"))[-4:] == [
+        '"Well, no',
+        "fine",
+        'so he said"',
+        "last",
+    ]

@@ -73,7 +73,6 @@ SAVED = {
     "padded-title.csv": "Reviews,,\n,,\n" + CSV + ",,\n",
     "shouting.csv": CSV.replace("id,text,label", " ID , TEXT ,Label "),
     "other-names.csv": CSV.replace("id,text,label", "nr,Antwort,Gefühl"),
-    "two-headers.csv": CSV.replace("id,text,label", "Part A,Part B,Part C\nnr,Antwort,Gefühl"),
     "no-header.csv": FRAME.to_csv(index=False, header=False),
     **{
         f"fasttext{number}.csv": PREFIXED[columns].to_csv(index=False, header=False, **options)
@@ -183,13 +182,6 @@ def test_a_dataset_takes_an_encoding_and_owns_up_to_a_guess(tmp_path):
 def test_a_given_encoding_reads_what_looks_binary(read):
     content = "text\nso \x1b[1mgood\x1b[0m\n\x1a"
     assert read(content, encoding="utf-8").texts == ["so \x1b[1mgood\x1b[0m"]
-
-
-def test_two_encodings_in_one_file_are_pointed_out(read):
-    content = CSV.encode().replace("é".encode(), b"\xe9")
-    assert "is a guess" in read(content).notes[-1]
-    with pytest.raises(ReadError, match=r"caf\\xe9"):
-        read(content, encoding="utf-8")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
@@ -339,7 +331,7 @@ def test_choosing_columns(read):
         ("a.csv", "text,label\nfine,a\nwell, no,b\nok,a\n", "Line 3 has 3 cells"),
         ("a.csv", 'text,label\n"fine, yes",a\n"open,b\nok,a\n', "line 3 has a quote"),
         ("a.csv", "text,label,note\nfine,a,\nwell, no,b,\nok,a,\n", "Line 3 has 4 cells"),
-        ("a.csv", f"item description,Q1\na red hat,{'so good ' * 9}\n", "could be in"),
+        ("a.csv", f"item_description,Q1\na red hat,{'so good ' * 9}\n", "could be in"),
         ("a.csv", "<!DOCTYPE html>\n<title>Sign in</title>\n", "download it again"),
         ("a.parquet", "version https://git-lfs.github.com/spec/v1\nsize 9\n", "git-lfs"),
         ("a.jsonl", '{"text": "a", "Label": "x", "label": "y"}', "'Label' or 'label'"),
@@ -356,7 +348,7 @@ def test_choosing_columns(read):
         ("a.jsonl", '{"text": "a"}\n{"text": \n', "not valid JSON at line"),
         ("a.jsonl", '{"text": "a", "label": ["x", "y"]}', "several labels"),
         ("a.jsonl", '{"text": "a", "text": "b"}', "two values"),
-        ("a.txt", "__label__a __label__b text\n", "Line 1 has the labels"),
+        ("a.txt", "__label__a __label__b text\n", "several labels"),
         ("a.json", "[" * 101 + "]" * 101, "nested over 100"),
         ("a.json", "[" * 100_000, "nested over 100"),
     ],

@@ -52,6 +52,7 @@ def test_pairs_in_a_frame():
         ("p1,a,b,1\np2,c,d,2\n", "two words and a rating"),
         ("w1,w2,count,score\na,b,100,1\nc,d,200,2\n", "'count' or 'score'"),
         ("w1,w2,n_ratings,mean_rating\na,b,10,1\nc,d,20,2\n", "'n_ratings' or 'mean_rating'"),
+        ("a,b,mean(trimmed),r1,r2,r3,mean\na,b,1,1,1,1,1\n", r"trimmed\)' or .*'mean'"),
         ("tea,cup,n/a\na,b,1\nc,d,2\n", "line 1"),
         ("w1,w2,score\na,b,7,5\n", "line 2"),
         ("a b\nc d\n", "two words and a rating"),

@@ -100,3 +100,10 @@ def test_a_column_may_be_a_number_or_false(tmp_path, label, first):
     pd.DataFrame(rows).to_csv(tmp_path / "a.csv", index=False, header=["body", "1", "shop"])
     labels = read_own_data(str(tmp_path / "a.csv"), text="body", label=label).main.labels
     assert (None if labels is None else labels[0]) == first
+
+
+def test_a_placeholder_for_hidden_labels_is_not_scored(tmp_path):
+    test = save(tmp_path / "b.csv", [-1] * 6)
+    own = read_own_data(save(tmp_path / "a.csv", [0, 1] * 5), test_path=test)
+    assert len(own.held_out) == 0 and len(own.test.texts) == 6
+    assert "“-1”" in own.notes[-1]

@@ -151,6 +151,14 @@ def test_word2vec_text_with_tabs_or_empty_lines(content, tmp_path):
     assert WordVectors.load_word2vec_format(tmp_path / "vectors")["the"].tolist() == [0.5, 0.25]
 
 
+@pytest.mark.parametrize("header", ["2 2\n", ""])
+@pytest.mark.parametrize("word", [" ", "\t", "\u3000", "new york", ". . ."])
+def test_word2vec_text_whose_first_word_is_or_holds_white_space(word, header, tmp_path):
+    (tmp_path / "vectors").write_text(f"{header}{word} 0.5 0.25\nthe 1.000 2\n", "utf-8")
+    loaded = WordVectors.load_word2vec_format(tmp_path / "vectors")
+    assert (loaded.words, loaded.vectors.tolist()) == ([word, "the"], [[0.5, 0.25], [1, 2]])
+
+
 def test_word2vec_text_that_may_be_cut_in_its_last_number_warns(tmp_path):
     (tmp_path / "vectors").write_bytes(b"1 2\nthe 0.5 0.2")
     with pytest.warns(UserWarning, match="cut short inside its last number, 0.2"):
@@ -176,6 +184,9 @@ def test_a_token_with_a_space_is_refused_and_the_old_file_kept(tmp_path):
         (b"1 2\nthe \x00\x00\x80", "cut short"),
         (b"1 2\nthe nan 0.2\n", "NaN"),
         (b"1 2\nthe 0,5 0,25\n", "0,5"),
+        ("2 2\n山 0:0.52 2:0.31\n川 0:0.1 1:0.2\n".encode(), "line 2 is not a word and 2"),
+        ("1 3\n山 0:0.52 2:0.31\n".encode(), "line 2 has 2 numbers"),
+        (b"1 2\nthe 0.1 0.2 0.3\n", "line 2 has 3 numbers"),
     ],
 )
 def test_a_broken_word2vec_file_is_explained(content, complaint, tmp_path):

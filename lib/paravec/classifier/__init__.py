@@ -4,5 +4,5 @@
 2. `parts` fits several linear models to such rows, two kinds of them by `svm`.
 3. `validation` holds texts out, and `blending` weighs the models by their scores on those.
 
-`file_commands` is `paravec train` and `paravec predict`.
+`train_command` and `predict_command` are `paravec train` and `paravec predict`.
 """

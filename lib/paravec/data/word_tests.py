@@ -85,7 +85,7 @@ def _lines(path: PathLike, encoding: str | None) -> dict[int, str]:
         lines = {n: line for n, line in every if line.strip(" \t,;") and not _COMMENT.match(line)}
         if not lines:
             raise ReadError("It is empty.")
-    for doubt in file.doubts:
+    for doubt in file.guesses:
         warnings.warn(f"{found.name}: {doubt}", stacklevel=4)
     return lines
 
@@ -130,7 +130,7 @@ def _pairs_in_rows(header: list[str], rows: Iterable[tuple[Any, list[str]]], pla
     if rates == [True, False, False]:
         columns = [*columns[1:], columns[0]]
     elif len(rates) > 3 and not (rates[2] and _is_only_rating([header[i] for i in columns[2:]])):
-        names = " or ".join(repr(header[i]) for i in columns[2:5])
+        names = " or ".join(repr(header[i]) for i in columns[2:])
         raise ReadError(f"The rating could be {names}. Keep three columns: two words, then it.")
     pairs = []
     for number, row in rows:

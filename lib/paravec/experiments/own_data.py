@@ -15,7 +15,7 @@ from paravec.data import Dataset, load_dataset, read_texts
 from paravec.data.arguments import one_of, whole
 from paravec.data.corpus import LONGEST_NGRAM
 from paravec.data.datasets.catalogue import DATASETS
-from paravec.data.readers.labels import folded
+from paravec.data.readers.labels import label_key
 from paravec.evaluation.classification import classify, stratified_folds, tested
 from paravec.experiments.shared.answers import score_answers
 from paravec.runs.hashing import content_hash
@@ -60,13 +60,19 @@ def read_own_data(
     text: str | int | None = "",
     label: str | int | None = "",
     encoding: str = "",
+    header: bool | int | str = "",
+    separator: str = "",
+    quote: str = "",
+    missing: str | int = "",
     test_path: str = "",
     unlabelled_path: str = "",
     folds: int = 5,
     demo_size: int = 0,
 ) -> OwnData:
     """Read the files, or `demo_size` demo reviews if there is no `path`, and check the labels."""
-    if not path and (text or label or encoding or test_path or unlabelled_path):
+    layout = {"header": header, "separator": separator, "quote": quote}
+    is_described = any(value != "" for value in [*layout.values(), missing])
+    if not path and (text or label or encoding or is_described or test_path or unlabelled_path):
         raise ValueError("Give `path` too: without it the demo data is used, and not your files.")
     if folds < 2:
         raise ValueError(f"folds must be at least 2, not {folds}.")
@@ -74,16 +80,16 @@ def read_own_data(
     columns: dict[str, Any] = {"text": text, "label": label}
     if str(label).casefold() == "false":  # a notebook's parameter may be text
         columns["label"] = False
-    read = partial(_read, encoding=encoding or None, notes=notes)
+    read = partial(_read, notes=notes, encoding=encoding, missing=missing)
     if path:
-        main, columns = read(path, [columns])
+        main, columns = read(path, [columns | layout])
     else:
         main = load_dataset("demo_imdb", limit=demo_size)
     own = OwnData(main, None, None, [main], notes, text_column=columns["text"] or None)
 
     # The other files are tried with the same columns first, but need not have them.
     if test_path:
-        own.test, taken = read(test_path, [columns, {}])
+        own.test, taken = read(test_path, [columns | layout, columns, layout, {}])
         if columns["label"] and taken["label"] != columns["label"] and not _shares(main, own.test):
             own.test = replace(own.test, labels=None)  # some other column was taken for labels
         own.sources.append(own.test)
@@ -93,8 +99,8 @@ def read_own_data(
         own.main, own.test = rows_of(main, ~main.is_test), rows_of(main, main.is_test)
         notes.append("The data has a test part of its own, which is held out.")
     if unlabelled_path:
-        attempts = [{"text": columns["text"], "label": False}, {"label": False}]
-        own.extra, _ = read(unlabelled_path, attempts)
+        same = {"text": columns["text"]}
+        own.extra, _ = read(unlabelled_path, [same, same | layout, {}, layout], label=False)
         own.sources.append(own.extra)
     own.sources = _named_apart(own.sources)
 
@@ -148,7 +154,7 @@ def rows_of(dataset: Dataset, keep: np.ndarray) -> Dataset:
 
 
 def _read(
-    path: str, attempts: list[dict[str, Any]], encoding: str | None, notes: list[str]
+    path: str, attempts: list[dict[str, Any]], notes: list[str], **always: Any
 ) -> tuple[Dataset, dict[str, Any]]:
     """The dataset, and the columns that it was read from."""
     if path in DATASETS and not Path(path).exists():  # a user's own "imdb" folder comes first
@@ -157,8 +163,8 @@ def _read(
     found = None
     for columns in attempts[:-1]:
         with suppress(ValueError):
-            found = found or read_texts(path, encoding=encoding, **columns)
-    found = found or read_texts(path, encoding=encoding, **attempts[-1])
+            found = found or read_texts(path, **always, **columns)
+    found = found or read_texts(path, **always, **attempts[-1])
     name = Path(path).expanduser().resolve().name
     notes += [f"{name}: {note}" for note in found.notes]
     notes += [f"{name}: skipped {count:,} ({why})." for why, count in found.skipped.items()]
@@ -173,7 +179,7 @@ def _shares(a: Dataset, b: Dataset) -> bool:
     """Whether two datasets have a label in common."""
     if a.labels is None or b.labels is None:
         return False
-    return not set(map(folded, set(a.labels))).isdisjoint(map(folded, set(b.labels)))
+    return not set(map(label_key, set(a.labels))).isdisjoint(map(label_key, set(b.labels)))
 
 
 def _named_apart(datasets: list[Dataset]) -> list[Dataset]:
@@ -246,10 +252,10 @@ def _choose_held_out(own: OwnData, test: Dataset) -> None:
         own.notes.append("The held-out texts have no labels, so they get vectors and no score.")
         return
     classes = np.unique(own.main.labels[own.scored]).tolist()
-    spelling = {folded(label): label for label in classes}
-    labels = pd.Series(test.labels).map(lambda x: x if x in classes else spelling.get(folded(x), x))
+    spelling = {label_key(label): label for label in classes}
+    labels = pd.Series(test.labels).map(lambda label: spelling.get(label_key(label), label))
     known, seen = labels.isin(classes), _keys(test).isin(_keys(own.main))
-    if not known.any():
+    if not known.any() and labels.nunique() > 1:  # one label stands in for hidden ones, as -1 does
         raise ValueError(
             f"The held-out labels ({_some(labels.unique())}) match none of the main file's "
             f"({_some(classes)}). Use the same labels in both."

@@ -2,10 +2,13 @@
 
 import re
 
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?%?( ± [\d.]+| \[[-+\d., ]+\])?")
+_DIGITS = r"(\d+([.,]\d+|['’ \xa0\u202f]\d{3})*[.,]?|[.,]\d+)"  # in any country's spelling
+_NUMBER = re.compile(
+    rf"[+-]?[$€£¥]?{_DIGITS}([eE][+-]?\d+)?([ \xa0]?[%$€£¥])?( ± [\d.]+| \[[-+\d., ]+\])?|-"
+)
 
 
 def csv_literal(cell: object) -> object:
     """Put an apostrophe before text that a spreadsheet would run as a formula. Numbers stay."""
     risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if risky and not _NUMBER.fullmatch(str(cell)) else cell
+    return f"'{cell}" if risky and not _NUMBER.fullmatch(str(cell).strip()) else cell

@@ -5,9 +5,11 @@ row cut to one number, ignore rows past the declared count, and add a word None 
 one. Its writer compresses by the file's name, which a scratch file does not have.
 """
 
+import codecs
+import re
 import warnings
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import IO
 
@@ -22,6 +24,7 @@ from paravec.storage.inputs import note_file
 
 LONGEST_WORD = 2**16  # bytes
 LONGEST_LINE = 2**22
+_NUMBER = re.compile(rb"[+-]?(nan|inf|[.,]?\d[\d.,]*(e[+-]?\d+)?)", re.IGNORECASE)
 _Records = Iterator[tuple[bytes, bytes]]  # each word, and its vector as float32
 
 
@@ -76,12 +79,13 @@ def read_word2vec(
 def _records(file: IO[bytes], binary: bool | None, limit: int | None) -> _Records:
     start = 3 if file.read(3) == b"\xef\xbb\xbf" else 0
     file.seek(start)
-    first = file.readline(LONGEST_LINE).split()
+    line = file.readline(LONGEST_LINE)
+    first = line.split()
     if len(first) == 2 and all(field.isdigit() for field in first) and int(first[1]):
         count, size = map(int, first)
-    elif len(first) > 1 and _are_numbers(b" ".join(first[1:])) and not binary:
+    elif not binary and (size := _headless_size([line, file.readline(LONGEST_LINE)])):
         file.seek(start)
-        yield from _text_records(file, len(first) - 1, first_line=1)
+        yield from _text_records(file, size, first_line=1)
         return
     else:
         raise ValueError(
@@ -91,12 +95,8 @@ def _records(file: IO[bytes], binary: bool | None, limit: int | None) -> _Record
     fits_in_memory(min(count, limit or count), size, "Read the first words only, with limit=.")
     if binary is None:
         start = file.tell()
-        line = file.read(LONGEST_WORD + 32 * size).lstrip().partition(b"\n")[0]
+        binary = _is_binary(file.read(LONGEST_WORD + 32 * size), size)
         file.seek(start)
-        # Raw floats can hold a line break, but hardly after a run of digits alone.
-        numbers = line.replace(b"\t", b" ").partition(b" ")[2]
-        binary = not numbers.strip() or not _are_numbers(numbers)
-        binary = binary or (len(numbers) < 4 * size and len(numbers.split()) != size)
     records = _binary_records(file, size) if binary else _text_records(file, size, first_line=2)
     for row in range(count):
         if not (record := next(records, None)):
@@ -106,22 +106,47 @@ def _records(file: IO[bytes], binary: bool | None, limit: int | None) -> _Record
         raise ValueError(f"it holds more than the {count:,} words that its first line declares")
 
 
-def _are_numbers(text: bytes) -> bool:
-    return not text.translate(None, b"0123456789+-.,eEnaif \t\r")
+def _is_binary(start: bytes, size: int) -> bool:
+    """Raw floats give themselves away by bytes that no text has after its word."""
+    lines = [line for line in start.split(b"\n") if line.strip()]
+    are_vectors = [_closing_numbers(line) >= size for line in lines[:5]]
+    if sum(are_vectors) > len(are_vectors) / 2:  # whatever the encoding of their words
+        return False
+    numbers = start.partition(b" ")[2][: max(4 * size, 256)]
+    text = codecs.getincrementaldecoder("utf-8")("replace").decode(numbers)
+    return bool(re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufffd]", text))
+
+
+def _closing_numbers(line: bytes) -> int:
+    return len(list(takewhile(_NUMBER.fullmatch, reversed(line.split()))))
+
+
+def _headless_size(lines: list[bytes]) -> int:
+    """A word may be a number, or hold spaces, or be one. So the first two lines decide."""
+    sizes = [min(_closing_numbers(line), len(line.split()) - 1) for line in lines if line.strip()]
+    return max(sizes) if sizes and sizes[0] else 0
 
 
 def _text_records(file: IO[bytes], size: int, first_line: int) -> _Records:
     for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), b""), first_line):
-        if fields := line.split():
-            if len(fields) != size + 1:
-                raise ValueError(f"line {number} has {len(fields) - 1} numbers instead of {size}")
-            if not line[-1:].isspace():  # a file typed by hand may end so too
-                warnings.warn(
-                    f"Line {number} has no line break, so the file may be cut short inside its "
-                    f"last number, {float(fields[-1])}. Check it, or copy it again.",
-                    stacklevel=5,
-                )
-            yield fields[0], np.array(fields[1:], "<f4").tobytes()
+        if not line.strip():
+            continue
+        word, *numbers = line.rsplit(maxsplit=size)
+        if len(numbers) == size - 1 and line[:2].isspace():  # the word is white space
+            word, numbers = line[:1], [word, *numbers]
+        if len(numbers) != size or (len(word.split()) > 1 and _closing_numbers(word)):
+            raise ValueError(f"line {number} has {len(line.split()) - 1} numbers instead of {size}")
+        try:
+            vector = np.array(numbers, "<f4")
+        except ValueError as error:
+            raise ValueError(f"line {number} is not a word and {size} numbers ({error})") from error
+        if not line[-1:].isspace():  # a file typed by hand may end so too
+            warnings.warn(
+                f"Line {number} has no line break, so the file may be cut short inside its "
+                f"last number, {float(numbers[-1])}. Check it, or copy it again.",
+                stacklevel=5,
+            )
+        yield word.strip() or word, vector.tobytes()
 
 
 def _binary_records(file: IO[bytes], size: int) -> _Records:

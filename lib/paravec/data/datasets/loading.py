@@ -41,7 +41,8 @@ from paravec.storage.errors import existing
 from paravec.storage.files import PathLike, cache_dir
 
 PARSER_VERSION = 1  # part of a stream's fingerprint: raise it when layouts.py gives other rows
-FILE_OPTIONS = ("test_path", "text", "label", "encoding")
+READING = ("text", "label", "encoding", "header", "separator", "quote", "missing")
+FILE_OPTIONS = ("test_path", *READING)
 KEYS = ("path", *FILE_OPTIONS, "tokenizer", "limit", "seed", "title")
 
 # A name from the catalogue, a path, or a mapping of KEYS.
@@ -78,8 +79,8 @@ class Dataset:
 def load_dataset(name_or_path: Named, *, limit: int | None = None, seed: int = 0) -> Dataset:
     """A named dataset, any file or folder that `read_texts` accepts, or a mapping that says more.
 
-    The mapping holds `path`, and any of `test_path` (held-out texts), `text` and `label` (columns),
-    `encoding`, `tokenizer` (a function, or "module:function"), `title`, `limit` and `seed`.
+    The mapping holds `path`, and any of `test_path` (held-out texts), the arguments of
+    `read_texts`, `tokenizer` (a function, or "module:function"), `title`, `limit` and `seed`.
 
     `limit` (None or 0 for all) draws that many texts, in their order, keeping the shares of the
     labels and splits. With one seed, a smaller sample lies inside a larger one. Of Wikipedia,
@@ -172,8 +173,8 @@ def _users_own(path: PathLike, test_path: PathLike | None = None, **columns: Any
         labels = np.array(unified_labels([*labels.tolist(), *held.labels.tolist()])[0])
         is_test = np.arange(len(labels)) >= len(texts)
         texts += held.texts
-        if not set(labels[is_test]) & set(labels[~is_test]):
-            raise ReadError(f"{name} and {files[1].name} share no label. Name the column: label.")
+    if labels is not None and is_test is not None:
+        _require_a_shared_label(files[-1].name, labels, is_test)
     labels, is_test = (None if column is None else column.copy() for column in (labels, is_test))
     fingerprint = _fingerprint(*pack_strings("texts", texts).values(), labels, is_test)
     taken = {"texts": found.text_column, "labels": found.label_column}
@@ -186,6 +187,15 @@ def _users_own(path: PathLike, test_path: PathLike | None = None, **columns: Any
     return Dataset(name, name, source, "user", fingerprint, texts, labels, is_test)
 
 
+def _require_a_shared_label(name: str, labels: np.ndarray, is_test: np.ndarray) -> None:
+    if not set(labels[is_test]) & set(labels[~is_test]):
+        example = labels[is_test].item(0)
+        raise ReadError(
+            f"The test and training texts share no label: {example!r}, in {name}, never occurs in "
+            "training. Give the training file alone, or name another column with label."
+        )
+
+
 def _existing(path: PathLike) -> Path:
     advice = f" Nor is it a dataset's name. The names are {', '.join(DATASETS)}."
     return existing(path, advice).resolve()
@@ -196,16 +206,16 @@ def _state(path: Path) -> tuple[Any, ...]:
     return tuple((file, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for file, stat in stats)
 
 
-@functools.lru_cache(maxsize=4)
+@functools.lru_cache(maxsize=4, typed=True)  # header=True is not header=1
 def _read(path: Path, state: tuple[Any, ...], **columns: Any) -> Texts:
     """Every run asks for its data again, so a file is read once for each `state` that it is in."""
     try:
         return read_texts(path, **columns)
     except ReadError as error:
-        if option := re.search(r"\b(text|label|encoding)=", str(error)):
-            keys = '"text": "COLUMN", "label": "COLUMN"'
-            keys = '"encoding": "NAME"' if option[1] == "encoding" else keys
-            cure = f'{{"path": "{path.name}", {keys}}}'
+        if option := re.search(rf"\b({'|'.join(READING)})=", str(error)):
+            key = option[1]
+            value = "COLUMN" if key in ("text", "label") else "NAME" if key == "encoding" else "..."
+            cure = f'{{"path": "{path.name}", "{key}": "{value}"}}'
             raise ReadError(f"{error} In a dataset's name, that is written {cure}.") from None
         raise
 

@@ -1,7 +1,11 @@
-"""Users' files. `reading.read_texts` and `streams.stream_texts` take the same four steps.
+"""Users' files. `read_texts`, `stream_texts` and `paravec predict` take the same steps, in order.
 
-1. Open: `archives` undoes compression, and `folders` says which of many files hold texts.
-2. Decode: `text_files` turns bytes into lines.
-3. Parse: `formats` and `delimited` have a function for each format; `headers` finds the header.
-4. Choose: `columns` picks the texts and the labels, and `labels` unifies the labels' spellings.
+1. Files: `archives` undoes compression, and `folders` says which of many files hold texts.
+2. Lines: `text_files` decodes the bytes.
+3. Rows: `formats` hands the file to `delimited`, `json_records` or `typed_files`.
+4. Header: `headers` finds it, and marks the rows under it that are no records.
+5. Columns: `columns` picks the texts and the labels, and `labels` unifies their spellings.
+
+Each step acts on evidence. Without any, it stops and names the one of the `choices` that settles
+the matter.
 """

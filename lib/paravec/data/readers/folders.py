@@ -6,8 +6,8 @@ from statistics import median
 from typing import NamedTuple
 
 from paravec.data.readers.archives import suffix
-from paravec.data.readers.columns import words_of
 from paravec.data.readers.formats import TABLE_SUFFIXES
+from paravec.data.readers.headings import CERTAIN_LABEL, TEST, TRAIN, is_called, side, words_of
 from paravec.data.readers.limits import ReadError
 
 _FEW = 10  # so few files are no collection of documents, and so few lines no class
@@ -15,8 +15,7 @@ _UNLABELLED = {"unsup", "unsupervised", "unlabelled", "unlabeled"}
 _ABOUT = re.compile(r"(.*[._ -])?(readme|licen[cs]e|copying|citation)([._-].*)?", re.IGNORECASE)
 # Spark's markers, Hugging Face's descriptions, and editors' backups.
 _LEFT_BY_TOOLS = re.compile(r"_(SUCCESS|started_\d+|committed_\d+)|dataset_infos?\.json|.*~")
-_TEST, _TRAIN = {"test", "testing"}, {"train", "training", "dev", "val", "valid", "validation"}
-_SIDES = "|".join(_TRAIN | _TEST)
+_SIDES = "|".join(TRAIN | TEST)
 _SPLIT_WORD = re.compile(rf"^({_SIDES})([._ -]|$)|[._ -]({_SIDES})(?=[._ -]|$)", re.IGNORECASE)
 
 
@@ -25,6 +24,7 @@ class Place(NamedTuple):
 
     label: str = ""
     is_test: bool | None = None
+    labels: PurePosixPath | None = None  # a file with a label for each of this one's lines
 
 
 Places = dict[PurePosixPath, Place]
@@ -39,6 +39,8 @@ def layout(files: dict[PurePosixPath, bytes]) -> tuple[Places, bool]:
     others = _by_folder([path for path in paths if path not in tables])
 
     in_class_folders = any(place.label for place in others.values())
+    if not tables and len(others) <= 2 * _FEW and (paired := _paired(others, files)):
+        return paired, False
     if 1 < len(others) <= 2 * _FEW:  # perhaps a file for each class, with a text on each line
         classes = others if in_class_folders else _by_name(_within_split(others))
         labelled = [place for place in classes.values() if place.label]
@@ -54,6 +56,31 @@ def layout(files: dict[PurePosixPath, bytes]) -> tuple[Places, bool]:
         return others, True
     _refuse_copies(tables)
     return _within_split(tables), False
+
+
+def _paired(places: Places, files: dict[PurePosixPath, bytes]) -> Places:
+    """Files such as `train_text.txt`, each with the file that labels it line for line."""
+    lines = {path: files[path].rstrip().splitlines() for path in places}
+    words = {path: set(words_of(path.name).split()) for path in places}
+    named = [p for p in places if any(is_called(w, f"{CERTAIN_LABEL}|y") for w in words[p])]
+    repeated = [path for path in places if 1 < len(set(lines[path])) <= len(lines[path]) / 3]
+    named = named if len(named) <= len(places) / 2 else []  # class_1.txt and class_2.txt are texts
+    paired = {}
+    for labels in named or repeated:
+        partners = [
+            path
+            for path in places.keys() - (named or repeated)
+            if (path.parent, len(lines[path])) == (labels.parent, len(lines[labels]))
+            and words[path] & (TRAIN | TEST) == words[labels] & (TRAIN | TEST)
+        ]
+        if len(partners) == 1 and len(lines[labels]) > 1:
+            paired[partners[0]] = Place("", places[labels].is_test, labels)
+        elif len(lines[labels]) > 1 and (partners or named or b" " not in files[labels]):
+            raise ReadError(
+                f"{labels} seems to hold labels, but {len(partners)} files beside it have its "
+                f"{len(lines[labels]):,} lines. Keep one such file of texts, or move it away."
+            )
+    return _within_split({path: paired[path] for path in places if path in paired})
 
 
 def _refuse_copies(tables: Places) -> None:
@@ -79,21 +106,15 @@ def _reading_order(path: PurePosixPath) -> list[list[str]]:
     return [padded, list(path.parts)]
 
 
-def _side(name: str) -> bool | None:
-    """True for a name such as `20news-bydate-test`, False for a training part, else None."""
-    words = set(words_of(name).split())
-    return bool(words & _TEST) if bool(words & _TEST) != bool(words & _TRAIN) else None
-
-
 def _by_folder(paths: list[PurePosixPath]) -> Places:
     """Read `[wrappers/][train or test/]CLASS/...`, or `CLASS/train or test/...`."""
     folders = _unwrapped([path.parts[:-1] for path in paths])
     sides: list[bool | None] = [None] * len(paths)
     for depth in (0, 1):
         level = {folder[depth] for folder in folders if len(folder) > depth}
-        side = {name: _side(name) for name in level if name.lower() not in _UNLABELLED}
-        if False in side.values() and None not in side.values():
-            sides = [side.get(folder[depth]) if len(folder) > depth else None for folder in folders]
+        sided = {name: side(name) for name in level if name.lower() not in _UNLABELLED}
+        if False in sided.values() and None not in sided.values():
+            sides = [sided.get(path[depth]) if len(path) > depth else None for path in folders]
             folders = [
                 () if is_test is None else folder[:depth] + folder[depth + 1 :]
                 for folder, is_test in zip(folders, sides, strict=True)
@@ -128,7 +149,7 @@ def _by_name(places: Places) -> Places:
 def _within_split(places: Places) -> Places:
     """Beside `train.csv` and `test.csv`, a few files on neither side are not part of the data."""
     sided = {
-        path: place if place.is_test is not None else Place(place.label, _side(path.name))
+        path: place if place.is_test is not None else place._replace(is_test=side(path.name))
         for path, place in places.items()
     }
     kept = {path: place for path, place in sided.items() if place != Place()}

@@ -1,172 +1,218 @@
-"""Rows of cells to a table: finding the header under titles, and the records under the header."""
+"""A grid to a table: which row is the header, and which rows under it are records."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import islice, tee
-from statistics import median_high
+from collections.abc import Iterator
+from itertools import chain
+from statistics import median, median_high, median_low
+from typing import Any
 
-from paravec.data.readers.columns import LABEL, TEXT, Row, Table, is_called, words_of
-from paravec.data.readers.labels import folded, is_number
-from paravec.data.readers.limits import EmptyError, ReadError
-from paravec.data.readers.text_files import File
+from paravec.data.readers.choices import Choices
+from paravec.data.readers.headings import holds, is_heading
+from paravec.data.readers.labels import is_missing, is_number
+from paravec.data.readers.limits import EmptyError, ReadError, question
+from paravec.data.readers.tables import Filler, Grid, Lines, Row, Table, as_text
 
-_LABEL_VALUES = "pos|neg|positive|negative|neutral|spam|ham|yes|true|false|__label__.+"
-_TOTAL = "total|grand total|sum|summe|gesamt|toplam|итого|合计"
 _FASTTEXT = "__label__"
-_MOST_TITLE_ROWS = 30
+_LABEL_VALUE = re.compile("pos|neg|positive|negative|neutral|spam|ham|true|false|__label__.+", re.I)
+_TOTAL = re.compile("(total|grand total|sum|summe|gesamt|toplam|итого|合计)s?:?", re.I)
+_MOST_TITLES = 30
 
 Cells = list[str]
-Numbered = Iterable[tuple[int, Cells]]  # each row with its line number
 
 
-class RaggedRowError(ReadError):
-    """A row has cells beyond the header's."""
-
-
-def count_headings(row: Cells, wanted: Iterable[str] = ()) -> int:
-    """How many cells are usual headings, and how many are ones that the user named."""
-    asked = set(map(folded, wanted))
-    short = (cell for cell in row if len(cell) < 40)
-    usual = sum(is_called(cell, f"{TEXT}|{LABEL}") for cell in short)
-    return usual + sum(folded(cell) in asked for cell in row if asked)
-
-
-def from_rows(numbered: Numbered, file: File, *, separated: bool = False) -> Table:
-    """In a `separated` file, a cell beyond the header means that a text has been cut in two."""
-    ahead, rows = tee((line, [cell.strip() for cell in row]) for line, row in numbered)
-    first = list(islice((row for _, row in ahead if any(row)), 1000))
+def with_header(grid: Grid, choices: Choices) -> Table:
+    ahead, first = [], {}  # the rows looked at; and those that hold anything, by line
+    for line, values in grid.lines:
+        ahead.append((line, values))
+        if any(cells := list(map(as_text, values))):
+            first[line] = cells
+        if len(first) == 1000:
+            break
     if not first:
         raise EmptyError("It is empty.")
-    start, has_header = _find_header(first, file.wanted)
-    header = first[start] if has_header else []
-    body = [row for row in first[start + has_header :] if row != header]
+    start = _header_line(first, choices)
+    header = first.get(start, [])
+    body = [row for line, row in first.items() if line > start and row != header]
     if not body:
         raise EmptyError(f"It has a header ({', '.join(header):.200}) but no rows.")
-    # R writes row numbers with no heading.
-    is_r = header and all(len(r) == len(header) + 1 and r[0].isdigit() and r[-1] for r in body)
-    names = ["", *header] if is_r else header
-    usual = median_high(map(len, body))
-    width = len(names) or usual
-    names = names or ["label" * cell.startswith(_FASTTEXT) for cell in body[len(body) // 2]]
-    table = Table([name or f"column {i}" for i, name in enumerate(names, 1)])
-    if not has_header:
-        table.notes.append("The first row looks like data, so the columns are named by position.")
-    # Where the last column is mostly empty, a row that has slipped to the right still ends so.
-    ends_empty = usual == width and sum(not row[-1] for row in body) > len(body) / 2
 
-    def checked() -> Iterator[Row]:
-        short = []
-        records = _records(rows, start, header, body, table.skipped)
-        for line, row in _rows_after(rows, start + has_header) if file.every_row else records:
-            if separated and len(row) > width and any(row[width - ends_empty :]):
-                raise RaggedRowError(
-                    f"Line {line} has {len(row)} cells, not {width}: {row!r:.150}. "
-                    "Put double quotes around a text that holds the separator."
-                )
-            if separated and 0 < len(row) < min(width, usual):
-                short.append(line)
-            table.header += [f"column {i + 1}" for i in range(len(table.header), len(row))]
-            yield dict(enumerate(row if header else [c.removeprefix(_FASTTEXT) for c in row]))
-        if short:
-            table.doubts.append(
-                f"{len(short):,} row(s) have too few cells, first on line {short[0]}. If a text "
-                "holds a line break, it needs double quotes around it."
-            )
-
-    table.rows = checked()
+    if not header:
+        typical = sorted(body, key=len)[len(body) // 2]
+        names = ["label" if cell.startswith(_FASTTEXT) else "" for cell in typical]
+    elif all(len(row) == len(header) + 1 and row[0].isdigit() and row[-1] for row in body):
+        names = ["", *header]  # R writes row numbers with no heading
+    else:
+        names = header
+    table = Table([name or f"column {i}" for i, name in enumerate(names, 1)], doubts=grid.doubts)
+    table.skipped["above the header"] = sum(line < start for line in first)
+    if not header:
+        table.notes.append("It has no header, so the columns are named by position.")
+    above = start or min(first) - 1
+    lines: Lines = chain((pair for pair in ahead if pair[0] > above), grid.lines)
+    if grid.is_separated:
+        lines = _of_one_width(lines, body, table)
+    table.rows = _marked(lines, header, body, table)
     return table
 
 
-def _records(
-    rows: Numbered, start: int, header: Cells, body: list[Cells], skipped: Counter[str]
-) -> Numbered:
-    """Leave out titles, empty rows, the header and its repeats, and a last row of totals."""
-    position, empty = 0, 0
-    last: list[tuple[int, Cells]] = []  # held back until it is known not to be the last
-    for line, row in rows:
-        if not any(row):
-            empty += position > start
+def _header_line(first: dict[int, Cells], choices: Choices) -> int:
+    """The header's line, or 0 if there is none. Only narrower rows above it can be titles."""
+    if choices.header is False:
+        return 0
+    if choices.header is not None and choices.header is not True:
+        if choices.header not in first:
+            raise ReadError(f"No row starts on line {choices.header}. Give header= another line.")
+        return choices.header
+    lines, rows = list(first), list(first.values())
+    widths = [max(i for i, cell in enumerate(row, 1) if cell) for row in rows]
+    usual = median_low(widths[len(widths) // 2 :])
+    start = next((i for i, width in enumerate(widths[:_MOST_TITLES]) if width >= usual), 0)
+    if named := [i for i in range(start + 1) if holds(rows[i], choices.named)]:
+        return lines[named[-1]]
+
+    def ask(problem: str, cure: str) -> ReadError:
+        return question(problem, [f"{line}: {' | '.join(first[line])}" for line in lines[:4]], cure)
+
+    counts = [_count_headings(i, rows, choices) for i in range(min(len(rows), _MOST_TITLES))]
+    if start and counts[start - 1] > counts[start] and sum(map(bool, rows[start - 1])) > 1:
+        return lines[start - 1]  # some columns have no heading
+    if choices.header:
+        return lines[start]
+    for i in range(start + 1, len(counts)):
+        is_rival = counts[i] > counts[start] and counts[i] >= min(2, widths[i])
+        if holds(rows[i], choices.named) or is_rival and not _is_like_the_rest(i, rows):
+            if max(widths[:i]) == 1 < widths[i]:
+                return lines[i]
+            raise ask(
+                f"Line {lines[i]} looks like the header, but a row above it is no mere title",
+                f"Give header={lines[i]} to leave out the rows above it, or else "
+                f"header={lines[start]} or header=False.",
+            )
+    verdict = _is_header(rows[start:], counts[start])
+    if verdict:
+        return lines[start]
+    if verdict is False and (start == 0 or _is_header(rows, counts[0]) is False):
+        return 0
+    line = lines[start if verdict is None else start - 1]
+    raise ask(
+        f"It is not clear whether line {line} is a header",
+        f"Give header={line} if it is, or else the header's line, or header=False for none.",
+    )
+
+
+def _count_headings(index: int, rows: list[Cells], choices: Choices) -> int:
+    """A heading that comes again in its column is a label that looks like one."""
+    row = rows[index]
+    usual = [i for i, cell in enumerate(row) if is_heading(cell, choices.expected)]
+    return sum(row[i] not in _column(i, rows[index + 1 :], row) for i in usual)
+
+
+def _column(position: int, rows: list[Cells], other_than: Cells) -> Cells:
+    cells = (row[position] for row in rows if position < len(row) and row != other_than)
+    return list(filter(None, cells))
+
+
+def _is_like_the_rest(index: int, rows: list[Cells]) -> bool:
+    """Whether a row has a cell that comes again in its column, if only with other digits."""
+    row = rows[index]
+    forms = [{_form(cell) for cell in _column(i, rows, row)} for i in range(len(row))]
+    return any(cell and _form(cell) in others for cell, others in zip(row, forms, strict=True))
+
+
+def _form(cell: str) -> str:
+    return "0" if is_number(cell) else re.sub(r"\d+", "0", cell[:100])
+
+
+def _is_header(rows: list[Cells], headings: int) -> bool | None:
+    """Whether the first row is a header, or None if the evidence is missing or at odds."""
+    row = rows[0]
+    has_sentence = any(len(cell) > 200 or " " in cell and cell[-1] in ".!" for cell in row)
+    numbered = [str(i) for i in range(sum(map(bool, row)))]  # pandas' names for unnamed columns
+    if len(numbered) > 1 and list(filter(None, row)) == numbered:
+        return True
+    if headings:
+        return None if has_sentence and headings == 1 else True
+    if len(rows) == 1:
+        return False
+    columns = [(cell, _column(i, rows, row)) for i, cell in enumerate(row) if cell]
+    columns = [(cell, below) for cell, below in columns if below]
+    is_brief = all(len(cell) < 40 and len(cell.split()) <= 3 for cell in row) and not has_sentence
+    lengths = [(2 * len(cell) + 5, list(map(len, below))) for cell, below in columns if is_brief]
+    tops_texts = any(median(sizes) > least for least, sizes in lengths)
+    tops_classes = any(c not in below and 2 * len(set(below)) <= len(below) for c, below in columns)
+    is_unlike = (
+        any(_tops_numbers(cell, below) for cell, below in columns)
+        or any(min(sizes) > least and len(sizes) > 1 for least, sizes in lengths)
+        or (tops_texts and tops_classes)
+    )
+    if has_sentence or _is_like_the_rest(0, rows) or any(map(_LABEL_VALUE.fullmatch, row)):
+        return None if is_unlike or tops_texts else False
+    return True if is_unlike else None if is_brief or tops_classes else False
+
+
+def _tops_numbers(cell: str, below: Cells) -> bool:
+    """Whether a name stands over nothing but numbers, dates or ids."""
+    below = [other for other in below if not is_missing(other)]
+    if is_missing(cell) or is_number(cell) or not below:
+        return False
+    are_codes = all(re.search(r"\d", other) and len(other.split()) <= 2 for other in below)
+    return all(map(is_number, below)) or (are_codes and not re.search(r"\d", cell))
+
+
+def _of_one_width(lines: Lines, body: list[Cells], table: Table) -> Lines:
+    width, usual = len(table.header), median_high(map(len, body))
+    # Where the last column is mostly empty, a row that has slipped to the right still ends so.
+    ends_empty = usual == width and sum(not row[-1] for row in body) > len(body) / 2
+    short, fewest = [], min(width, usual)
+    for line, row in lines:
+        if len(row) > width and any(map(as_text, row[width - ends_empty :])):
+            raise ReadError(
+                f"Line {line} has {len(row)} cells, not {width}: {row!r:.150}. Put double quotes "
+                "around a text that holds the separator, or name the file's own with separator= "
+                "or quote=."
+            )
+        if len(row) < fewest and any(row):
+            short.append(line)
+        yield line, row[:width] if len(row) > width else row
+    if short:
+        table.doubts.append(
+            f"{len(short):,} row(s) have too few cells, first on line {short[0]}. If a text "
+            "holds a line break, it needs double quotes around it."
+        )
+
+
+def _marked(lines: Lines, header: Cells, body: list[Cells], table: Table) -> Iterator[Row]:
+    """Every row but the blank lines at the end. Those that are no records are `Filler`s."""
+    first_heading = next(filter(None, header), None)
+    held: list[Filler] = []  # until it is known whether a record follows
+    for _, row in lines:
+        while len(table.header) < len(row):
+            table.header.append(f"column {len(table.header) + 1}")
+        name = next(filter(None, map(as_text, row)), "")
+        if not name:
+            held.append(Filler("empty row", row))
             continue
-        skipped["empty row"] += empty
-        if position < start:
-            skipped["above the header"] += 1
-        elif row == header:
-            skipped["repeated header"] += position > start
+        if held:
+            yield from (dict(each) if each.reason == "total row" else each for each in held)
+            held = []
+        if not header:
+            yield {i: _without_prefix(value) for i, value in enumerate(row)}
+        elif name == first_heading and list(map(as_text, row)) == header:
+            yield Filler("repeated header", row)
+        elif _TOTAL.fullmatch(name) and _is_total(list(map(as_text, row)), name, body):
+            held.append(Filler("total row", row))
         else:
-            yield from last
-            last = [(line, row)]
-        position, empty = position + 1, 0
-    if header and _is_total(last[0][1], body):
-        skipped["total row"] += 1
-    else:
-        yield from last
+            yield dict(enumerate(row))
+    while held and not held[-1]:
+        held.pop()
+    yield from held
 
 
-def _rows_after(rows: Numbered, titles: int) -> Numbered:
-    """Leave out only the first `titles` filled rows, and blank lines at the end."""
-    blank: list[tuple[int, Cells]] = []
-    for line, row in rows:
-        if titles:
-            titles -= any(row)
-        elif row:
-            yield from [*blank, (line, row)]
-            blank = []
-        else:
-            blank.append((line, row))
+def _without_prefix(value: Any) -> Any:
+    return value.removeprefix(_FASTTEXT) if type(value) is str else value
 
 
-def _is_total(row: Cells, body: list[Cells]) -> bool:
-    name, *sums = filter(None, row)
-    is_sum = len(row) > 1 and is_called(name, _TOTAL) and all(map(is_number, sums))
-    above = [other for other in body if other is not row]
-    return is_sum and not _recurs([cell if cell == name else "" for cell in row], above)
-
-
-def _find_header(rows: list[Cells], wanted: list[str]) -> tuple[int, bool]:
-    """Where the table starts, and whether that row names its columns."""
-    filled = [sum(map(bool, row)) for row in rows]
-    usual = median_high(filled[len(filled) // 2 :])
-    # A title fills a cell or two; a header may lack the name of an index column.
-    least = min(usual, max(2, usual - 1))
-    full = [i for i, count in enumerate(filled[:_MOST_TITLE_ROWS]) if count >= least][:5] or [0]
-
-    def evidence(i: int) -> tuple[int, int]:
-        known = count_headings(rows[i], wanted)
-        doubtful = count_headings(rows[i]) < 2 and _recurs(rows[i], rows[i + 1 :])
-        return (0, 0) if doubtful or not known else (known, filled[i])
-
-    best = max(full, key=evidence)
-    if evidence(best)[0] and not (best and _is_data(rows[best], rows[best + 1 :])):
-        return best, True
-    first, below = rows[full[0]], rows[full[0] + 1 :]
-    if usual == 1 and filled[full[0]] == 1:
-        name, shortest = "".join(first), min((len("".join(row)) for row in below), default=0)
-        is_name = words_of(name).count(" ") < 2 and name[-1].isalpha()
-        return 0, is_name and shortest > 2 * len(name)
-    # With no header, a short first row is a record with a gap, not a title.
-    if _is_data(first, below):
-        return 0, False
-    return full[0] + _is_second_header(below), True
-
-
-def _is_second_header(rows: list[Cells]) -> bool:
-    """Whether the first row is brief, and unlike the records below, as under a row of groups."""
-    brief = all(cell and len(cell.split()) <= 2 for cell in rows[0])
-    wordy = [row for row in rows[1:6] if len(" ".join(row).split()) > 2 * len(row)]
-    records = sum(_is_data(row, rows[1:30]) for row in wordy)
-    return brief and not _is_data(rows[0], rows[1:]) and records >= 3
-
-
-def _recurs(row: Cells, below: list[Cells]) -> bool:
-    """Whether a cell comes again in its column, as a label does and a heading does not."""
-    pairs = (pair for later in below if later != row for pair in zip(row, later, strict=False))
-    return any(cell and cell == other for cell, other in pairs)
-
-
-def _is_data(row: Cells, below: list[Cells]) -> bool:
-    if [cell for cell in row if cell] == [str(i) for i in range(sum(map(bool, row)))]:
-        return False  # pandas numbers unnamed columns
-    sentence = any(len(cell) > 200 or (" " in cell and cell[-1] in ".!") for cell in row)
-    label = any(is_number(cell) or re.fullmatch(_LABEL_VALUES, cell.lower()) for cell in row)
-    return sentence or label or not below or _recurs(row, below)
+def _is_total(row: Cells, name: str, body: list[Cells]) -> bool:
+    sums = list(filter(None, row))[1:]
+    is_label = name in _column(row.index(name), body, row)
+    return len(row) > 1 and all(map(is_number, sums)) and not is_label

@@ -19,6 +19,12 @@ class EmptyError(ReadError):
     """A file has no rows, which is no fault in one part of many."""
 
 
+def question(problem: str, first_rows: list[str], cure: str) -> ReadError:
+    """For a file that could be read in several ways."""
+    shown = "".join(f"\n    {row!r:.100}" for row in first_rows[:4])
+    return ReadError(f"{problem}. It starts:{shown}\n{cure}")
+
+
 def check_record(size: int) -> None:
     if size > RECORD_BYTES:
         raise ReadError(

@@ -7,15 +7,18 @@ from functools import partial
 from pathlib import Path
 
 from paravec.data.readers import archives
+from paravec.data.readers.choices import Choices
 from paravec.data.readers.columns import Columns
-from paravec.data.readers.formats import cleaned, read_table
+from paravec.data.readers.formats import read_table
 from paravec.data.readers.limits import EmptyError, ReadError
+from paravec.data.readers.tables import as_text
 from paravec.data.readers.text_files import File
 from paravec.storage.errors import existing
 from paravec.storage.files import PathLike
 from paravec.storage.inputs import note_file
 
-SAMPLE_ROWS = 1000  # these decide the quoting and the column
+SMALL_FILE = 1 << 22  # bytes; such a file is judged by all its rows
+SAMPLE_ROWS = 1000  # and a larger one by these
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,13 @@ class TextStream:
 
 
 def stream_texts(
-    path: PathLike, column: str | int | None = None, encoding: str | None = None
+    path: PathLike,
+    column: str | int | None = None,
+    encoding: str | None = None,
+    *,
+    header: bool | int | str | None = None,
+    separator: str | None = None,
+    quote: str | None = None,
 ) -> TextStream:
     """The texts of a single file, as `read_texts` finds them, or another of its columns.
 
@@ -44,27 +53,38 @@ def stream_texts(
     """
     found = existing(path).resolve()
     note_file(path)
-    texts = partial(_column, found, "" if column is None else str(column), encoding)
+    texts = partial(
+        _column, found, encoding, Choices.given(column, False, header, separator, quote)
+    )
     next(texts(), None)  # a wrong file or column fails here, and not later
     return TextStream(texts)
 
 
-def _column(path: Path, name: str, encoding: str | None) -> Iterator[str]:
-    wanted = [name] if name and not name.isdecimal() else []
-    file = File(path.name, partial(archives.opened, path), encoding, wanted, sample=SAMPLE_ROWS)
+def streamed_file(path: Path, encoding: str | None) -> File:
+    if not path.is_file() or archives.is_archive(path):
+        raise ReadError("It is not one ordinary file. For a folder or archive, use read_texts.")
+    file = File(path.name, partial(archives.opened, path), encoding)
+    start = file.read(SMALL_FILE)
+    is_one_value = archives.suffix(path.name) == ".json" and b"\n" not in start
+    file.sample = None if is_one_value or len(start) < SMALL_FILE else SAMPLE_ROWS
+    return file
+
+
+def _column(path: Path, encoding: str | None, choices: Choices) -> Iterator[str]:
     with archives.blaming(f"Cannot read {path.name}. "):
-        if not path.is_file() or archives.is_archive(path):
-            raise ReadError("It is not one ordinary file. For a folder or archive, use read_texts.")
+        file = streamed_file(path, encoding)
         try:
-            table = read_table(file)
+            table = read_table(file, choices)
             columns = Columns(table, file.sample)
+            position = columns.named(choices.text, "text") if choices.text else columns.text()
         except EmptyError as error:
             warnings.warn(f"{path.name}: {error}", stacklevel=2)
             return
-        position = columns.named(name, "text") if name else columns.text()
+        except ReadError as error:
+            raise ReadError(str(error).replace("text=NAME", "column=NAME")) from error
         missing = 0
-        for row in table.rows:
-            text = cleaned(row.get(position, ""))
+        for row in table.records():
+            text = as_text(row.get(position))
             missing += not text
             yield text
     del table.skipped["empty row"]
@@ -72,5 +92,5 @@ def _column(path: Path, name: str, encoding: str | None) -> Iterator[str]:
     if missing:
         heading = table.header[position]
         doubts.append(f"{missing:,} record(s) have no {heading!r}, and gave an empty text.")
-    if doubts := doubts + table.doubts + file.doubts:
+    if doubts := doubts + table.doubts + file.guesses:
         warnings.warn(f"{path.name}: {' '.join(doubts)}", stacklevel=2)

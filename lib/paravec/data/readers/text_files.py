@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import filterfalse, islice
 from typing import IO
 
 import chardet
@@ -13,7 +14,7 @@ import chardet
 from paravec.data.readers import limits
 from paravec.data.readers.limits import ReadError
 
-_BEGINNING = 1 << 20  # how much of a file shows its format
+_BLOCK = 1 << 20
 
 
 class NotTextError(ReadError):
@@ -22,16 +23,13 @@ class NotTextError(ReadError):
 
 @dataclass
 class File:
-    """A file that can be read from its start many times, and what the user said about it."""
+    """A file that can be read from its start many times."""
 
     name: str
     open: Callable[[], AbstractContextManager[IO[bytes]]]
     encoding: str | None = None
-    wanted: list[str] = field(default_factory=list)  # the headings that the user named
-    wants_labels: bool = False
-    sample: int | None = None  # a stream is judged by this many rows, and any other file by all
-    doubts: list[str] = field(default_factory=list)
-    every_row: bool = False  # whether empty rows, totals and repeated headers count as rows
+    sample: int | None = None  # a large stream is judged by this many rows, other files by all
+    guesses: list[str] = field(default_factory=list)
 
     def read(self, size: int = -1) -> bytes:
         with self.open() as stream:
@@ -42,47 +40,60 @@ class File:
         """The encoding that was given, or else chardet's."""
         if self.encoding:
             return self.encoding
-        size = _BEGINNING if self.sample else limits.FILE_BYTES
+        content = self.read(_BLOCK + 1 if self.sample else -1)
+        size = _BLOCK if self.sample else limits.FILE_BYTES
         era = chardet.EncodingEra.MODERN_WEB
-        found = chardet.detect(
-            self.read(size + 1), encoding_era=era, max_bytes=size, compat_names=False
-        )["encoding"]
-        if found is None:
+        found = chardet.detect(content, encoding_era=era, max_bytes=size, compat_names=False)
+        charset = found["encoding"]
+        if charset is None:
             raise NotTextError("It is not text. Save it as CSV or xlsx, or give its encoding=.")
-        if not found.startswith(("ascii", "utf")):
-            self.doubts.append(
-                f"Not all is UTF-8, and {found} is a guess. If letters look wrong, give encoding=."
-            )
-        return "utf-8" if found == "ascii" else found  # a stream may have accents further on
+        if charset.startswith("utf"):
+            return charset
+        if charset == "ascii" or _is_partly_utf8(content):
+            return "utf-8"  # so `lines` names the first line that is anything else
+        self.guesses.append(
+            f"Not all is UTF-8, and {charset} is a guess. If letters look wrong, give encoding=."
+        )
+        return charset
 
     def lines(self) -> Iterator[str]:
         """The lines, with `\\n` for every kind of line ending."""
+        number, longest = 0, limits.RECORD_BYTES + 1 if self.sample else -1
         try:
-            # A lone CR ends lines only if it ends the first. Otherwise it is a stray inside a
-            # text, which CSV writers do not always quote.
-            start = self.read(_BEGINNING).decode(self.charset, "ignore")
-            newline = None if re.match(r"[^\n\r]*\r(?!\r?\n)", start) else "\n"
-            with self.open() as stream, io.TextIOWrapper(stream, self.charset, None, newline) as f:
-                while line := f.readline(limits.RECORD_BYTES + 1 if self.sample else -1):
-                    limits.check_record(len(line) if self.sample else 0)
+            with self.open() as raw, io.TextIOWrapper(raw, self.charset, None, self._newline) as f:
+                while line := f.readline(longest):
+                    number += 1
+                    if len(line) == longest:
+                        limits.check_record(longest)
                     if "\r" in line:
-                        line = re.sub(r"\r\r?\n", "\n", line).replace("\r", " ")
+                        line = line.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", " ")
                     yield line.replace("\ufeff", "").rstrip("\0\x1a")  # marks of start and end
         except UnicodeDecodeError as error:
+            before = error.object[: error.start].decode(self.charset, "ignore")
+            number += 1 + before.count(self._newline or "\r")
             near = error.object[max(error.start - 30, 0) : error.end + 30]
             raise ReadError(
-                f"It is not {self.charset} near {near!r}. Name its encoding with encoding=, or "
-                "save it as UTF-8."
+                f"Line {number} is not {self.charset} near {near!r}. Correct that line or, if the "
+                "whole file has another encoding, name it with encoding=."
             ) from error
         except (LookupError, UnicodeError) as error:
             raise ReadError(f"{error}. Try encoding='utf-8', 'utf-16-le' or 'cp1252'.") from error
 
     @cached_property
-    def beginning(self) -> str:
-        """The first lines."""
-        text = io.StringIO()
-        for line in self.lines():
-            text.write(line[:_BEGINNING])
-            if text.tell() >= _BEGINNING:
-                break
-        return text.getvalue()
+    def first_lines(self) -> list[str]:
+        """The first lines that hold anything, cut short."""
+        filled = filter(str.strip, self.lines())
+        return [line[:100_000].rstrip("\n") for line in islice(filled, 200)]
+
+    @cached_property
+    def _newline(self) -> str | None:
+        """A lone CR ends lines only if it ends the first. Otherwise it is a stray inside a text."""
+        start = self.read(_BLOCK).decode(self.charset, "ignore")
+        return None if re.match(r"[^\n\r]*\r(?!\r?\n)", start) else "\n"
+
+
+def _is_partly_utf8(content: bytes) -> bool:
+    """Whether more lines are valid UTF-8 than any other encoding makes so by chance."""
+    lines = list(filterfalse(bytes.isascii, content.splitlines()))
+    valid = sum("\ufffd" not in line.decode("utf-8", "replace") for line in lines)
+    return valid > 0 and valid >= len(lines) / 10

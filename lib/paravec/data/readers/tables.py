@@ -1,0 +1,79 @@
+"""What the steps hand on: a grid of cells, then a table with a header."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Any
+
+from paravec.data.readers import limits
+
+SPLIT = "(split)"  # heads the column that names the part of a file which a row came from
+
+Row = dict[int, Any]  # values by position, as the file has them; an empty one may be absent
+Lines = Iterator[tuple[int, list[Any]]]  # each row's line number, and its values
+
+
+class Number(str):
+    """A number from a file with types, in the digits that it was written in."""
+
+
+class Filler(Row):
+    """A row that is no record, such as an empty one."""
+
+    def __init__(self, reason: str, values: list[Any]) -> None:
+        super().__init__(enumerate(values))
+        self.reason = reason
+
+
+@dataclass
+class Grid:
+    """Rows whose header, if they have one, is still among them."""
+
+    lines: Lines
+    is_separated: bool = False  # then a cell too many means that a text has been cut in two
+    doubts: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Table:
+    """Every row under the header, parsed when it is asked for. The other fields grow meanwhile."""
+
+    header: list[str]
+    rows: Iterator[Row] = iter(())
+    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # notes that something may be missing
+    skipped: Counter[str] = field(default_factory=Counter)
+
+    def first_records(self, count: int | None) -> list[Row]:
+        """Those among the first `count` rows, or all for None, without using them up."""
+        first, cells = [], 0
+        for row in islice(self.rows, count):
+            first.append(row)
+            cells += len(row)
+            limits.check_cells(cells)
+        self.rows = chain(first, self.rows)
+        return [row for row in first if type(row) is not Filler]
+
+    def records(self) -> Iterator[Row]:
+        for row in self.rows:
+            if type(row) is Filler:
+                self.skipped[row.reason] += 1
+            else:
+                yield row
+
+
+def as_text(value: Any) -> str:
+    """The words in a value. Half an emoji, as a cut tweet leaves, could be written to no file."""
+    if isinstance(value, str):
+        if not value.isascii():
+            value = re.sub("[\ud800-\udfff]", "\ufffd", value).replace("\xa0", " ")
+        if "\r" in value:
+            value = re.sub("\r\n?", "\n", value)
+        return value.replace("\0", "").strip()
+    if isinstance(value, bytes):
+        return as_text(value.decode("utf-8", "replace"))
+    if isinstance(value, list):
+        return " ".join(map(as_text, value)).strip()
+    return "" if value is None or isinstance(value, dict) or value != value else str(value)
