@@ -1,18 +1,31 @@
 import pickle
 import unicodedata
+from contextlib import nullcontext
 from unittest import mock
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from paravec import SPPMI
+from paravec import SPPMI, TextClassifier, load
 from paravec.data import Corpus, tokenize, tokenize_reviews, tokenize_wikipedia, word_ids
 from paravec.data.tokenizers import _UNSPACED_TOKEN, named_tokenizer, spaced_out
+from paravec.models.sif import SIF
+from paravec.storage.arrays import read_arrays, write_arrays
 
+EARLIER = named_tokenizer("default")
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 tricky = st.sampled_from(
-    [*" \n\xa0'’./,:_<>-=\"1aIİΣ中カーก👍", "<br />", "<BR>", "\u0301", "\u0307", "\u200d", "\xad"]
+    [
+        *" \n\xa0'’./,:_<>-=\"1aIİΣ中カーก👍·ל",
+        "<br />",
+        "<BR>",
+        "\u0301",
+        "\u0307",
+        "\u200d",
+        "\xad",
+    ]
 )
 texts = st.lists(tricky | st.characters(), max_size=20).map("".join)
 
@@ -35,6 +48,10 @@ texts = st.lists(tricky | st.characters(), max_size=20).map("".join)
         ("좋은 영화", "좋은 영화"),
         ("nice👍🏽👍", "nice 👍🏽 👍"),
         ("Silben\xadtrennung", "silbentrennung"),
+        ("Pel·lícula, a · b 1·2", "pel·lícula a b 1 2"),
+        ('צה״ל צה"ל ג׳ירפה "שלום"', 'צה״ל צה"ל ג׳ירפה שלום'),
+        ("Ինչպե՞ս ես", "ինչպե՞ս ես"),
+        ("٣٫٥", "٣٫٥"),
         ("... !", ""),
     ],
 )
@@ -65,7 +82,7 @@ def test_tokens_are_never_empty_and_hold_no_space(text):
     assert all(token.split() == [token] for token in tokenize(text))
 
 
-@pytest.mark.parametrize("tokenizer", [tokenize, tokenize_reviews, tokenize_wikipedia])
+@pytest.mark.parametrize("tokenizer", [tokenize, EARLIER, tokenize_reviews, tokenize_wikipedia])
 @seeded
 @given(texts)
 def test_the_encoders_shortcut_gives_the_tokenizers_own_tokens(tokenizer, text):
@@ -112,3 +129,45 @@ def test_a_corpus_stored_with_the_released_review_rule_still_trains():
     corpus = Corpus.from_texts(texts, min_count=1, tokenizer=named_tokenizer("reviews"))
     model = SPPMI(vector_size=2, shift=1, tokenizer=tokenize_reviews)
     assert model.fit_transform(corpus).shape == (3, 2)
+
+
+def test_the_papers_rules_still_cut_where_they_did():
+    assert tokenize_wikipedia("pel·lícula") == EARLIER("pel·lícula") == ["pel", "lícula"]
+    assert tokenize_reviews("pel·lícula") == ["pel·lícula"]
+
+
+CATALAN = ["una pel·lícula bona", "un col·legi dolent", "una pel·lícula dolenta", "un bon col·legi"]
+FITTED = {
+    "model": lambda texts: SPPMI(vector_size=2, shift=1, min_count=1).fit(texts),
+    "classifier": lambda texts: TextClassifier(features="tfidf").fit(texts * 3, list("ab" * 6)),
+    "corpus": lambda texts: Corpus.from_texts(texts, min_count=1),
+    "sif": lambda texts: SIF(FITTED["model"](texts).word_vectors_).fit(texts),
+}
+
+
+def answers(stored, texts):
+    if isinstance(stored, Corpus):
+        stored = SPPMI(vector_size=2, shift=1, min_count=1).fit(stored)
+    return stored.predict_proba(texts) if hasattr(stored, "classes_") else stored.transform(texts)
+
+
+@pytest.mark.parametrize("is_earlier", [False, True])
+@pytest.mark.parametrize("kind", FITTED)
+def test_what_is_stored_keeps_the_default_that_it_was_trained_with(kind, is_earlier, tmp_path):
+    seen = [text.replace("·", " ") for text in CATALAN] if is_earlier else CATALAN
+    fitted, path = FITTED[kind](seen), tmp_path / "stored"
+    with (
+        mock.patch.object(type(fitted), "__getstate__", lambda self: vars(self))
+        if is_earlier
+        else nullcontext()
+    ):
+        copies = [pickle.loads(pickle.dumps(fitted))]
+    if kind != "sif":
+        fitted.save(path)
+        form = "corpus" if kind == "corpus" else "model"
+        if is_earlier:  # such a file names no tokeniser
+            version, header, arrays = read_arrays(path, form, 99, mmap=False)
+            write_arrays(path, form, version, header | {"tokenizer": None}, arrays)
+        copies.append(Corpus.load(path) if kind == "corpus" else load(path))
+    for copy in copies:
+        np.testing.assert_array_equal(answers(copy, CATALAN), answers(fitted, seen))

@@ -18,7 +18,7 @@ from paravec.data.readers.formats import read_table
 from paravec.data.readers.headings import TEXT, is_called, words_of
 from paravec.data.readers.streams import streamed_file
 from paravec.data.readers.tables import Filler, Row, as_text
-from paravec.data.tokenizers import tokenize
+from paravec.data.tokenizers import tokenize_words
 from paravec.saved_models import load
 from paravec.storage.errors import existing
 from paravec.storage.files import atomic_path
@@ -96,7 +96,8 @@ def _find(columns: Columns, trained_on: str) -> int:
             return usual[0]
         if all(map(UNNAMED.fullmatch, columns.header)):
             cells = columns.cells[position := columns.text()][:100]
-            if sum(len(tokenize(cell)) for cell in cells) > 2 * len(cells):  # or they may be ids
+            words = sum(len(tokenize_words(cell)) for cell in cells)
+            if words > 2 * len(cells):  # or they may be ids
                 return position
     return columns.named(trained_on, "text")
 

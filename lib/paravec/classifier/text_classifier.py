@@ -25,7 +25,7 @@ from paravec.classifier.weighting import rarity, weighted
 from paravec.data.arguments import one_of, whole
 from paravec.data.corpus import LONGEST_NGRAM, _encode, texts_and_tokenizer
 from paravec.data.counting import count_matrix
-from paravec.data.tokenizers import Tokenizer
+from paravec.data.tokenizers import KeepsItsTokenizer, Tokenizer
 from paravec.data.word_ids import Encoded, _documents
 from paravec.models.base import TextVectorizer
 from paravec.models.cluster_driven import ClusterDriven
@@ -38,7 +38,7 @@ MOST_WEIGHTS = 20_000_000  # n-grams × classes
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class TextClassifier(ClassifierMixin, BaseEstimator):
+class TextClassifier(KeepsItsTokenizer, ClassifierMixin, BaseEstimator):
     """Fits a linear model to each kind of feature, and weighs them on held-out texts.
 
     features: any of "tfidf" (words and pairs, weighted by rarity), "nb" (n-grams, weighted by

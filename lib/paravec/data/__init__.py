@@ -7,13 +7,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from paravec.data.corpus import Corpus, encode_texts
-from paravec.data.tokenizers import tokenize, tokenize_reviews_in_any_script, tokenize_wikipedia
+from paravec.data.tokenizers import (
+    tokenize_reviews_in_any_script,
+    tokenize_wikipedia,
+    tokenize_words,
+)
 
 if TYPE_CHECKING:
     from paravec.data.datasets.loading import Dataset, load_analogies, load_dataset, load_word_pairs
     from paravec.data.readers.reading import read_texts
     from paravec.data.readers.streams import stream_texts
 
+tokenize = tokenize_words
 tokenize_reviews = tokenize_reviews_in_any_script
 
 __all__ = [

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from paravec.data.tokenizers import Tokenizer, tokenize_reviews, without_break_tags
+from paravec.data.tokenizers import Tokenizer, tokenize_reviews, tokenize_words, without_break_tags
 from paravec.machine.compiling import kernel
 
 _SPACE = ord(" ")
@@ -83,6 +83,8 @@ def _spelling(tokenizer: Tokenizer) -> np.ndarray:
     """
     is_kept = tokenizer is tokenize_reviews  # punctuation, that is
     marks = b'",()!?;' if is_kept else b'!"#$%&()*+-;<=>?@[\\]{|}~'
+    if tokenizer is tokenize_words:  # Hebrew has quotes inside words
+        marks = marks.replace(b'"', b"")
     table = np.array([list(bytes(range(256)).lower())] * 2, np.uint16)
     for row, apart in zip(table, [list(marks), list(marks + b".,:")], strict=True):
         row[apart] = (row[apart] if is_kept else _SPACE) | _APART

@@ -13,7 +13,7 @@ import numpy as np
 from paravec.data import tokenizers
 from paravec.data.arguments import whole
 from paravec.data.counting import count_ids, count_matrix, renumber, with_ngrams
-from paravec.data.tokenizers import Tokenizer, named_tokenizer, tokenizer_name
+from paravec.data.tokenizers import KeepsItsTokenizer, Tokenizer, fitted_name, fitted_tokenizer
 from paravec.data.word_ids import Encoded, _documents, encode_all
 from paravec.storage.arrays import pack_strings, read_arrays, unpack_strings, write_arrays
 from paravec.storage.files import PathLike, writable_target
@@ -27,7 +27,7 @@ LONGEST_NGRAM = 10
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Corpus:
+class Corpus(KeepsItsTokenizer):
     """Documents as word ids: document `i` is `tokens[offsets[i]:offsets[i + 1]]`.
 
     `words` is sorted by falling count, then by code point. An n-gram is a word like any other
@@ -155,7 +155,7 @@ class Corpus:
         header = {
             "min_count": self.min_count,
             "ngrams": self.ngrams,
-            "tokenizer": tokenizer_name(self.tokenizer),
+            "tokenizer": fitted_name(self.tokenizer),
             "fingerprint": self.fingerprint,
         }
         arrays = {"tokens": self.tokens, "offsets": self.offsets, "counts": self.counts}
@@ -178,7 +178,7 @@ class Corpus:
             arrays["counts"],
             header["min_count"],
             header["ngrams"],
-            named_tokenizer(header["tokenizer"]),
+            fitted_tokenizer(header["tokenizer"]),
         )
         vars(corpus)["fingerprint"] = header["fingerprint"]
         return corpus

@@ -1,6 +1,6 @@
 """Text to tokens: the default rule, and the rules of Zhao et al.'s two experiments.
 
-Once line-break tags are gone, no rule in `BUILT_IN` looks across white space. The encoder relies
+Once line-break tags are gone, no rule in `PIECEWISE` looks across white space. The encoder relies
 on that to tokenise each distinct piece between spaces only once.
 """
 
@@ -9,6 +9,7 @@ import string
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Any, cast
 
 import regex
 
@@ -24,17 +25,31 @@ _INVISIBLE = re.compile("[\u00ad\u200e\u200f\u2060\ufeff]")
 _UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Line_Break=SA}]&&[\p{L}\p{Nl}]]"
 _KATAKANA = r"[\p{Katakana}\u30fc\uff70\uff9e\uff9f]"
 _LETTER = rf"[a-z[[\p{{L}}\p{{N}}]--{_UNSPACED}--{_KATAKANA}]]"
-_TOKEN = regex.compile(
-    rf"""
-    {_LETTER} (?: [a-z]++ | {_LETTER} | \p{{M}}
-                | ['_\u200c\u200d] (?={_LETTER})    # don't, and joiners in Persian and Indic words
-                | (?<=\d) [.,/:] (?=\d) )*+         # 10/10, 3.5, 1,000
-    | {_KATAKANA}+
-    | {_UNSPACED} \p{{M}}*
-    | (?=[\p{{Extended_Pictographic}}\p{{Regional_Indicator}}]) \X
-    """,
-    regex.VERBOSE | regex.VERSION1,
-)
+# By Unicode's word rules, these marks of particular scripts lie inside a word or a number.
+_INNER_MARKS = rf"""
+    | (?<=[\p{{L}}\p{{M}}]) [\u00b7\u055f\u05f4\u2027] (?=(?!\d){_LETTER})     # pel·lícula
+    | (?<=[\p{{Hebrew}}\p{{M}}]) " (?=\p{{WB=Hebrew_Letter}})
+    | [\p{{WB=ALetter}}&&\p{{P}}]                                           # Armenian, Hebrew
+    | (?<=\d) [\u066b\u066c] (?=\d)                                       # Arabic numbers
+"""
+
+
+def _token_pattern(inner_marks: str) -> regex.Pattern[str]:
+    return regex.compile(
+        rf"""
+        {_LETTER} (?: [a-z]++ | {_LETTER} | \p{{M}}
+                    | ['_\u200c\u200d] (?={_LETTER})    # don't, and Persian and Indic joiners
+                    | (?<=\d) [.,/:] (?=\d)             # 10/10, 3.5, 1,000
+                    {inner_marks} )*+
+        | {_KATAKANA}+
+        | {_UNSPACED} \p{{M}}*
+        | (?=[\p{{Extended_Pictographic}}\p{{Regional_Indicator}}]) \X
+        """,
+        regex.VERBOSE | regex.VERSION1,
+    )
+
+
+_TOKEN, _WHOLE_WORD = _token_pattern(""), _token_pattern(_INNER_MARKS)
 _UNSPACED_TOKEN = regex.compile(rf"{_KATAKANA}+|{_UNSPACED}\p{{M}}*", regex.VERSION1)
 _WIDE_PUNCTUATION = regex.compile(r"[\p{P}&&[\u3000-\u30ff\uff00-\uff65]]", regex.VERSION1)
 # In UTF-8, every character of those scripts starts with a byte that is none of these.
@@ -46,10 +61,21 @@ def without_break_tags(text: str) -> str:
     return _BREAK_TAG.sub(" ", text) if "<" in text else text
 
 
-def tokenize(text: str) -> list[str]:
+def tokenize_words(text: str) -> list[str]:
     """Lower-case words, numbers and emoji in any script; punctuation is dropped.
 
     Scripts written without spaces give one token a character, so use `ngrams=2` with them.
+    """
+    if text.isascii():
+        return tokenize(text)
+    return _WHOLE_WORD.findall(folded(without_break_tags(text)))
+
+
+def tokenize(text: str) -> list[str]:
+    """The earlier default, which cuts a word at a mark such as the dot of `pel·lícula`.
+
+    Stored models know it by this name, so it cannot change: import `tokenize` from `paravec.data`,
+    which gives the function above.
     """
     text = without_break_tags(text)
     if text.isascii():
@@ -90,16 +116,36 @@ def spaced_out(text: str) -> str:
 
 
 def tokenize_wikipedia(text: str) -> list[str]:
-    """The default rule with every number replaced by `0` (Zhao et al., section 4.1)."""
+    """The rule of `tokenize`, with every number replaced by `0` (Zhao et al., section 4.1)."""
     return [token if token.isalpha() else _NUMBER.sub("0", token) for token in tokenize(text)]
 
 
 BUILT_IN: dict[str, Tokenizer] = {
-    "default": tokenize,
+    "default": tokenize_words,
     "reviews": tokenize_reviews,
     "wikipedia": tokenize_wikipedia,
 }
-_NAMED = BUILT_IN | {"reviews/any-script": tokenize_reviews_in_any_script}
+PIECEWISE = (*BUILT_IN.values(), tokenize)
+_NAMED = BUILT_IN | {
+    "default": tokenize,
+    "default/words": tokenize_words,
+    "reviews/any-script": tokenize_reviews_in_any_script,
+}
+_UNSET = "default/unset"  # `tokenize_words`, because none was given
+
+
+class KeepsItsTokenizer:
+    """In a pickle from before `tokenize_words`, no tokeniser means `tokenize`."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return cast(dict[str, Any], super().__getstate__()) | {"_default_rule": "words"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        is_earlier = state.pop("_default_rule", None) is None
+        given = (state.get(name) for name in ("tokenizer", "tokenizer_", "_dataset_tokenizer"))
+        if is_earlier and not any(given):
+            state["tokenizer_" if "tokenizer_" in state else "tokenizer"] = tokenize
+        getattr(super(), "__setstate__", vars(self).update)(state)
 
 
 @dataclass(frozen=True)
@@ -130,6 +176,16 @@ def tokenizer_name(tokenizer: Tokenizer | None) -> str | None:
 def named_tokenizer(name: str | None) -> Tokenizer | None:
     """The inverse of `tokenizer_name`."""
     return None if name is None else _NAMED.get(name, UnsavedTokenizer(name))
+
+
+def fitted_name(tokenizer: Tokenizer | None) -> str:
+    """What a file records about the tokeniser that made its words."""
+    return tokenizer_name(tokenizer) or _UNSET
+
+
+def fitted_tokenizer(name: str | None) -> Tokenizer | None:
+    """The inverse of `fitted_name`. A file that names none is from before `tokenize_words`."""
+    return None if name == _UNSET else named_tokenizer(name or "default")
 
 
 def same_rule(first: Tokenizer | None, second: Tokenizer | None) -> bool:

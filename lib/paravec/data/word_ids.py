@@ -11,7 +11,7 @@ from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from paravec.data.tokenizers import BUILT_IN, Tokenizer, tokenize
+from paravec.data.tokenizers import PIECEWISE, Tokenizer, tokenize_words
 
 if TYPE_CHECKING:
     from paravec.data.byte_splitting import Pieces
@@ -53,7 +53,7 @@ class _Encoder:
         self.offsets.append(self.offsets[-1] + len(tokens))
 
     def add_texts(self, texts: list[str]) -> None:
-        if self.tokenizer in BUILT_IN.values() and sum(map(len, texts)) >= _FEW_CHARACTERS:
+        if self.tokenizer in PIECEWISE and sum(map(len, texts)) >= _FEW_CHARACTERS:
             ids, ends = self._pieces.encode(texts)
             self.file.write(ids.data)
             self.offsets.extend((self.offsets[-1] + ends).tolist())
@@ -73,7 +73,7 @@ def encode_all(texts: Any, tokenizer: Tokenizer | None, file: IO[bytes] | None =
 
     Given an empty `file`, the tokens are written to it and mapped, not kept in memory.
     """
-    tokenizer = tokenize if tokenizer is None else tokenizer
+    tokenizer = tokenize_words if tokenizer is None else tokenizer
     if not callable(tokenizer):
         raise TypeError(f"tokenizer must be a function from a text to tokens, not {tokenizer!r}.")
     memory = io.BytesIO()

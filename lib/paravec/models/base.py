@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from paravec.data import Corpus, encode_texts
-from paravec.data.tokenizers import Tokenizer
+from paravec.data.tokenizers import KeepsItsTokenizer, Tokenizer
 from paravec.storage.files import PathLike
 from paravec.storage.model_files import save_model, word_arrays
 
@@ -21,7 +21,7 @@ _DEFINING = (
 )  # fmt: skip
 
 
-class TextVectorizer(TransformerMixin, BaseEstimator):
+class TextVectorizer(KeepsItsTokenizer, TransformerMixin, BaseEstimator):
     """Turns strings, token lists, a Dataset or a Corpus into one vector for each text.
 
     Any iterable will do for `X`, and it is read once. After `fit`, `vocabulary_` maps each word to

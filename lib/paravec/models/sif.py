@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from paravec.data.corpus import encode_texts, texts_and_tokenizer
 from paravec.data.counting import count_matrix
-from paravec.data.tokenizers import Tokenizer
+from paravec.data.tokenizers import KeepsItsTokenizer, Tokenizer
 
 from . import checks
 from .recentring import principal_axes
@@ -22,7 +22,7 @@ from .word_vectors import WordVectors
 
 
 @dataclass(eq=False, repr=False)
-class SIF(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+class SIF(KeepsItsTokenizer, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Text vectors from word vectors, by smooth inverse frequency (Arora, Liang and Ma, 2017).
 
     A text's vector is the mean of its words', each weighted by smoothing / (smoothing + p(word)),

@@ -9,11 +9,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from paravec.data import Corpus, encode_texts, tokenize_reviews
 from paravec.data.counting import count_matrix
-from paravec.data.tokenizers import Tokenizer
+from paravec.data.tokenizers import KeepsItsTokenizer, Tokenizer
 
 
 @dataclass(eq=False, repr=False)
-class NgramClassifier(ClassifierMixin, BaseEstimator):
+class NgramClassifier(KeepsItsTokenizer, ClassifierMixin, BaseEstimator):
     """`classifier`, such as NBSVM, on the counts of every run of up to `ngrams` words."""
 
     classifier: BaseEstimator

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from paravec.data.corpus import LONGEST_NGRAM
-from paravec.data.tokenizers import named_tokenizer, tokenizer_name
+from paravec.data.tokenizers import fitted_name, fitted_tokenizer, named_tokenizer, tokenizer_name
 from paravec.engine import Loss
 from paravec.storage.arrays import (
     FileFormatError,
@@ -69,7 +69,7 @@ def write_model(
     if not _is_our_model(model):
         name = type(model).__name__
         raise TypeError(f"Only paravec's own models can be saved, not a {name}. Use pickle.")
-    header = _described(model) | header | {"tokenizer": tokenizer_name(model.tokenizer_)}
+    header = _described(model) | header | {"tokenizer": fitted_name(model.tokenizer_)}
     write_arrays(path, "model", FORMAT_VERSION, header, arrays)
 
 
@@ -78,7 +78,7 @@ def read_model(path: PathLike, classes: Mapping[str, type], *, mmap: bool) -> An
     note_file(path)
     _, header, arrays = read_arrays(path, "model", FORMAT_VERSION, mmap=mmap)
     try:
-        model, tokenizer = _built(header, classes), named_tokenizer(header["tokenizer"])
+        model, tokenizer = _built(header, classes), fitted_tokenizer(header["tokenizer"])
         if header["class"] == "TextClassifier":
             is_whole = model._restore(header, tokenizer, arrays)
         else:

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from paravec.data import Corpus, encode_texts, tokenize_reviews
 from paravec.data.arguments import above_zero, whole
-from paravec.data.tokenizers import Tokenizer
+from paravec.data.tokenizers import KeepsItsTokenizer, Tokenizer
 from paravec.models.word_vectors import WordVectors
 from paravec.rivals.networks.pytorch import require
 
@@ -20,7 +20,7 @@ Texts = list[np.ndarray]  # each text's word ids
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class TextNetwork(ClassifierMixin, BaseEstimator):
+class TextNetwork(KeepsItsTokenizer, ClassifierMixin, BaseEstimator):
     """A subclass gives its first weights, and the scores of a batch of texts for each class.
 
     A tenth of the training texts is held out. Training ends after `patience` epochs with no better
