@@ -118,6 +118,7 @@ def test_the_parts_of_a_json_file_are_joined(model, tmp_path, layout):
 
 ASKED = {
     "a wide row above": ("Made by,Ann\ntext,label\n" + rows("a", "b"), "header", 2),
+    "two headers": ("Details,Values\nAntwort,Gefühl\n" + rows("a", "b"), "header", 2),
     "a heading that is a label": ("Antwort,a\n" + rows("a", "b"), "header", True),
     "two separators": (rows("a", "b", form="{text};{label};1,5"), "separator", ";"),
 }

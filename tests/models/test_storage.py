@@ -186,6 +186,7 @@ def test_a_token_with_a_space_is_refused_and_the_old_file_kept(tmp_path):
         (b"1 2\nthe 0,5 0,25\n", "0,5"),
         ("2 2\n山 0:0.52 2:0.31\n川 0:0.1 1:0.2\n".encode(), "line 2 is not a word and 2"),
         ("1 3\n山 0:0.52 2:0.31\n".encode(), "line 2 has 2 numbers"),
+        (b"2 2\rthe 0.1 0.2\rof 0.3 0.4\r", "line 1 has"),
         (b"1 2\nthe 0.1 0.2 0.3\n", "line 2 has 3 numbers"),
     ],
 )

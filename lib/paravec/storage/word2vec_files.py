@@ -134,7 +134,7 @@ def _text_records(file: IO[bytes], size: int, first_line: int) -> _Records:
         word, *numbers = line.rsplit(maxsplit=size)
         if len(numbers) == size - 1 and line[:2].isspace():  # the word is white space
             word, numbers = line[:1], [word, *numbers]
-        if len(numbers) != size or (len(word.split()) > 1 and _closing_numbers(word)):
+        if len(numbers) != size or any(map(_NUMBER.fullmatch, word.split()[1:])):
             raise ValueError(f"line {number} has {len(line.split()) - 1} numbers instead of {size}")
         try:
             vector = np.array(numbers, "<f4")

@@ -89,6 +89,10 @@ def _header_line(first: dict[int, Cells], choices: Choices) -> int:
                 f"header={lines[start]} or header=False.",
             )
     verdict = _is_header(rows[start:], counts[start])
+    if verdict and not counts[start] and rows[start + 1 :] and _is_header(rows[start + 1 :], 0):
+        raise ask(
+            "It seems to have two headers", f"Give header={lines[start + 1]}, or another line."
+        )
     if verdict:
         return lines[start]
     if verdict is False and (start == 0 or _is_header(rows, counts[0]) is False):
