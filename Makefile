@@ -49,8 +49,9 @@ lint: $(DEV)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# Fill Numba's cache once. Otherwise every process that starts before it is full compiles too.
+# Fill Python's and Numba's caches once. Otherwise each process that the tests start compiles too.
 kernels: $(READY)
+	$(BIN)/python -m compileall -q lib
 	$(BIN)/python -c 'import paravec; paravec.ClusterDriven(min_count=1).fit(["a b"])'
 	$(BIN)/python -c 'import paravec; paravec.Corpus.from_texts(["a b " * 99_999])'
 

@@ -37,7 +37,7 @@ def test_the_report_has_a_page_for_each_notebook(demo, tmp_path):
 
 
 def test_plain_papermill_gives_the_same_tables(demo, python, tmp_path):
-    name = "table1_distance_measures"
+    name = "table6_small_data"
     python("-m", "papermill", NOTEBOOKS[name].with_suffix(".ipynb"), "out.ipynb", folder=tmp_path)
     ours, plain = demo / name, tmp_path / "runs/notebook" / name
     tables = {path.name: path.read_bytes() for path in ours.glob("*.md")}

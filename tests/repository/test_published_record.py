@@ -36,8 +36,12 @@ def test_replay_rebuilds_the_tables_and_verdicts_with_no_data_and_no_cache(tmp_p
     monkeypatch.chdir(ROOT)
     monkeypatch.delenv("PARAVEC_DATA", raising=False)
     monkeypatch.setenv("PARAVEC_CACHE", str(tmp_path / "cache"))
+    (tmp_path / "cache").mkdir()
+    (tmp_path / "cache/downloads").touch()  # with a file in the folder's place, nothing is fetched
     out = tmp_path / "out"
-    paravec("run", "standard", "--replay", "--out", str(out), "--only", *RECORDED)
+    replay = [sys.executable, Path(__file__).with_name("replay_notebooks.py"), out, *RECORDED]
+    done = subprocess.run(replay, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
     assert not list(tmp_path.glob("cache/runs/*.npz")), "nothing is trained"
     for name in RECORDED:
         published = ROOT / "figures" / name
@@ -70,7 +74,7 @@ def test_the_cheapest_recorded_runs_come_out_the_same_when_trained_again(monkeyp
     if not os.environ.get("PARAVEC_DATA") or not DATASETS["subj"].find():
         pytest.skip("needs the Subj dataset in PARAVEC_DATA")
     monkeypatch.chdir(ROOT)
-    output = paravec("verify", "--minutes", "0.6", "--only", "figure4_global_weight")
+    output = paravec("verify", "--minutes", "0.2", "--only", "figure4_global_weight")
     assert ": 0 retrained" not in output
 
 
