@@ -205,7 +205,7 @@ def test_a_test_label_that_training_lacks_is_not_scored(tmp_path):
     (folder := tmp_path / "data").mkdir()
     saved(folder / "train.csv", "text,label\n" + rows("0", "1"))
     saved(folder / "test.csv", "text,label\n" + rows("-1", form="new {text},{label}"))
-    assert any("'-1' never occurs" in note for note in read_texts(folder).notes)
+    assert any("never occur" in note for note in read_texts(folder).notes)
     said = paravec("train", folder, out="m")
     assert "'-1' never occurs" in said and said.count("This classifier") == 1
     with pytest.raises(ReadError, match="'-1'.*never occurs"):

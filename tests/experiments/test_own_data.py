@@ -40,7 +40,9 @@ def test_repeats_and_rare_classes_get_vectors_but_no_score(tmp_path):
     own = read_own_data(save(tmp_path / "a.csv", ["a", "b"] * 5 + ["rare", "b"], texts))
     assert own.scored.tolist() == list(range(10))
     assert len(own.main.texts) == 12
-    assert all(part in " ".join(own.notes) for part in ("differ in label: 1.", "1 labelled “rare”"))
+    assert all(
+        part in " ".join(own.notes) for part in ("differ in label: 1.", "folds: 1, such as row")
+    )
 
 
 def test_held_out_texts_are_new_and_their_labels_known(tmp_path):
@@ -106,4 +108,4 @@ def test_a_placeholder_for_hidden_labels_is_not_scored(tmp_path):
     test = save(tmp_path / "b.csv", [-1] * 6)
     own = read_own_data(save(tmp_path / "a.csv", [0, 1] * 5), test_path=test)
     assert len(own.held_out) == 0 and len(own.test.texts) == 6
-    assert "“-1”" in own.notes[-1]
+    assert "not scored" in own.notes[-1]

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from paravec.experiments import Experiment
+from paravec.experiments.own_data import read_own_data
 from paravec.experiments.privacy import CommonWords
 from paravec.runs.cache import read_result
 
@@ -52,6 +53,16 @@ def test_a_notebook_keeps_texts_and_rare_words_private(notebook, tickets, tmp_pa
     found = holding_a_secret(tmp_path)
     assert [path for path in found if "private" not in path.parts] == []
     assert holding_a_secret(run.folder / "private")
+
+
+@pytest.mark.parametrize("share", [1, 20], ids=["all", "a few"])
+def test_rare_labels_are_not_quoted(tickets, tmp_path, share):
+    frame = pd.read_csv(path := tmp_path / "tickets.csv")
+    frame.loc[::share, "label"] = [f"secret{row}@example.org" for row in frame.index[::share]]
+    frame.to_csv(path, index=False)
+    own = read_own_data(str(path), text="text", label="label")
+    said = " ".join([*own.notes, own.problem])
+    assert "secret" not in said and (own.problem or "row 0, 20" in said)
 
 
 def test_a_word_in_a_runs_result_stays_out_of_its_csv(tickets, tmp_path):

@@ -44,6 +44,13 @@ def merge_streams(outputs: list[NotebookNode]) -> list[NotebookNode]:
     return merged
 
 
+def drop_errors(notebook: NotebookNode) -> None:
+    """Remove each error's message and traceback."""
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if output.output_type != "error"]
+
+
 def rewrite_outputs(
     notebook: NotebookNode, change: Callable[[str], str], only: str = "text/"
 ) -> None:

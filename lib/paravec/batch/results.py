@@ -7,21 +7,24 @@ no results. Each has a run.json.
 
 import glob
 import json
+import re
 import shutil
 import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 from nbformat import NotebookNode
 
+from paravec.batch.outputs import drop_errors
 from paravec.batch.pairs import write_notebook
 from paravec.experiments.ledger import provenance
 from paravec.storage.files import write_text, writing
+from paravec.storage.private import private_folder
 
 RECORD = "run.json"
 PAGES = "_report"  # no notebook has this name, since a batch leaves out those that start with _
@@ -92,10 +95,20 @@ class Results:
         finally:
             shutil.rmtree(folder, ignore_errors=True)
 
-    def keep(self, outcome: Outcome, notebook: NotebookNode, folder: Path) -> None:
-        """Give a scratch folder its name; if the run failed, keep the notebook alone."""
+    def keep(
+        self, outcome: Outcome, notebook: NotebookNode, folder: Path, is_private: bool = False
+    ) -> None:
+        """Give a scratch folder its name; if the run failed, keep the notebook alone.
+
+        The error of a run that `is_private` may quote a user's texts, so only private/ keeps it.
+        """
         if outcome.error:
             shutil.rmtree(folder, ignore_errors=True)
+        if outcome.error and is_private:
+            write_notebook(private_folder(folder) / f"{outcome.name}.ipynb", notebook)
+            drop_errors(notebook)
+            place = re.split(r" \(`|:", outcome.error)[0]
+            outcome = replace(outcome, error=f"{place}: see private/{outcome.name}.ipynb")
         write_notebook(folder / f"{outcome.name}.ipynb", notebook)
         write_text(folder / RECORD, json.dumps(asdict(outcome), indent=1) + "\n")
         # The old folders move before they are deleted: half of one must not keep its name.

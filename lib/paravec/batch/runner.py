@@ -76,7 +76,7 @@ class Batch:
             move_prose(execution.notebook, task.source, self._results.root / task.name)
             notebook = tidy(execution.notebook, task.profile, task.settings)
             rewrite_outputs(notebook, lambda text: text.replace(folder.name, task.name))
-            self._results.keep(outcome, notebook, folder)
+            self._results.keep(outcome, notebook, folder, is_private=task.names_a_file)
         status = "FAILED after" if error else "done in"
         self._display.finish(task.name, f"{status} {duration(outcome.seconds)}")
         return outcome

@@ -1,5 +1,6 @@
 """Turn a profile and the command line into checked tasks, before anything runs."""
 
+import os
 import re
 import zlib
 from collections.abc import Mapping, Sequence
@@ -30,6 +31,19 @@ class Task:
     overrides: dict[str, Any]  # the part of `settings` that is not the profile's
     replay: bool = False
     environment: dict[str, str] = field(default_factory=dict)  # added to the kernel's
+
+    @property
+    def names_a_file(self) -> bool:
+        """Whether any of its parameters names a file or a folder of the user's."""
+        defaults = {key: parameter.default for key, parameter in self.parameters.items()}
+        return _names_a_file(defaults | self.settings)
+
+
+def _names_a_file(value: Any) -> bool:
+    if isinstance(value, dict | list | tuple):
+        return any(map(_names_a_file, value.values() if isinstance(value, dict) else value))
+    # Unlike Path's, these take any string without an error.
+    return isinstance(value, str) and os.path.exists(os.path.expanduser(value))  # noqa: PTH110, PTH111
 
 
 def plan(

@@ -216,7 +216,7 @@ def _choose_scored(own: OwnData, folds: int) -> None:
     if len(rare):
         own.notes.append(
             f"Not scored, because their classes have fewer texts than the {folds} folds: "
-            f"{rare.sum():,} labelled {_some(rare.index)}."
+            f"{rare.sum():,}, {_rows(labels.index[labels.isin(rare.index)])}."
         )
     own.scored = labels.index[~labels.isin(rare.index)].to_numpy()
 
@@ -231,13 +231,13 @@ def _label_problem(labels: pd.Series, folds: int) -> str:
     measured = (numbers % 1 != 0).any() or mostly_rare
     if len(sizes) > MOST_NUMERIC_CLASSES and numbers.notna().all() and measured:
         return (
-            f"The labels are {len(sizes):,} different numbers ({_some(sizes.index)}), like "
+            f"The labels are {len(sizes):,} different numbers, like "
             "measurements or ids. Group them into a few classes, or set label to another column."
         )
     if mostly_rare and len(sizes) > len(labels) / 2:
         return (
-            f"There are {len(sizes):,} different labels for {len(labels):,} texts "
-            f"({_some(sizes.index)}), like ids or titles. Set label to a column of classes."
+            f"There are {len(sizes):,} different labels for {len(labels):,} texts, "
+            "like ids or titles. Set label to a column of classes."
         )
     if len(usable) < 2 or mostly_rare:
         return (
@@ -263,13 +263,19 @@ def _choose_held_out(own: OwnData, test: Dataset) -> None:
     if not known.all():
         own.notes.append(
             f"Held-out texts not scored, because no classifier learns their label: "
-            f"{(~known).sum():,} labelled {_some(labels[~known].unique())}."
+            f"{(~known).sum():,}, {_rows(len(own.main.texts) + labels.index[~known])}."
         )
     if seen.any():
         own.notes.append(f"Held-out texts not scored, being among the main ones: {seen.sum():,}.")
     own.test = replace(test, labels=labels.to_numpy(str))
     if (known & ~seen).sum() > 1:  # one text has no interval
         own.held_out = np.flatnonzero(known & ~seen)
+
+
+def _rows(numbers: pd.Index) -> str:
+    """A rare label may be anything, even a text that has slipped a column, so it is not quoted."""
+    listed = ", ".join(map(str, numbers[:4]))
+    return f"such as row {listed} of private/documents.csv"
 
 
 def _some(labels: Any) -> str:

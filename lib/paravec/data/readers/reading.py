@@ -212,4 +212,4 @@ def _line_for_line(texts: File, labels: File) -> Table:
 
 def _on_unlearnable(labels: np.ndarray, is_test: np.ndarray) -> list[str]:
     unknown = np.setdiff1d(labels[is_test], labels[~is_test]).tolist()
-    return [f"The test label {label!r} never occurs in training." for label in unknown[:10]]
+    return [f"{len(unknown):,} test label(s) never occur in training."] if unknown else []
