@@ -138,7 +138,8 @@ experiment.say(f"**{literal(advice[0])}** {literal(' '.join(advice[1:]))}")
 # %%
 # A rare word has a high association with any text that holds it, so SPPMI drops more of them.
 frequent = {"min_count": max(rare, min(len(learnable) // 500, 100))}
-trained = sized | {"epochs": epochs or min(max(30_000_000 // tokens, 10), 50)}
+usual_epochs = "auto" if path else 50  # short texts need many more than the demo's reviews
+trained = sized | {"epochs": epochs or usual_epochs}
 models = {
     "LSA": LSA(**sized),
     "SPPMI": SPPMI(shift=1, **sized | frequent),

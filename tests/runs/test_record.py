@@ -9,7 +9,7 @@ import pytest
 from paravec import ClusterDriven, ParagraphVector
 from paravec.data import load_dataset, read_texts
 from paravec.data.datasets.downloads import File
-from paravec.experiments import Experiment, score_method
+from paravec.experiments import Experiment, ledger, score_method
 from paravec.rivals.pdc_hdc import PDC
 from paravec.runs.hashing import content_hash
 
@@ -111,6 +111,15 @@ def test_nothing_of_a_users_file_is_recorded(grid, tmp_path):
     path = str(mine)  # a run may also load a file that its notebook never named
     grid(lambda dataset, seed: run(path, seed), publish=True, seed=[0])
     assert not recorded(tmp_path)
+
+
+def test_a_file_that_a_run_opens_by_itself_bars_recording_and_publishing(tmp_path, monkeypatch):
+    (mine := tmp_path / "mine.txt").write_text("a private text")
+    monkeypatch.setenv("PARAVEC_RECORD", str(tmp_path / "figures"))
+    experiment = Experiment("one", {"output_dir": str(tmp_path)})
+    experiment.grid(lambda seed: {"text": mine.read_text()}, seed=[0])
+    experiment.finish()
+    assert not recorded(tmp_path) and ledger.ran_on_own_data(ledger.provenance(tmp_path))
 
 
 def test_nor_is_a_run_that_sees_texts_which_a_cell_has_read(grid, tmp_path):
