@@ -32,7 +32,7 @@ LAYERS = {
     "runs": 6,
     "saved_models": 7,
     "experiments": 7,
-    "classifier.file_commands": 8,
+    "classifier.predict_command": 8,
     "batch": 8,
     "cli": 9,
 }
