@@ -38,12 +38,13 @@ from sklearn.cluster import KMeans
 
 from paravec import ClusterDriven, Corpus, ParagraphVector, Positivize, SparseCodes, TextClassifier
 from paravec.classifier.text_classifier import usual_vectors
-from paravec.experiments import Experiment, explore, literal, own_data, own_report
-from paravec.experiments.shared.answers import score_answers
+from paravec.experiments import Experiment, literal
 from paravec.models.count_based import LSA, SPPMI
+from paravec.studies.label_scores import score_answers
+from paravec.studies.your_data import pictures, reading, report
 
 experiment = Experiment("your_data", globals())
-own_data.check_parameters(globals())
+reading.check_parameters(globals())
 
 # %% [markdown]
 # ## What was read
@@ -53,8 +54,8 @@ own_data.check_parameters(globals())
 # %%
 files = {"test_path": test_path, "unlabelled_path": unlabelled_path, "encoding": encoding}
 columns = {"text": text, "label": label}
-own = own_data.read_own_data(path, folds=folds, demo_size=demo_size, **columns, **files)
-own_report.show_reading(experiment, own)
+own = reading.read_own_data(path, folds=folds, demo_size=demo_size, **columns, **files)
+report.show_reading(experiment, own)
 documents, labelled = own.documents(), not own.problem
 train = documents.query("scored and part == 'main'")
 test = documents.query("scored and part == 'held-out'")
@@ -103,7 +104,7 @@ def run(method: TextClassifier, seed: int) -> Iterator[dict]:
 
 if labelled:
     runs = experiment.grid(run, method=methods, seed=seeds).on(metric)
-    own_report.show_scores(experiment, runs, "comparison", "held_out")
+    report.show_scores(experiment, runs, "comparison", "held_out")
 
 # %% [markdown]
 # The recommendation is the simplest method that cross-validation cannot tell from the highest
@@ -115,13 +116,13 @@ if labelled:
     cell = runs.where(texts="cross-validated").by("method")
     best = max(methods, key=lambda name: cell[name].estimate().value)
     choice = next(name for name in methods if (cell[best] - cell[name]).low <= 0)
-    advice = own_report.advice(runs, choice, best)
+    advice = report.advice(runs, choice, best)
     classifier = clone(methods[choice]).fit(known, labels, unlabelled=extra)
     classifier.text_column_ = own.text_column
     documents["predicted"] = classifier.predict(documents["text"])
     answers = classifier.held_out()["predicted"].to_numpy()
     documents.loc[train.index, "predicted"] = answers
-    plot = explore.draw_confusion(train["label"].to_numpy(), answers)
+    plot = pictures.draw_confusion(train["label"].to_numpy(), answers)
     experiment.figure("confusion", plot, f"Where {choice} puts each class's texts (% of the row).")
 experiment.say(f"**{literal(advice[0])}** {literal(' '.join(advice[1:]))}")
 
@@ -161,13 +162,13 @@ def run_model(method: BaseEstimator, seed: int) -> Iterator[dict]:
     codes = SparseCodes(ordered=isinstance(model, LSA | SPPMI)).fit(plain[: len(known)])
     forms = {"plain": plain, "positivized": Positivize().transform(plain)}
     for form, vectors in (forms | {"sparse codes": codes.transform(plain)}).items():
-        for scores in own_data.classify_vectors(vectors, labels, truth, folds, seed):
+        for scores in reading.classify_vectors(vectors, labels, truth, folds, seed):
             yield {"form": form, **scores}
 
 
 if labelled:
     model_runs = experiment.grid(run_model, method=models, seed=seeds).on(metric)
-    own_report.show_scores(experiment, model_runs, "models", "models_held_out")
+    report.show_scores(experiment, model_runs, "models", "models_held_out")
 
 # %% [markdown]
 # ## A look at the vectors
@@ -178,7 +179,7 @@ if labelled:
 # %%
 model = clone(settings[choice].get("vectors", ccd) if labelled else ccd).fit(learnable)
 shown = train if labelled else documents.query("part == 'main'")
-view = own_report.View(experiment, model, shown["text"])
+view = report.View(experiment, model, shown["text"])
 if not labelled:
     count = min(groups or min(max(len(shown) // 25, 2), 8), len(shown))
     found = KMeans(count, n_init=3, random_state=0).fit_predict(view.directions)
@@ -208,6 +209,6 @@ view.show_nearest(queries, kinds)
 codes = None
 if nonnegative:
     codes = SparseCodes(ordered=isinstance(model, LSA | SPPMI)).fit(model.transform(learnable))
-lines = own_report.keep(experiment, documents, advice, model, codes, classifier)
+lines = report.keep(experiment, documents, advice, model, codes, classifier)
 experiment.finish()
 print(lines)

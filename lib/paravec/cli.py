@@ -130,11 +130,11 @@ def run(
     """Execute notebooks with papermill, and write their results and a report."""
     from joblib import effective_n_jobs
 
-    from paravec.batch import gathering, publishing
-    from paravec.batch.display import Display
+    from paravec.batch import parameter_sweeps, publishing
     from paravec.batch.report import write_report
     from paravec.batch.results import Results
     from paravec.batch.runner import Batch
+    from paravec.batch.status_lines import Display
     from paravec.batch.tasks import named_after_input, plan
     from paravec.batch.workspace import Workspace
 
@@ -146,7 +146,7 @@ def run(
     results = Results(out or Path("runs", profile))
     if sweep:
         results = Results(results.root / f"{tasks[0].name}.sweep")
-        swept, tasks = gathering.combinations(tasks, sweep)
+        swept, tasks = parameter_sweeps.combinations(tasks, sweep)
     elif not out:
         tasks = [named_after_input(task) for task in tasks]
     if publish:
@@ -187,7 +187,7 @@ def run(
         problems += publishing.publish_all(workspace, finished, results, force=force)
     for problem in problems:
         typer.echo(problem, err=True)
-    table = gathering.gather(results, outcomes, swept) if sweep else ""
+    table = parameter_sweeps.gather(results, outcomes, swept) if sweep else ""
     if sweep:
         typer.echo(f"Table: {results.root / 'sweep.csv'}" if table else "No run gave a score.")
     if report:

@@ -33,8 +33,8 @@ from sklearn.base import BaseEstimator, clone
 from paravec import ClusterDriven, Word2Vec
 from paravec.data import load_dataset, tokenize_wikipedia
 from paravec.experiments import Experiment, encode, printed
-from paravec.experiments.shared.analogy_runs import covered_kinds, own_questions, score_analogies
 from paravec.rivals.pdc_hdc import HDC, PDC
+from paravec.studies.analogies import covered_kinds, own_questions, score_analogies
 
 experiment = Experiment("analogies_by_corpus_size", globals())
 samples = {}

@@ -39,11 +39,11 @@ import pandas as pd
 from paravec import ClusterDriven, WordVectors
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.data.datasets.lexicons import load_parts_of_speech, load_valence, read_ratings
-from paravec.evaluation.word_neighbours import draw_targets, frequent, leanings, nearest
 from paravec.experiments import Experiment, claims, encode
 from paravec.experiments.intervals import Estimate, paired
 from paravec.experiments.tables import to_csv
 from paravec.storage.files import write_text
+from paravec.studies.word_neighbours import draw_targets, frequent, leanings, nearest
 
 experiment = Experiment("figure3_relatedness", globals())
 datasets = experiment.datasets(dataset, limit=limit)

@@ -48,7 +48,7 @@ from paravec import ClusterDriven, Word2Vec
 from paravec.data import load_dataset, tokenize_wikipedia
 from paravec.experiments import Experiment, claims, encode, printed
 from paravec.experiments.intervals import Estimate
-from paravec.experiments.shared.analogy_runs import covered_kinds, own_questions, score_analogies
+from paravec.studies.analogies import covered_kinds, own_questions, score_analogies
 
 experiment = Experiment("table2_analogy_gain", globals())
 datasets = experiment.datasets(dataset, limit=limit)

@@ -39,7 +39,7 @@ from paravec import ClusterDriven, Word2Vec
 from paravec.data import load_dataset, tokenize_wikipedia
 from paravec.experiments import Experiment, claims, encode
 from paravec.experiments.intervals import Estimate
-from paravec.experiments.shared.analogy_runs import own_questions, score_analogies
+from paravec.studies.analogies import own_questions, score_analogies
 
 experiment = Experiment("table2_mistakes", globals())
 datasets = experiment.datasets(dataset, limit=limit)

@@ -42,7 +42,8 @@ from sklearn.base import BaseEstimator, clone
 from paravec import ClusterDriven, Word2Vec
 from paravec.data import load_dataset, tokenize_wikipedia
 from paravec.experiments import Experiment, claims, encode, plots, printed
-from paravec.experiments.shared.analogy_runs import (
+from paravec.rivals.pdc_hdc import HDC, PDC
+from paravec.studies.analogies import (
     analogy_table,
     covered_kinds,
     own_questions,
@@ -50,7 +51,6 @@ from paravec.experiments.shared.analogy_runs import (
     rivals_by_size,
     score_analogies,
 )
-from paravec.rivals.pdc_hdc import HDC, PDC
 
 experiment = Experiment("table3_analogy_models", globals())
 datasets = experiment.datasets(dataset, limit=limit)

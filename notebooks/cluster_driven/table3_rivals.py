@@ -30,7 +30,7 @@ from sklearn.base import BaseEstimator, clone
 from paravec import ClusterDriven
 from paravec.data import load_dataset, tokenize_wikipedia
 from paravec.experiments import Experiment, encode, printed
-from paravec.experiments.shared.analogy_runs import (
+from paravec.studies.analogies import (
     analogy_table,
     covered_kinds,
     own_questions,

@@ -37,9 +37,9 @@ from sklearn.base import BaseEstimator, clone
 from paravec import ClusterDriven, Word2Vec, WordVectors
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.data.datasets.lexicons import load_parts_of_speech, load_valence
-from paravec.evaluation.word_neighbours import draw_targets, frequent, leanings, nearest
 from paravec.experiments import Experiment, claims, encode, printed
 from paravec.experiments.intervals import Estimate, mean, paired
+from paravec.studies.word_neighbours import draw_targets, frequent, leanings, nearest
 
 experiment = Experiment("table4_neighbours", globals())
 datasets = experiment.datasets(dataset, limit=limit)

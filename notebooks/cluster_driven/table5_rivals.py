@@ -36,7 +36,7 @@ from sklearn.base import BaseEstimator
 from paravec import ClusterDriven, ParagraphVector
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.experiments import Experiment, printed, score_method
-from paravec.experiments.shared.rival_runs import run_rivals
+from paravec.studies.table5_rivals import run_rivals
 
 experiment = Experiment("table5_rivals", globals())
 kinds = {

@@ -43,8 +43,8 @@ from paravec import ClusterDriven, ParagraphVector
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.evaluation import classify
 from paravec.experiments import Experiment, Runs, claims, cpu_seconds, encode, plots, printed
-from paravec.experiments.shared.rival_runs import NGRAMS, run_rivals
 from paravec.experiments.tables import side_by_side
+from paravec.studies.table5_rivals import NGRAMS, run_rivals
 
 experiment = Experiment("table5_sentiment", globals())
 long = experiment.datasets(dataset, *documents, limit=limit)

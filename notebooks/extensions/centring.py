@@ -51,12 +51,12 @@ from sklearn.base import BaseEstimator, clone
 from paravec import SIF, ClusterDriven, Corpus, ParagraphVector, WordVectors
 from paravec.data import load_dataset, tokenize_wikipedia
 from paravec.evaluation import classify
-from paravec.evaluation.nearest import NearestText
 from paravec.evaluation.signs import mean_share
 from paravec.experiments import Experiment, encode, score_words
-from paravec.experiments.shared.corpus_groups import grouped, with_best_epochs
-from paravec.experiments.word_runs import own_tests
+from paravec.experiments.word_scores import own_tests
 from paravec.models.recentring import AllButTheTop, Centre, NormalizeVariance
+from paravec.studies.corpus_groups import grouped, with_best_epochs
+from paravec.studies.nearest_text import NearestText
 
 experiment = Experiment("centring", globals())
 corpora = grouped(experiment, [dataset] if dataset else datasets, limit)

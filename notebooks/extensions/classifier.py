@@ -28,7 +28,7 @@ from paravec import TextClassifier
 from paravec.data import load_dataset
 from paravec.evaluation.classification import holdout
 from paravec.experiments import Experiment
-from paravec.experiments.shared.answers import score_answers
+from paravec.studies.label_scores import score_answers
 
 experiment = Experiment("classifier", globals())
 datasets = experiment.datasets(dataset, *more_datasets, limit=limit)

@@ -42,10 +42,10 @@ from sklearn.naive_bayes import MultinomialNB
 from paravec import SPPMI, ClusterDriven, Corpus, ParagraphVector, SparseCodes
 from paravec.data import Dataset, load_dataset
 from paravec.evaluation import classify
-from paravec.evaluation.coherence import read_dimensions
 from paravec.experiments import Experiment, encode, plots
-from paravec.experiments.shared.corpus_groups import grouped, with_best_epochs
 from paravec.models.postprocess import Positivize, Shift, SplitSigns
+from paravec.studies.corpus_groups import grouped, with_best_epochs
+from paravec.studies.dimension_coherence import read_dimensions
 
 experiment = Experiment("nonnegative", globals())
 corpora = grouped(experiment, [dataset] if dataset else datasets, limit)

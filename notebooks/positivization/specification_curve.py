@@ -47,7 +47,7 @@ from paravec.data import load_dataset
 from paravec.evaluation.classification import classify, make_splits
 from paravec.experiments import Experiment, Runs, claims, encode, printed
 from paravec.experiments.intervals import Estimate
-from paravec.experiments.shared.specification_plot import JOINER, plot_curve
+from paravec.studies.specification_plot import JOINER, plot_curve
 
 # %% [markdown]
 # ## The specifications

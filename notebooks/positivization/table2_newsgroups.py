@@ -41,8 +41,8 @@ from paravec.data import load_dataset
 from paravec.evaluation.classification import classify, make_splits
 from paravec.evaluation.signs import sign_profile, sign_profiles
 from paravec.experiments import Experiment, Runs, claims, encode, printed
-from paravec.experiments.shared import penalty_schemes as rules
-from paravec.experiments.shared import scheme_changes as views
+from paravec.studies import penalty_schemes as rules
+from paravec.studies import scheme_changes as views
 
 experiment = Experiment("table2_newsgroups", globals())
 [(title, name)] = experiment.datasets(dataset, limit=limit).items()

@@ -48,10 +48,10 @@ from paravec import ParagraphVector, Positivize
 from paravec.data import Corpus, load_dataset, tokenize_wikipedia
 from paravec.evaluation.signs import sign_profiles
 from paravec.experiments import Experiment, Runs, claims, encode, printed, score_words
-from paravec.experiments.shared import penalty_schemes as rules
-from paravec.experiments.shared import scheme_changes as views
-from paravec.experiments.word_runs import own_tests
+from paravec.experiments.word_scores import own_tests
 from paravec.rivals.gensim_doc2vec import GensimParagraphVector
+from paravec.studies import penalty_schemes as rules
+from paravec.studies import scheme_changes as views
 
 experiment = Experiment("word_tasks", globals())
 [(title, name)] = experiment.datasets(dataset, limit=limit).items()

@@ -22,7 +22,7 @@ def test_a_batch_goes_on_past_failures_and_keeps_only_whole_results(project, mon
     spec = {"argv": ["false"], "display_name": "another Python", "language": "python"}
     (shadow / "kernel.json").write_text(json.dumps(spec))
     monkeypatch.setenv("JUPYTER_PATH", str(project.root / "jupyter"))
-    monkeypatch.setattr("paravec.batch.display.LOG_INTERVAL", 0)
+    monkeypatch.setattr("paravec.batch.status_lines.LOG_INTERVAL", 0)
     Path("input.txt").write_text("mine")
     project.add(
         "good",

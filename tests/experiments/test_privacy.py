@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 from paravec.experiments import Experiment
-from paravec.experiments.own_data import read_own_data
 from paravec.experiments.privacy import CommonWords
 from paravec.runs.cache import read_result
+from paravec.studies.your_data.reading import read_own_data
 
 SMALL = {"vector_size": 8, "epochs": 2, "jobs": 1}
 WORDS = {"dataset": "tickets.csv", "limit": 0, **SMALL}

@@ -33,6 +33,7 @@ LAYERS = {
     "saved_models": 7,
     "experiments": 7,
     "classifier.predict_command": 8,
+    "studies": 8,
     "batch": 8,
     "cli": 9,
 }

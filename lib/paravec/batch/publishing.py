@@ -13,9 +13,9 @@ from typing import Any
 
 import nbformat
 
-from paravec.batch.links import redirect_links
 from paravec.batch.outputs import merge_streams, rewrite_outputs
 from paravec.batch.pairs import normalised
+from paravec.batch.relative_links import redirect_links
 from paravec.batch.results import RECORD, Results
 from paravec.batch.tasks import Task
 from paravec.batch.workspace import LAST, Workspace

@@ -7,11 +7,11 @@ from functools import partial
 
 from filelock import Timeout
 
-from paravec.batch.display import Display
 from paravec.batch.execute import Execution
-from paravec.batch.links import move_prose
 from paravec.batch.outputs import rewrite_outputs, tidy
+from paravec.batch.relative_links import move_prose
 from paravec.batch.results import Outcome, Results
+from paravec.batch.status_lines import Display
 from paravec.batch.tasks import Task
 from paravec.batch.workspace import LAST
 from paravec.experiments.tables import duration

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from paravec.data.word_tests import read_questions
+from paravec.data.analogies_and_pairs import read_questions
 from paravec.evaluation.lookup import HasWordVectors, Lookup
 
 # Smaller blocks have tighter bounds, and larger ones less overhead.

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import rankdata
 
-from paravec.data.word_tests import read_pairs
+from paravec.data.analogies_and_pairs import read_pairs
 from paravec.evaluation.lookup import HasWordVectors, Lookup
 
 

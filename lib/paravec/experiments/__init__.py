@@ -4,9 +4,9 @@ from paravec.experiments import claims, plots
 from paravec.experiments.escaping import literal
 from paravec.experiments.experiment import Experiment
 from paravec.experiments.grid import Runs
-from paravec.experiments.methods import score_method
 from paravec.experiments.printed import printed
-from paravec.experiments.word_runs import score_words
+from paravec.experiments.text_scores import score_method
+from paravec.experiments.word_scores import score_words
 from paravec.runs.corpora import encode
 from paravec.runs.sweeps import sweep
 from paravec.storage.checkpoints import cpu_seconds

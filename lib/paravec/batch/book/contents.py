@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from paravec.batch.links import redirect_links, redirect_text
+from paravec.batch.relative_links import redirect_links, redirect_text
 
 LARGEST_DOWNLOAD = 20 * 2**20  # bytes. A saved model is not copied into the site
 PICTURES = (".png", ".svg", ".jpg", ".jpeg", ".gif")

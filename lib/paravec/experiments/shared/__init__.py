@@ -1,1 +1,0 @@
-"""What a few notebooks on one subject have in common. Code that one alone uses stays in it."""

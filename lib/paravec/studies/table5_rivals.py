@@ -1,0 +1,149 @@
+"""The rows of Zhao et al.'s Table 5 that are other people's methods.
+
+Table 5 and the notebook of its rivals both get them here, so the two share their runs.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_classifier
+
+from paravec.data import load_dataset, tokenize_reviews
+from paravec.data.arguments import one_of
+from paravec.experiments.experiment import Experiment
+from paravec.experiments.grid import Runs
+from paravec.experiments.text_scores import score_method
+from paravec.models.local import Word2Vec
+from paravec.rivals.linear import NBSVM, BinarySVM
+from paravec.rivals.networks import pytorch
+from paravec.rivals.networks.cnn import CNN
+from paravec.rivals.networks.dan import DAN
+from paravec.rivals.networks.dcnn import DCNN
+from paravec.rivals.networks.ensemble import Ensemble
+from paravec.rivals.networks.frozen_encoder import FrozenEncoder
+from paravec.rivals.networks.rnn_lm import RNNLM
+from paravec.rivals.ngram_classifier import NgramClassifier
+from paravec.runs.corpora import encode
+
+# The notebooks' parameters that name datasets: IMDB, RT-2k, RT-s and Subj, in the paper.
+KINDS = ("dataset", "documents", "sentences", "sentences_alone")
+
+
+class Rival(NamedTuple):
+    model: BaseEstimator
+    kinds: Sequence[str] = KINDS  # a network runs only where its score is quoted
+    needs: str = ""  # a package of the optional extra
+    pretrained: bool = False  # its authors started from word vectors, so it starts from ours
+
+
+NGRAMS = {
+    "SVM-uni": Rival(NgramClassifier(BinarySVM(), 1)),
+    "NBSVM-uni": Rival(NgramClassifier(NBSVM(), 1)),
+    "SVM-bi": Rival(NgramClassifier(BinarySVM(), 2)),
+    "NBSVM-bi": Rival(NgramClassifier(NBSVM(), 2)),
+    "NBSVM-tri": Rival(NgramClassifier(NBSVM(logistic=True, beta=1.0), 3)),
+}
+NETWORKS = {
+    "DAN-RAND": Rival(DAN(), ["dataset", "sentences"], "torch"),
+    "DAN": Rival(DAN(), ["dataset", "sentences"], "torch", pretrained=True),
+    "RNN-LM": Rival(RNNLM(), ["dataset"], "torch"),
+    "Ensemble": Rival(Ensemble(), ["dataset"], "torch"),
+    "CNN-RAND": Rival(CNN(vector_size=100), ["sentences"], "torch"),
+    "CNN": Rival(CNN(vector_size=100), ["sentences", "sentences_alone"], "torch", pretrained=True),
+    "DCNN": Rival(DCNN(), ["dataset"], "torch"),
+    "MiniLM": Rival(FrozenEncoder(), KINDS, "sentence_transformers"),
+}
+
+
+def run_rivals(
+    experiment: Experiment,
+    networks: Sequence[str],
+    datasets: Mapping[str, Mapping[str, dict]],
+    *,
+    seeds: Sequence[int],
+    n_folds: int,
+    replay: bool,
+) -> tuple[Runs, pd.Series]:
+    """The runs of the n-gram classifiers and of these networks, and a remark on each network.
+
+    `datasets` maps each of `KINDS` to what `experiment.datasets` gave for it. Without the optional
+    extra, the networks are left out, unless they can be replayed.
+    """
+    asked = {name: NETWORKS[one_of("Each of rivals", name, NETWORKS)] for name in networks}
+    missing = [n for n in asked if not (replay or pytorch.is_installed(asked[n].needs))]
+    if missing:
+        experiment.say(f"> **Not run: {', '.join(missing)}.** {pytorch.HOW_TO_GET}")
+    chosen = NGRAMS | {name: rival for name, rival in asked.items() if name not in missing}
+
+    (first,) = datasets["dataset"].values()
+    tasks, methods = {}, {}
+    for kind, named in datasets.items():
+        for title, data in named.items():
+            tasks[title] = {"texts": [data] if data == first else [data, first], "n_folds": n_folds}
+            methods[title] = {
+                label: {"model": rival.model, "pretrained": rival.pretrained}
+                for label, rival in chosen.items()
+                if kind in rival.kinds
+            }
+    runs = experiment.grid(
+        score_rival,
+        dataset=tasks,
+        method=lambda dataset: methods[dataset],
+        seed=lambda method: seeds if hasattr(chosen[method].model, "random_state") else seeds[:1],
+    )
+
+    remarks = {}
+    for name, rival in asked.items():
+        rising = runs.frame.query("method == @name and still_rising")["dataset"].unique()
+        said = {
+            "not run: install the rivals extra": name in missing,
+            "starts from our word vectors": rival.pretrained,
+            "pretrained on far more text": isinstance(rival.model, FrozenEncoder),
+            f"under-trained on {', '.join(rising)}": len(rising),
+        }
+        remarks[name] = "; ".join(remark for remark, applies in said.items() if applies)
+    return runs, pd.Series(remarks, name="remark", dtype=str)
+
+
+def score_rival(dataset: dict, method: dict, seed: int) -> dict[str, Any]:
+    """`score_method`'s results for the first of the texts, and how each fold's training went."""
+    data, *unlabelled = [load_dataset(name) for name in dataset["texts"]]
+    model, tokenizer = clone(method["model"]), data.tokenizer or tokenize_reviews
+    is_network = not isinstance(model, NgramClassifier)
+    if is_network:
+        pytorch.require().set_num_threads(1)  # a run has one thread, whose CPU time is its cost
+    if method["pretrained"]:
+        words = Word2Vec(architecture="skipgram", vector_size=model.vector_size, random_state=seed)
+        corpus = encode(data, *unlabelled, tokenizer=tokenizer)
+        model.set_params(init=words.set_params(epochs=5, sample=1e-4).fit(corpus).word_vectors_)
+
+    curves, rising = [], []
+
+    def note(fitted: BaseEstimator) -> None:
+        curves.append(np.array(getattr(fitted, "curve_", []), np.float16))
+        rising.append(getattr(fitted, "still_rising_", False))
+
+    if is_classifier(model):
+        model = _Watched(model.set_params(tokenizer=tokenizer), note)
+    scores = score_method(model, data, seed=seed, n_folds=dataset["n_folds"])
+    del scores["predictions"]
+    scores |= {"curves": [curve for curve in curves if len(curve)], "still_rising": any(rising)}
+    return scores | ({"tolerance": pytorch.TOLERANCE} if is_network else {})
+
+
+@dataclass(eq=False, repr=False)
+class _Watched(ClassifierMixin, BaseEstimator):
+    """Shows each fold's fitted model to `note`, since `classify` keeps none of them."""
+
+    model: BaseEstimator
+    note: Callable[[BaseEstimator], None]
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.note(self.model.fit(X, y))
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self.model.predict(X)

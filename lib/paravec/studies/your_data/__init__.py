@@ -1,0 +1,1 @@
+"""What the your_data notebook reads, draws and reports."""

@@ -1,0 +1,179 @@
+"""What the your_data notebook shows and keeps."""
+
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.preprocessing import normalize
+
+from paravec.data import tokenize
+from paravec.data.counting import NGRAM_JOINER
+from paravec.experiments.escaping import literal
+from paravec.experiments.experiment import Experiment
+from paravec.experiments.grid import Runs
+from paravec.experiments.tables import to_csv
+from paravec.storage.files import atomic_path, write_text
+from paravec.studies.your_data import pictures
+from paravec.studies.your_data.reading import OwnData
+
+COMMON_WORDS = 3000
+_BOM = "\ufeff"  # tells Excel that a CSV file is UTF-8
+METRICS = {"accuracy": "accuracy", "macro_f1": "macro F1"}
+
+
+def show_reading(experiment: Experiment, own: OwnData) -> None:
+    """Say how the files were read, and count their texts and classes."""
+    notice = "> **This run is on demo data.** Set `path` for yours."
+    experiment.uses(*own.sources, demo_notice=notice)
+    experiment.say("\n".join(f"- {literal(note)}" for note in [*own.notes, own.problem] if note))
+    documents = own.documents()
+    sizes = documents.groupby("part", sort=False)["scored"].agg(texts="size", scored="sum")
+    caption = "The texts. Repeats and tiny classes are not scored."
+    experiment.table("texts", sizes, caption, digits=0)
+    if not own.problem:
+        labels = documents["label"][own.scored]
+        classes = labels.value_counts()[pictures.largest_classes(labels)].to_frame("texts")
+        experiment.table("classes", classes, "The classes, up to twenty.", digits=0)
+
+
+def show_scores(experiment: Experiment, runs: Runs, name: str, held_out_name: str) -> None:
+    """A table and a plot of each method's cross-validated scores, and a table of any held-out."""
+    forms = "form" if "form" in runs.labels else None
+    parts = runs.by("texts")
+    caption = "Accuracy and macro F1 (%) in cross-validation."
+    experiment.scores(name, parts["cross-validated"], "method", caption, columns=forms)
+    cells = parts["cross-validated"].by("method", *[forms] if forms else [])
+    scores = {", ".join(key) if forms else key: cell.estimate() for key, cell in cells.items()}
+    plot = pictures.draw_scores(scores, f"cross-validated {METRICS[runs.score]} (%)")
+    experiment.figure(name, plot, "Scores with 95% intervals. The line is the highest.")
+    if "held-out" in parts:
+        caption = "Accuracy and macro F1 (%) on the held-out texts."
+        experiment.scores(held_out_name, parts["held-out"], "method", caption, columns=forms)
+
+
+def advice(runs: Runs, choice: str, best: str) -> list[str]:
+    """Sentences on the chosen method: its score, and what a user should know before trusting it."""
+    cell, metric = runs.by("texts", "method"), METRICS[runs.score]
+    chosen = cell["cross-validated", choice]
+    said = [f"Recommended: {choice}, with a cross-validated {metric} of {chosen.estimate()}."]
+    if choice != best:
+        lead = cell["cross-validated", best] - chosen
+        said += [f"{best} leads it by {lead}, which may be chance."]
+    if ("held-out", choice) in cell:
+        said += [f"On held-out texts: {cell['held-out', choice].estimate()}."]
+    floor = chosen.frame["majority" if runs.score == "accuracy" else "majority_f1"].max()
+    if chosen.estimate().low <= floor:
+        cure = ", or set metric to macro_f1 if small classes matter" * (runs.score == "accuracy")
+        said += [
+            f"Beware: it is not clearly better than always answering the largest class, which "
+            f"scores {floor:.1f}. Label more texts{cure}."
+        ]
+    return said
+
+
+class View:
+    """Some texts, as a fitted model and as TF-IDF see them. `groups` has a name for each text."""
+
+    def __init__(self, experiment: Experiment, model: Any, texts: pd.Series) -> None:
+        self.experiment, self.model, self.texts = experiment, model, texts
+        vectors = model.transform(texts)
+        self.centre = vectors.mean(axis=0)  # all texts share this, so it would blur their cosines
+        self.directions = normalize(vectors - self.centre)
+        self.tfidf = TfidfVectorizer(analyzer=tokenize, sublinear_tf=True)
+        self.weights = self.tfidf.fit_transform(texts)
+        self.common = experiment.common_words()
+
+    def show_map(self, groups: np.ndarray) -> None:
+        caption = "A t-SNE map of the texts. Near points are alike; long distances mean little."
+        self.experiment.figure("map", pictures.draw_map(self.directions, groups), caption)
+
+    def show_typical_words(self, groups: np.ndarray) -> list[list[str]]:
+        """Also returns them, for each group that has any."""
+        words = self.tfidf.get_feature_names_out()
+        typical = pictures.typical_words(self.weights, words, groups, self._may_show)
+        table = pd.Series(typical).map(", ".join).rename_axis("group").to_frame("typical words")
+        self.experiment.table("typical_words", table, "The words that set each group apart.")
+        return [words for words in typical.values() if words]
+
+    def show_neighbours(self, words: Any) -> None:
+        """`words` is a list, or a string with commas between them."""
+        listed = words if isinstance(words, list | tuple) else str(words).split(",")
+        nearest, vectors = {}, self.model.word_vectors_
+        frequent = set(vectors.words[:COMMON_WORDS])  # a rare word's vector is mostly noise
+        for word in filter(None, (str(word).strip() for word in listed)):
+            token = word if word in vectors else NGRAM_JOINER.join(tokenize(word))
+            similar = vectors.most_similar(token, topn=len(vectors)) if token in vectors else []
+            others = (other for other, _ in similar if other in frequent and self._may_show(other))
+            names = [other.replace(NGRAM_JOINER, " ") for other in islice(others, 8)]
+            nearest[word] = ", ".join(names) if similar else "(not in the vocabulary)"
+        table = pd.Series(nearest).rename_axis("word").to_frame("nearest words")
+        caption = f"Neighbours by cosine, among the {len(frequent):,} commonest words."
+        self.experiment.table("neighbours", table, caption)
+
+    def show_nearest(self, queries: Any, groups: np.ndarray) -> None:
+        """`queries` is a phrase or a list of them. Only private/ gets the texts themselves."""
+        hits = []
+        for phrase in map(str, queries if isinstance(queries, list | tuple) else [queries]):
+            for method, cosines in self._cosines(phrase).items():
+                hits += [
+                    (phrase, method, self.texts.index[row], groups[row], cosines[row])
+                    for row in np.argsort(-cosines)[:5]
+                    if cosines[row] > 0
+                ]
+        table = pd.DataFrame(hits, columns=["query", "found by", "row", "group", "cosine"])
+        caption = "Up to five texts from each method. A query of unknown words finds none."
+        # Further digits of a cosine depend on the processor.
+        table = table.astype({"cosine": float}).round(2).set_index(["query", "found by"])
+        if self.experiment.own:
+            quoted = table.assign(text=self.texts.loc[table["row"]].to_numpy())
+            write_text(self.experiment.private / "nearest_texts.csv", _BOM + to_csv(quoted))
+            caption += " The texts themselves are in private/nearest_texts.csv."
+        self.experiment.table("nearest_texts", table, caption, digits=2)
+
+    def _may_show(self, word: str) -> bool:
+        return self.common is None or word in self.common
+
+    def _cosines(self, phrase: str) -> dict[str, np.ndarray]:
+        found = {"TF-IDF": self.weights @ self.tfidf.transform([phrase]).toarray()[0]}
+        if any(word in self.model.vocabulary_ for word in tokenize(phrase)):
+            direction = normalize(self.model.transform([phrase]) - self.centre)[0]
+            found["vectors"] = self.directions @ direction
+        return found
+
+
+def keep(
+    experiment: Experiment,
+    documents: pd.DataFrame,
+    summary: list[str],
+    model: Any,
+    codes: Any,
+    classifier: Any,
+) -> str:
+    """Write summary.txt and the folder `private`, and return the lines of Python that use it.
+
+    The `codes` and the `classifier` may each be None.
+    """
+    private = experiment.private.resolve()
+    lines = ["import paravec", 'texts = ["a new text", "and another"]']
+    for name, fitted, loader, use in [
+        ("model", model, "load", "vectors = model.transform(texts)"),
+        ("codes", codes, "SparseCodes.load", "vectors = codes.transform(vectors)"),
+        ("classifier", classifier, "load", "labels = classifier.predict(texts)"),
+    ]:
+        if fitted is not None:
+            fitted.save(path := private / f"{name}.paravec")
+            lines += [f"{name} = paravec.{loader}({str(path)!r})", use]
+
+    model.word_vectors_.save_word2vec_format(private / "word_vectors.txt")
+    vectors = model.transform(documents["text"])
+    with atomic_path(private / "vectors.npy") as scratch, scratch.open("wb") as file:
+        np.save(file, vectors if codes is None else codes.transform(vectors))
+    write_text(private / "documents.csv", _BOM + to_csv(documents.rename_axis("row")))
+
+    kept = ["private/ holds vectors.npy, its rows in documents.csv, and the model that made them."]
+    if classifier is not None:
+        kept += ["private/classifier.paravec is the recommended classifier, for `paravec predict`."]
+    write_text(experiment.folder / "summary.txt", "\n".join(summary + kept) + "\n")
+    return "\n".join(lines)

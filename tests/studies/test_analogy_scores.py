@@ -1,0 +1,54 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from paravec import WordVectors
+from paravec.experiments import Runs
+from paravec.rivals.networks import pytorch
+from paravec.studies.analogies import (
+    covered_kinds,
+    question_halves,
+    rivals_by_size,
+    score_analogies,
+)
+
+FAMILY = ["son", "daughter", "grandfather", "grandmother", "granddaughter"]
+
+
+def fitted(grandmother, granddaughter):
+    rows = [[1, 0, 0], [0, 1, 0], [1, 0, 0.1], grandmother, granddaughter]
+    return SimpleNamespace(word_vectors_=WordVectors(FAMILY, rows))
+
+
+def test_the_margin_has_the_sign_of_the_answer():
+    near, far, asked = [0, 1, 0.1], [0, 1, -1], {"family": [FAMILY[:4]]}
+    right, wrong = (score_analogies(fitted(*pair), asked) for pair in [(near, far), (far, near)])
+    assert (right["grandmother"], wrong["grandmother"]) == ("grandmother", "granddaughter")
+    assert right["grandmother_margin"] == pytest.approx(-wrong["grandmother_margin"])
+    assert right["grandmother_margin"] > 30 and wrong["near_miss_rate"] == 100
+
+
+def test_a_vocabulary_that_covers_no_question_is_an_error():
+    with pytest.raises(ValueError, match="analogy_file"):
+        score_analogies(fitted([0, 1, 0], [0, 0, 1]), {"all": [("a", "b", "c", "d")]})
+
+
+def test_no_answer_is_in_both_halves_of_the_questions():
+    expected = np.array([0, 1, 1, 2, 3, 2])
+    row = {"seed": 0, "expected": expected, "correct": expected % 2 == 0}
+    row |= {"is_semantic": np.ones(6, bool), "is_syntactic": np.zeros(6, bool)}
+    halves = question_halves(Runs(pd.DataFrame([row]), ["seed"]))
+    assert halves.frame.loc[0, "validation_semantic"] == 100
+    assert halves.on("semantic").estimate().value == halves.frame.loc[0, "semantic"] == 0
+    assert covered_kinds(halves) == ["semantic", "total"]
+
+
+@pytest.mark.parametrize("replay", [False, True])
+def test_without_pytorch_a_neural_rival_is_replayed_or_explained(monkeypatch, replay):
+    monkeypatch.setattr(pytorch, "is_installed", lambda: False)
+    said, budgets = [], {"GloVe": 5.0, "C&W": 0.5}
+    rivals = rivals_by_size(SimpleNamespace(say=said.append), budgets, [50, 100], replay)
+    assert ("C&W" in rivals[50]) == replay != any(pytorch.HOW_TO_GET in line for line in said)
+    assert list(rivals[100]) == ["GloVe"] and repr(rivals[100]["GloVe"]) == "GloVe(epochs=5)"
