@@ -14,7 +14,7 @@ from paravec.batch.report import write_report
 from paravec.batch.results import PAGES, Outcome, Results
 from paravec.batch.tasks import plan
 from paravec.batch.workspace import Workspace
-from paravec.experiments import claims, ledger, own_texts
+from paravec.experiments import claims, ledger, users_datasets
 from paravec.experiments.escaping import literal
 from paravec.storage.files import write_text
 
@@ -88,7 +88,7 @@ def test_users_text_stays_text_and_the_command_repeats_the_run(project):
 def test_answers_on_own_data_are_in_the_report_and_not_in_the_published_ledger(project):
     project.add("one")
     checks = {"": claims.holds(True, "half the time", "less time")}
-    claim = own_texts.answer("It is quicker", "§1", checks, ["mine.csv"], "")
+    claim = users_datasets.answer("It is quicker", "§1", checks, ["mine.csv"], "")
     noted = {"data": {"mine": {"role": "user"}}}
     files = {"claims.json": json.dumps([claim]), "provenance.json": json.dumps(noted)}
     results = keep("one", files=files, profile="standard")

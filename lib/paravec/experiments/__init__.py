@@ -3,8 +3,8 @@
 from paravec.experiments import claims, plots
 from paravec.experiments.escaping import literal
 from paravec.experiments.experiment import Experiment
-from paravec.experiments.grid import Runs
 from paravec.experiments.printed import printed
+from paravec.experiments.run_table import Runs
 from paravec.experiments.text_scores import score_method
 from paravec.experiments.word_scores import score_words
 from paravec.runs.corpora import encode

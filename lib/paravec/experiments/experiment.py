@@ -1,177 +1,31 @@
-"""What a notebook shows and leaves behind: tables, plots, claims, per-run scores, provenance."""
+"""What a notebook shows and leaves behind: tables, plots, claims and findings."""
 
-import json
-import os
-import platform
-import time
-from collections.abc import Callable, Iterable, Mapping
-from importlib.metadata import version
-from pathlib import Path
-from types import SimpleNamespace
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import matplotlib.pyplot as plt
-import numpy as np
 import pandas as pd
 from IPython.display import Image, display
 
-from paravec.data.datasets.loading import Dataset, Named, in_catalogue, load_dataset
-from paravec.experiments import declared, ledger, own_texts, plots, tables
-from paravec.experiments.claims import MATCHES, UNJUDGED_ROLES, Check
+from paravec.experiments import ledger, plots, tables, users_datasets
+from paravec.experiments.claims import MATCHES, Check
 from paravec.experiments.escaping import literal
-from paravec.experiments.grid import Runs, combinations, scalars
 from paravec.experiments.intervals import Estimate
 from paravec.experiments.ledger import findings, headlines
-from paravec.experiments.privacy import HIDDEN, CommonWords
-from paravec.experiments.published import published_folder
-from paravec.experiments.tables import duration
-from paravec.runs.corpora import encode
-from paravec.runs.hashing import content_hash
-from paravec.runs.supply import Supply
-from paravec.storage.files import relative_address, write_text
-from paravec.storage.inputs import cell_read_own_file
-from paravec.storage.private import private_folder
+from paravec.experiments.notebook_run import NotebookRun
+from paravec.experiments.privacy import HIDDEN
+from paravec.experiments.run_table import Runs
+from paravec.storage.files import write_text
 
-PACKAGES = ("paravec", "numpy", "numba", "scipy", "scikit-learn", "pandas", "matplotlib")
-ROLES = {
-    "paper": "the paper's data",
-    "stand-in": "a stand-in for the paper's data: it can support a direction, not a printed value",
-    "demo": "demo data",
-    "user": "your own data",
-}
 SCREEN_DPI = 96
 
 
-class Experiment:
+class Experiment(NotebookRun):
     """One notebook's results. Each method shows its result and writes it to `folder`.
 
     Make it right after the parameters cell, as `Experiment("NAME", globals())`: the variables
     of that cell are recorded as the parameters. Running a cell again replaces what it recorded.
     """
-
-    def __init__(self, name: str, namespace: Mapping[str, Any]) -> None:
-        self.name = name
-        self._parameters = declared.parameters(namespace)
-        self._output_dir = str(namespace.get("output_dir") or "")
-        self.folder = Path(self._output_dir or declared.results_folder(name, self._parameters))
-        self.folder = self.folder.expanduser()
-        self.folder.mkdir(parents=True, exist_ok=True)
-        self._jobs, self._replay = namespace.get("jobs", -1), namespace.get("replay", False)
-        if not isinstance(self._replay, bool):
-            raise ValueError(f"replay must be True or False, not {self._replay!r}.")
-        figures = os.environ.get("PARAVEC_FIGURES") or published_folder() or "figures"
-        self._supply = Supply(name, Path(figures) if self._replay else None)
-        self._named: dict[str, dict[str, Any]] = {}
-        self._datasets: dict[str, Any] = {}
-        self._runs: dict[str, pd.DataFrame] = {}
-        self._labels: dict[str, None] = {}
-        self._claims: dict[tuple[str, str], ledger.Claim] = {}
-        self._started = time.perf_counter()
-        plots.use_style()
-
-    @property
-    def judged(self) -> bool:
-        """Whether printed numbers and verdicts apply: not on demo data, nor on a user's own."""
-        return not self._roles(None).intersection(UNJUDGED_ROLES)
-
-    @property
-    def on_papers_data(self) -> bool:
-        """Whether all the data is the paper's own, so that a gap to a printed number counts."""
-        return self._roles(None) == {"paper"}
-
-    @property
-    def own(self) -> bool:
-        """Whether any of the data is a user's own."""
-        return "user" in self._roles(None)
-
-    @property
-    def private(self) -> Path:
-        """The folder for whatever holds a user's texts. No report shows it, and git ignores it."""
-        return private_folder(self.folder)
-
-    def common_words(self) -> CommonWords | None:
-        """The words that may be shown outside `private`; None if no text is a user's."""
-        own = [d for d in self._datasets.values() if d.role == "user" and getattr(d, "texts", 0)]
-        # Of a dataset that only a run has loaded, just the size is known.
-        texts = [text for data in own if isinstance(data, Dataset) for text in data.texts]
-        return CommonWords(texts) if own else None
-
-    def datasets(self, *names: Named, limit: int = 0) -> dict[str, dict[str, Any]]:
-        """Each dataset's title, and what `run` passes to `load_dataset`. An empty name is skipped.
-
-        They are loaded here, so that a fault shows before any training; but a replay loads only
-        the user's own.
-        """
-        found = {}
-        for name in filter(None, names):
-            title, asked = own_texts.titled(name, limit, self._named)
-            self._named[title] = found[title] = asked
-        needed = [asked for asked in found.values() if not (self._replay and in_catalogue(asked))]
-        loaded = [load_dataset(asked) for asked in needed]
-        if own := [data.title for data in loaded if data.role == "user"]:
-            self.say(
-                f"## The paper's claims, asked of {literal(' and '.join(own))}\n\n"
-                "Each effect below holds here, does not, or cannot be told. Printed numbers are "
-                "not judged, and nothing enters the published ledger."
-            )
-        self._meet(loaded)
-        return found
-
-    def settings(
-        self, dataset: dict[str, Any], tuned: Mapping[str, Mapping[str, Any]], **given: Any
-    ) -> dict[str, Any]:
-        """`given`, with each None filled in, and a line that says how.
-
-        The whole of a dataset that `tuned` names gets those values; any other data gets values
-        that suit its size.
-        """
-        if not (blank := [name for name, value in given.items() if value is None]):
-            return given
-        title = next(title for title, asked in self._named.items() if asked == dataset)
-        values, why = tuned.get(dataset["path"]), "as tuned to this corpus"
-        if values is None or dataset["limit"]:
-            tokens = len(encode(load_dataset(dataset), min_count=1).tokens)
-            values = own_texts.suited(tokens)
-            why = f"to suit its {tokens:,} tokens, in place of what was tuned to the paper's corpus"
-        chosen = ", ".join(f"`{name}={values[name]:g}`" for name in blank)
-        self.say(f"{literal(title)} gets {chosen}, {why}.")
-        return given | {name: values[name] for name in blank}
-
-    def uses(self, *datasets: Any, demo_notice: str = "") -> None:
-        """Say which data the results come from. `demo_notice` replaces the usual one."""
-        roles = {dataset.role for dataset in datasets}
-        if "demo" in roles and not {"demo", "user"} & self._roles(None) and "user" not in roles:
-            self.say(demo_notice or self._demo_notice())
-        named = {dataset.name: dataset for dataset in datasets}
-        self._datasets |= named
-        lines = [
-            f"- **{literal(d.title)}**, {ROLES[d.role]}. Source: {literal(d.source).rstrip('.')}. "
-            f"Fingerprint `{d.fingerprint[:12]}`."
-            for d in named.values()
-        ]
-        self.say("\n".join(lines))
-
-    def grid(self, run: Callable[..., Any], /, **axes: Any) -> Runs:
-        """Call `run` for every combination of the axes, and return all its results, labelled.
-
-        An axis is a list of plain values; or a dict, whose keys label the values that `run` gets;
-        or a function that gives one of those from the labels of earlier axes. `run` returns a dict
-        of scores, or yields several. Runs go in parallel, and none is computed twice.
-        """
-        cells, announced = combinations(axes), bool(self._supply.replayed)
-        done = self._supply.runs(run, cells, self._jobs, self.own)
-        read = [entry for each in done for entry in each["inputs"] if "dataset" in entry]
-        self._meet([SimpleNamespace(**entry) for entry in read])
-        if self._supply.replayed and not announced:
-            self.say(
-                "> **Replayed.** From here on, a run that is in the published record is read from "
-                "it, and not trained now. The last cell counts them."
-            )
-        runs = Runs.gather(list(axes), cells, done)
-        self._labels |= dict.fromkeys(runs.labels)
-        self._keep(content_hash((run.__name__, [str(cell.labels) for cell in cells])), runs)
-        self._warn_of_floor(runs)
-        return runs
 
     def scores(
         self,
@@ -239,10 +93,6 @@ class Experiment:
             )
         self.say(literal(caption))
 
-    def say(self, markdown: str) -> None:
-        """Show computed prose. Pass any text from the data through `literal` first."""
-        display({"text/markdown": markdown, "text/plain": markdown}, raw=True)
-
     def claim(
         self,
         statement: str,
@@ -277,13 +127,13 @@ class Experiment:
             raise ValueError("A claim needs data: call experiment.datasets(...) first.")
         if self.own:
             titles = [dataset.title for dataset in datasets]
-            claim = own_texts.answer(statement, where, cells, titles, self._mark().strip())
+            claim = users_datasets.answer(statement, where, cells, titles, self._mark().strip())
         else:
             note = (note + self._mark()).strip()
             extras = {"headline": headline, "diagnosis": diagnosis}
             claim = ledger.record(statement, where, cells, datasets, note, are_settings, **extras)
         self._claims[statement, where] = claim
-        self.say((own_texts if self.own else ledger).describe(claim))
+        self.say((users_datasets if self.own else ledger).describe(claim))
 
     def finding(
         self,
@@ -304,101 +154,3 @@ class Experiment:
             found = findings.record(question, cells, titles, (note + self._mark()).strip())
             self._claims[question, found["where"]] = found
             self.say(findings.describe(found))
-
-    def finish(self) -> None:
-        """Write claims.json and provenance.json, and say how long it all took.
-
-        There, `seconds` is the notebook's own wall time. `run_cpu_seconds` is the CPU time that
-        its runs took when they were computed, which a warm cache does not shorten.
-        """
-        runs = self._all_runs()
-        # Cached runs keep the time that they first took. Rows made from one run repeat its time.
-        costs = runs["seconds"].dropna().unique() if "seconds" in runs else np.zeros(0)
-        seeds = runs["seed"].dropna().unique() if "seed" in runs else []
-        elapsed = time.perf_counter() - self._started
-        provenance = {
-            "notebook": self.name,
-            "parameters": self._parameters,
-            "seeds": sorted(int(seed) for seed in seeds),
-            "data": {
-                name: {"source": d.source, "fingerprint": d.fingerprint, "role": d.role}
-                for name, d in self._datasets.items()
-            },
-            "versions": {"python": platform.python_version(), **{p: version(p) for p in PACKAGES}},
-            "runs": len(costs),
-            "run_cpu_seconds": round(float(costs.sum()), 1),
-            "seconds": round(elapsed, 1),
-        }
-        if cell_read_own_file() or self._supply.read_own_file:
-            provenance["read_own_file"] = True
-        if self._labels:
-            provenance |= {"labels": list(self._labels), "record": sorted(self._supply.keys)}
-            provenance |= {"score": "accuracy", "replayed_runs": len(self._supply.replayed)}
-        for name, content in (("claims", list(self._claims.values())), ("provenance", provenance)):
-            text = json.dumps(content, indent=2, ensure_ascii=False)
-            write_text(self.folder / f"{name}.json", text + "\n")
-        cost = f"Its {len(costs)} runs took {duration(costs.sum())} of CPU time when computed."
-        said = [
-            f"**Run time.** This notebook took {duration(elapsed)}.",
-            f"{cost} None is computed twice." if len(costs) else "",
-            literal(self._supply.account()),
-            "" if self._output_dir else f"Its files are in {literal(self.folder.as_posix())}.",
-        ]
-        self.say(" ".join(filter(None, said)))
-
-    def _meet(self, datasets: list[Any]) -> None:
-        """Announce those that are new."""
-        if new := {data.name: data for data in datasets if data.name not in self._datasets}:
-            self.uses(*new.values())
-
-    def _keep(self, grid: str, runs: Runs) -> None:
-        frame = scalars(runs.frame)
-        if self.own:  # text that is not a label may be the user's
-            is_text = frame.map(lambda cell: isinstance(cell, str)).any()
-            frame = frame.loc[:, ~is_text | frame.columns.isin(runs.labels)]
-        self._runs[grid] = frame
-        write_text(self.folder / "runs.csv", tables.to_csv(self._all_runs()))
-
-    def _warn_of_floor(self, runs: Runs) -> None:
-        weak = tables.at_the_floor(runs.frame)
-        labels = [label for label in runs.labels if label != "seed"]
-        named = weak[labels].drop_duplicates().to_numpy()
-        names = [literal(", ".join(map(str, row))) for row in named] or ["this model"]
-        if len(weak):
-            self.say(
-                f"> **Warning: no better than the majority class:** {'; '.join(names[:6])}"
-                f"{f'; and {len(names) - 6} more' if names[6:] else ''}. Comparisons with these "
-                "say little. They may need more texts or more epochs, or another tokeniser."
-            )
-
-    def _mark(self) -> str:
-        """What every output of a replay says, unless it is itself the record's publication."""
-        replayed = self._supply.replayed and not self._supply.target
-        return " Replayed from the published record." if replayed else ""
-
-    def _chosen(self, data: Any) -> list[Any]:
-        if data is None:
-            return list(self._datasets.values())
-        titled = {dataset.title: dataset for dataset in self._datasets.values()}
-        chosen = [data] if hasattr(data, "role") or isinstance(data, str) else data
-        return [titled[each] if isinstance(each, str) else each for each in chosen]
-
-    def _roles(self, data: Any) -> set[str]:
-        return {dataset.role for dataset in self._chosen(data)}
-
-    def _all_runs(self) -> pd.DataFrame:
-        return pd.concat(self._runs.values(), ignore_index=True) if self._runs else pd.DataFrame()
-
-    def _demo_notice(self) -> str:
-        path, folder = f"{self.name}/{self.name}.ipynb", published_folder()
-        published = "`figures/` in the repository holds the published runs"
-        # A tour's published run is a demo too, and must not send its reader to itself.
-        data = ledger.provenance(folder / self.name).get("data", {}) if folder else {}
-        if folder and (folder / path).is_file() and all(d["role"] != "demo" for d in data.values()):
-            target = relative_address(folder / path, Path(self._output_dir))
-            published = f"The published run is [figures/{path}]({target})"
-        return (
-            "> **This is a demo run**, on a little data so that it is quick. It shows how the "
-            "experiment works, and says nothing about the papers: there are no printed numbers and "
-            f"no verdicts. {published}."
-        )

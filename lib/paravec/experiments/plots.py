@@ -12,7 +12,7 @@ from matplotlib import font_manager, ticker
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from paravec.experiments.grid import Runs
+from paravec.experiments.run_table import Runs
 from paravec.experiments.tables import FLOOR
 from paravec.storage.files import atomic_path
 

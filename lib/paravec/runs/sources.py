@@ -14,7 +14,7 @@ LIBRARY = Path(__file__).parents[1]
 _ONLY_SHOWING = (
     "batch/", "cli.py", "runs/progress.py", "experiments/plots.py", "experiments/tables.py",
     "experiments/escaping.py", "experiments/ledger/", "experiments/published.py",
-    "experiments/experiment.py", "experiments/latex.py",
+    "experiments/experiment.py", "experiments/latex.py", "experiments/notebook_run.py",
 )  # fmt: skip
 _NOT_BEHAVIOUR = {"annotation", "returns", "type_comment", "kind", "ctx"}
 

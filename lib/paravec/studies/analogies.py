@@ -8,7 +8,7 @@ import pandas as pd
 
 from paravec.data import load_dataset, tokenize_wikipedia
 from paravec.experiments.escaping import literal
-from paravec.experiments.grid import Runs
+from paravec.experiments.run_table import Runs
 from paravec.experiments.tables import side_by_side
 from paravec.experiments.word_scores import own_tests, score_words
 from paravec.models import checks

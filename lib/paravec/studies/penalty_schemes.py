@@ -13,7 +13,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, clone
 
 from paravec.experiments.claims import TOLERANCE
-from paravec.experiments.grid import Runs
+from paravec.experiments.run_table import Runs
 
 MATRICES = {"words": "W", "contexts": "C", "documents": "D"}
 UNPENALISED = ("Baseline", "Post")

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from paravec.experiments.claims import TOLERANCE
-from paravec.experiments.grid import Runs
 from paravec.experiments.intervals import Estimate
+from paravec.experiments.run_table import Runs
 from paravec.experiments.tables import FLOOR
 from paravec.studies.penalty_schemes import MATRICES, UNPENALISED, in_words, penalised
 

@@ -14,7 +14,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_classifier
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.data.arguments import one_of
 from paravec.experiments.experiment import Experiment
-from paravec.experiments.grid import Runs
+from paravec.experiments.run_table import Runs
 from paravec.experiments.text_scores import score_method
 from paravec.models.local import Word2Vec
 from paravec.rivals.linear import NBSVM, BinarySVM

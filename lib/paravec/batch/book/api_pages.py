@@ -52,7 +52,8 @@ def _directive(name: str, thing: object) -> str:
             f".. rubric:: The module ``{name}``\n\n.. automodule:: {thing.__name__}\n   :members:"
         )
     if inspect.isclass(thing):
-        return f".. autoclass:: {name}\n   :members:"
+        inherited = "\n   :inherited-members:" if name == "Experiment" else ""
+        return f".. autoclass:: {name}\n   :members:{inherited}"
     return f".. autofunction:: {name}"
 
 
