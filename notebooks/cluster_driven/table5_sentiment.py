@@ -4,8 +4,12 @@
 # *Cluster-Driven Model for Improved Word and Text Embedding* (Zhao et al., 2016), section 5.4.
 #
 # The average of a text's word vectors knows nothing of word order. How far can it go, if the words
-# were trained on whole texts? The paper reports that its models **beat paragraph vectors** and
-# **compete** with the best of their day, and that the centric one is **weaker on sentences**.
+# were trained on whole texts? The paper reports that its text vectors
+#
+# - **beat paragraph vectors**, and
+# - **compete** with the best models of their day, which do use word order.
+#
+# It also compares its own two models, and finds them alike on documents but not on sentences.
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # paper: "imdb". A name, a path or a mapping
@@ -14,7 +18,8 @@ sentences = ["demo_rt"]  # paper: ["rts"]. Datasets of sentences, helped likewis
 sentences_alone = []  # paper: ["subj"]. Datasets of sentences, each trained on its own
 limit = 800  # ours: how many texts to draw from each dataset; 0 takes them all
 n_folds = 3  # paper: 10, for a dataset that comes with no split
-global_weights = [0.0, 1.0]  # ours: the values of λ to choose from, and 0 for comparison
+global_weights = [0.9, 1.0]  # ours: the values of λ that CCD chooses from, on documents
+pairwise_weights = [1.0]  # ours: likewise for PCD, which costs far more
 local = "cbow"  # authors' code; or "skipgram"
 vector_size = 32  # authors' code: 100
 epochs = 10  # authors' code: 20
@@ -33,8 +38,7 @@ output_dir = ""  # where tables and plots go; empty means runs/notebook/table5_s
 jobs = -1  # how many runs go at once; -1 means one for each core
 
 # %%
-from collections.abc import Callable, Iterable, Iterator
-from itertools import product
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -42,26 +46,48 @@ import pandas as pd
 from paravec import ClusterDriven, ParagraphVector
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.evaluation import classify
-from paravec.experiments import Experiment, Runs, claims, cpu_seconds, encode, plots, printed
-from paravec.experiments.tables import side_by_side
-from paravec.studies.table5_rivals import NGRAMS, run_rivals
+from paravec.experiments import Estimates, Experiment, Runs, claims, cpu_seconds, encode, plots
+from paravec.studies.table5_rivals import run_rivals
 
 experiment = Experiment("table5_sentiment", globals())
-long = experiment.datasets(dataset, *documents, limit=limit)
-short = experiment.datasets(*sentences, limit=limit)
-alone = experiment.datasets(*sentences_alone, limit=limit)
-first, corpora = list(long)[0], {}
-for title, name in (long | short | alone).items():
-    texts = [name] if title == first or title in alone else [name, long[first]]
-    corpora[title] = {"texts": texts, "min_count": 1 if title in alone else min_count}
+
+# %% [markdown]
+# ## The data
+#
+# IMDB and RT-2k hold whole film reviews, and RT-s and Subj hold single sentences. RT-2k and RT-s
+# are small, so the paper adds IMDB's texts to them while it trains the vectors. As in the paper,
+# that training sees the test texts, but never a label.
+
+# %%
+main = experiment.datasets(dataset, limit=limit)
+more_documents = experiment.datasets(*documents, limit=limit)
+helped_sentences = experiment.datasets(*sentences, limit=limit)
+lone_sentences = experiment.datasets(*sentences_alone, limit=limit)
+
+long = main | more_documents
+short = helped_sentences | lone_sentences
+first = list(main)[0]
+
+# For each column of the table, the texts to train on. Only the first of them are classified.
+corpora = {first: {"texts": [main[first]], "min_count": min_count}}
+for title, data in (more_documents | helped_sentences).items():
+    corpora[title] = {"texts": [data, main[first]], "min_count": min_count}
+for title, data in lone_sentences.items():
+    corpora[title] = {"texts": [data], "min_count": 1}
 
 # %% [markdown]
 # ## The paper's models
 #
-# CCD pulls each word towards its text's centroid, and PCD towards other words of its text. A text's
-# vector is the mean of its words' (VecAvg), and CON. joins a paragraph vector (PV) to that. The
-# paper does not say whose words CON. pools, so we take CCD's on documents and PCD's on sentences.
-# Training sees the test texts but no label. `run` is [Figure 4](figure4_global_weight.ipynb)'s.
+# Both draw the words of one text together. The *centric* model (CCD) pulls each word towards a
+# centroid, a vector that is learned for its text. The *pairwise* model (PCD) pulls each word
+# towards other words of its text. Either cost, $G$, can be added to the cost $L$ of CBOW, which
+# predicts a word from the few around it (eq. 7):
+#
+# $$(1 - \lambda) \, L + \lambda \, G$$
+#
+# A text's vector is then the mean of its words' vectors (VecAvg). The row CON. joins a paragraph
+# vector (PV) to that mean: one more vector, trained to predict the text's words. `classify` fits
+# logistic regression to the vectors, and scores it.
 
 
 # %%
@@ -99,33 +125,51 @@ def run_pairwise(dataset: dict, weight: float, seed: int) -> Iterator[dict]:
 
 
 # %% [markdown]
-# On sentences the models stand alone (λ = 1). On documents they are integrated with CBOW, by the
-# weight λ that validation texts choose. PCD costs far more, so it tries only the two highest.
+# On sentences the paper's models stand alone, so λ is 1. On documents it leaves λ open, so
+# `experiment.tune` tries each value, and keeps the one that does best on validation texts.
+
 
 # %%
-rows, chosen, tried = {}, {}, {}  # by method and dataset: final runs, best setting, and all trials
-raised = sorted(weight for weight in global_weights if weight > 0) or global_weights
-models = {"CCD": (run, global_weights, seeds), "PCD": (run_pairwise, raised[-2:], costly_seeds)}
-for (method, (train, weights, repeats)), title in product(models.items(), corpora):
-    task, weights = {title: corpora[title]}, weights if title in long else [1.0]
-    trials = experiment.grid(train, dataset=task, weight=weights, seed=repeats[:1])
-    choice = trials.where(pooling="VecAvg", weight=[w for w in weights if w in [*raised, 1.0]])
-    best = choice.best("weight", by="validation_accuracy")
-    rows[method, title] = experiment.grid(train, dataset=task, weight=[best], seed=repeats)
-    chosen[method, title], tried[method, title] = f"λ = {best:g}", trials.frame
-table = pd.concat(tried, names=["method", "title"])
-table = table.pivot_table("validation_accuracy", ["method", "weight", "pooling"], "dataset")
-experiment.table("variants", table, "Validation accuracy (%) by λ and pooling, on the first seed.")
-for title in corpora:
-    rows["CON.", title] = rows["CCD" if title in long else "PCD", title]
-    for method, pooling in {"CON.": "Concatenation", "CCD": "VecAvg", "PCD": "VecAvg"}.items():
-        rows[method, title] = rows[method, title].where(pooling=pooling)
+def centric_choices(dataset: str) -> list[float]:
+    return global_weights if dataset in long else [1.0]
+
+
+def pairwise_choices(dataset: str) -> list[float]:
+    return pairwise_weights if dataset in long else [1.0]
+
+
+centric = experiment.tune(
+    run,
+    over={"weight": centric_choices},
+    where={"pooling": "VecAvg"},
+    dataset=corpora,
+    seed=seeds,
+)
+pairwise = experiment.tune(
+    run_pairwise,
+    over={"weight": pairwise_choices},
+    where={"pooling": "VecAvg"},
+    dataset=corpora,
+    seed=costly_seeds,
+)
+
+# %% [markdown]
+# The paper does not say which model CON. is made from. We take CCD on documents, and PCD, which
+# the paper finds better there, on sentences.
+
+# %%
+ccd = centric.where(pooling="VecAvg").assign(method="CCD")
+pcd = pairwise.where(pooling="VecAvg").assign(method="PCD")
+joined_on_documents = centric.where(pooling="Concatenation", dataset=long)
+joined_on_sentences = pairwise.where(pooling="Concatenation", dataset=short)
+con = Runs.concat([joined_on_documents, joined_on_sentences]).assign(method="CON.")
 
 # %% [markdown]
 # ## The baselines
 #
-# A weak baseline would flatter the paper, so on each dataset the paragraph vectors choose their
-# settings on validation texts too. Short texts need more epochs, or a higher rate.
+# A paragraph vector is trained to predict its text's words, alone (PV-DBOW) or together with the
+# words nearby (PV-DM). A weak baseline would flatter the paper, so both choose their settings on
+# validation texts too.
 
 
 # %%
@@ -136,131 +180,195 @@ def run_paragraph(dataset: dict, settings: dict, seed: int) -> dict:
     return classify(model.document_vectors_[: len(data.texts)], data, n_folds=n_folds)
 
 
-dbow = {f"{n} epochs": {"epochs": n} for n in (epochs, more_epochs)}
-dbow[f"{epochs} epochs at rate {higher_rate:g}"] = {"epochs": epochs, "learning_rate": higher_rate}
+# %%
+schedules = {
+    f"{epochs} epochs": {"epochs": epochs},
+    f"{more_epochs} epochs": {"epochs": more_epochs},
+    f"{epochs} epochs at rate {higher_rate:g}": {"epochs": epochs, "learning_rate": higher_rate},
+}
+pv_dbow = experiment.tune(run_paragraph, over={"settings": schedules}, dataset=corpora, seed=seeds)
+
 narrow = {"architecture": "dm", "window": narrow_window, "sample": narrow_sample}
-dm = {"usual": {"architecture": "dm", "epochs": epochs}}
-dm |= {f"narrow, {label}": narrow | schedule for label, schedule in dbow.items()}
-valid = {}
-for method, options, repeats in [("PV-DM", dm, costly_seeds), ("PV-DBOW", dbow, seeds)]:
-    trials = experiment.grid(run_paragraph, dataset=corpora, settings=options, seed=repeats[:1])
-    valid[method] = trials.frame.pivot_table("validation_accuracy", "settings", "dataset")
-    for title, group in trials.by("dataset").items():
-        best = chosen[method, title] = group.best("settings", by="validation_accuracy")
-        winner = {"dataset": {title: corpora[title]}, "settings": {best: options[best]}}
-        rows[method, title] = experiment.grid(run_paragraph, **winner, seed=repeats)
-table = pd.concat(valid, names=["method"])
-experiment.table("paragraph_settings", table, "Validation accuracy (%), on the first seed.")
+dm_settings = {"usual": {"architecture": "dm", "epochs": epochs}}
+for name, schedule in schedules.items():
+    dm_settings[f"narrow, {name}"] = narrow | schedule
+pv_dm = experiment.tune(
+    run_paragraph, over={"settings": dm_settings}, dataset=corpora, seed=costly_seeds
+)
 
 # %% [markdown]
-# ## The table
-#
-# The paper quotes its other rows from earlier work. We measure the n-gram models and those in
-# `rivals` on the same splits, as [table5_rivals](table5_rivals.ipynb) describes.
+# The paper quotes its other rows from earlier work. We train the n-gram classifiers (SVM and
+# NBSVM), and the networks that `rivals` names, on the same splits.
+# [table5_rivals](table5_rivals.ipynb) describes each of them.
 
 # %%
-kinds = {"dataset": {first: long[first]}, "documents": {t: long[t] for t in long if t != first}}
-kinds |= {"sentences": short, "sentences_alone": alone}
-others, remarks = run_rivals(experiment, rivals, kinds, seeds=seeds, n_folds=n_folds, replay=replay)
-cell = rows | others.by("method", "dataset")
-frame = pd.concat([each.frame.assign(method=method) for (method, _), each in cell.items()])
-runs = Runs(frame, ["dataset", "method", "seed"])
-paper = printed("cluster_driven/table5").reindex(columns=list(corpora))
-sides = []
-for title, scores in frame.groupby("dataset", sort=False):
-    theirs = paper[title] if experiment.judged else None
-    side = side_by_side(scores, "method", "accuracy", theirs, with_gap=experiment.on_papers_data)
-    sides.append(side.drop(columns="seeds").add_prefix(f"{title} "))
-table = pd.concat(sides, axis=1)
-table = table.rename(columns=lambda name: name.replace(" measured", "")).join(remarks, how="outer")
-table = table.loc[paper.index.union(rivals, sort=False).intersection(table.index, sort=False)]
-table = table.dropna(axis=1, how="all").rename_axis("method").replace("", None)
-experiment.table("table5", table, "Accuracy (%): the mean over seeds, ± its standard deviation.")
-caption = "The settings that validation texts chose. On sentences, λ is fixed."
-experiment.table("chosen", pd.Series(chosen).unstack(sort=False).rename_axis("method"), caption)
-if experiment.judged:
-    quoted = paper.drop(frame["method"], errors="ignore").rename_axis("method")
-    caption = "Only quoted. SA-LSTM needs days of CPU time, and recursive networks need parses."
-    experiment.table("table5_quoted", quoted, caption)
-else:
-    experiment.scores("scores", runs, "method", "Accuracy and macro F1 (%).", columns="dataset")
-plot = plots.dots(runs, "dataset", "method", paper if experiment.judged else None)
+kinds = {
+    "dataset": main,
+    "documents": more_documents,
+    "sentences": helped_sentences,
+    "sentences_alone": lone_sentences,
+}
+others, _ = run_rivals(experiment, rivals, kinds, seeds=seeds, n_folds=n_folds, replay=replay)
+
+# %% [markdown]
+# ## Table 5
+
+# %%
+paragraph_vectors = [pv_dm.assign(method="PV-DM"), pv_dbow.assign(method="PV-DBOW")]
+runs = Runs.concat([pcd, ccd, con, *paragraph_vectors, others])
+ours = runs.table("method", "dataset").drop("MiniLM", errors="ignore")  # not one of the paper's
+paper = experiment.printed("cluster_driven/table5")
+
+experiment.paper_table(
+    "table5",
+    ours,
+    paper,
+    reproduces="Table 5 of Zhao et al. (2016)",
+    caption="Accuracy (%), the mean over seeds. A dash stands for a model that we did not run.",
+    why=(
+        "PV-DM's printed row is credited to Mesnil et al., whose script sets up PV-DBOW alone, so "
+        "its settings are unknown; gensim's PV-DM scores no higher than ours. We tune PV-DBOW on "
+        "each dataset. On RT-s the authors' script fits its classifier to IMDB, which accounts "
+        "for about half of CCD's gap there. The cause of CCD's gap on RT-2k is unknown. The "
+        "networks are our own, smaller builds, without the word vectors that their authors "
+        "trained on far more text."
+    ),
+)
+
+# %%
+plot = plots.dots(runs, "dataset", "method", paper)
 experiment.figure("accuracy", plot, "Each method's accuracy, with its 95% interval.")
 
 # %% [markdown]
-# ## The verdicts
+# ## The answers
 #
-# A printed accuracy must be within a point of ours, or inside our 95% interval. A gain needs its
-# interval to exclude zero. [table5_checks](table5_checks.ipynb) looks into the gaps.
+# Each comparison is paired: both methods label the same test texts, so a text that is hard for
+# both does not widen the interval.
+#
+# ### Does CON. beat the paragraph vectors?
+#
+# Both baselines were tuned on each dataset, so PV-DBOW is stronger than the one in the paper.
 
 # %%
-shown = paper.stack().dropna()
-fit = [key for key in cell if not any(cell[key].frame.get("still_rising", []))]
+leads = runs.difference("method", "CON.", minus=["PV-DBOW", "PV-DM"], per="dataset", printed=paper)
+over_dbow = leads.where(comparison="CON. − PV-DBOW")
+over_dm = leads.where(comparison="CON. − PV-DM")
 
+experiment.claim(
+    "CON. beats both kinds of paragraph vector",
+    "Table 5",
+    claims.gain(leads),
+    found=f"Its lead is {over_dbow.span()} points over PV-DBOW, and {over_dm.span()} over PV-DM.",
+    diagnosis="We tune PV-DBOW on each dataset, and it scores higher than the printed one.",
+)
 
-def lead(rule: Callable, a: str, rest: list[str], titles: Iterable[str], **margin: float) -> dict:
-    """Judge one method less each of the rest, beside the printed difference."""
-    gap = {(b, t): paper.at[a, t] - paper.at[b, t] for b, t in product(rest, titles)}
-    change = {(b, t): cell[a, t] - cell[b, t] for b, t in gap if (b, t) in fit}
-    return {f"{a} − {b}, {t}": rule(x, gap[b, t], **margin) for (b, t), x in change.items()}
-
-
-def gaps(*methods: str) -> str:
-    """Name these methods' cells that are more than a point from their printed values."""
-    apart = {key: cell[key].estimate().value - shown[key] for key in cell if key in shown}
-    far = [f"{m} on {t} {x:+.1f}" for (m, t), x in apart.items() if m in methods and abs(x) > 1]
-    return f"Our scores differ from the printed ones here: {'; '.join(far)}. " if far else ""
-
+# %% [markdown]
+# ### Do the text vectors compete with the best of their day?
+#
+# On each dataset we take the rival with the highest printed score, of those that we ran to the
+# end. NBSVM-bi serves wherever no network was run. To compete is to be no more than a point behind.
 
 # %%
-see = "The authors' scripts fit the classifier for RT-2k and RT-s to IMDB, where the paper and we "
-see += "cross-validate. table5_checks measures what that changes."
-wide, slim = valid["PV-DM"][first][["usual", f"narrow, {epochs} epochs"]]
-window = "The paper credits these rows to Mesnil et al., whose script sets up PV-DBOW alone, so "
-window += f"PV-DM's settings are unknown. They matter: on {first}, our narrow window moves its "
-window += f"validation accuracy from {wide:.1f} to {slim:.1f}. table5_checks tries gensim too."
-lower = experiment.grid(run, dataset={t: corpora[t] for t in long}, weight=raised[-2:], seed=seeds)
-at = lower.where(pooling="VecAvg").by("dataset", "weight").items()
-other = "; ".join(f"{each.estimate().value:.1f} on {title} at λ = {w:g}" for (title, w), each in at)
-other = f"One seed's validation texts chose λ, and CCD scores {other}. "
-diagnoses = {("PCD", "CCD", "CON."): gaps("PCD", "CCD", "CON.") + other + see}
-diagnoses |= {("PV-DM", "PV-DBOW"): window, tuple(NGRAMS): gaps(*NGRAMS) + see}
-for methods, why in diagnoses.items():
-    keys = [key for key in product(methods, corpora) if key in shown]
-    checks = {", ".join(key): claims.matches(cell[key].estimate(), shown[key]) for key in keys}
-    claim = f"{', '.join(methods[:-1])} and {methods[-1]} reach the printed accuracies"
-    experiment.claim(claim, "Table 5", checks, diagnosis=why)
+STRONGEST_NETWORK = {"IMDB": "Ensemble", "RT-s": "CNN", "Subj": "CNN"}
 
-checks = lead(claims.gain, "CON.", ["PV-DBOW", "PV-DM"], corpora)
-why = "Our paragraph vectors are tuned on each dataset. " + gaps("CON.", "PV-DBOW") + see
-experiment.claim("CON. beats both kinds of paragraph vector", "Table 5", checks, diagnosis=why)
+gaps = []
+for title, column in runs.by("dataset").items():
+    finished = others.where(dataset=title).frame.query("not still_rising")
+    rival = STRONGEST_NETWORK.get(title)
+    if rival not in list(finished["method"]):
+        rival = "NBSVM-bi"
+    gaps.append(column.difference("method", "CON.", minus=rival, per="dataset", printed=paper))
+gaps = Estimates.concat(gaps)
 
-best, checks = ["NBSVM-bi", "NBSVM-tri", *(name for name in rivals if name in paper.index)], {}
-for title, behind in (paper.max() - paper.loc["CON."]).fillna(1).clip(lower=1).round(1).items():
-    checks |= lead(claims.no_worse, "CON.", best, [title], margin=behind)
-checks = dict(sorted(checks.items(), key=lambda item: item[1].estimate.value))  # hardest first
-note = "The margin is a point, or as far as CON. trails the best printed row. That on IMDB is "
-note += "SA-LSTM, which we did not run. "
-note += "Our DAN, CNN and Ensemble have handicaps: see table5_rivals."
-claim, why = "The text vectors compete with the best models of their day", gaps("CON.", *best) + see
-experiment.claim(claim, "Abstract, §5.4", checks, note=note, headline="competes", diagnosis=why)
+experiment.claim(
+    "The text vectors compete with the best models of their day",
+    "Abstract, §5.4",
+    claims.no_worse(gaps),
+    found=f"Against the strongest rival, CON. scores {gaps.listed('on {dataset}')}.",
+    note=(
+        "The paper's own table has CON. 1 to 3 points behind on these three datasets, so its "
+        "authors may mean a wider margin than ours. Our Ensemble and CNN score below their printed "
+        "figures, which favours the paper."
+    ),
+    diagnosis="The rivals use word order. Our gap on IMDB is about the one that the paper prints.",
+    headline=True,
+)
 
-checks = lead(claims.no_effect, "CCD", ["PCD"], long)
-claim = "PCD and CCD perform almost the same on documents"
-experiment.claim(claim, "§2.2.2, §5.3", checks, data=long, diagnosis=gaps("CCD", "PCD") + see)
+# %% [markdown]
+# ### How do the paper's two models compare?
 
-checks, why = lead(claims.loss, "CCD", ["PCD"], short | alone), gaps("CCD", "PCD")
-for title, name in short.items():
-    axes = {"dataset": {f"{title} alone": {"texts": [name], "min_count": 1}}, "weight": [1.0]}
-    ccd, pcd = (experiment.grid(train, **axes, seed=seeds) for train in (run, run_pairwise))
-    change = ccd.where(pooling="VecAvg") - pcd.where(pooling="VecAvg")
-    why += f"The added texts are documents; without them, CCD − PCD on {title} is {change}. "
-experiment.claim("CCD is weaker than PCD on sentences", "§2.2.2", checks, diagnosis=why + see)
+# %%
+ccd_less_pcd = runs.difference("method", "CCD", minus="PCD", per="dataset", printed=paper)
+on_documents = ccd_less_pcd.where(dataset=long)
+on_sentences = ccd_less_pcd.where(dataset=short)
+
+experiment.claim(
+    "PCD and CCD perform almost the same on documents",
+    "§2.2.2, §5.3",
+    claims.no_effect(on_documents),
+    found=f"CCD less PCD is {on_documents.listed('on {dataset}')}.",
+    data=long,
+    diagnosis="CCD falls short of its printed score on RT-2k, and the cause is unknown.",
+)
+
+# %% [markdown]
+# A centroid needs many words to settle, which is why the paper expects CCD to be weaker on
+# sentences. But the IMDB texts that are added to RT-s are whole documents. So we also train both
+# models on those sentences alone, to see what the added texts hide.
+
+# %%
+experiment.claim(
+    "CCD is weaker than PCD on sentences",
+    "§2.2.2",
+    claims.loss(on_sentences),
+    found=f"CCD less PCD is {on_sentences.listed('on {dataset}')}.",
+    data=short,
+    diagnosis=(
+        "RT-s is trained together with IMDB's documents. On its sentences alone CCD is far weaker, "
+        "as the paper expects."
+    ),
+)
+
+# %%
+unhelped = {}
+for title, data in helped_sentences.items():
+    unhelped[f"{title} alone"] = {"texts": [data], "min_count": 1}
+
+if unhelped:
+    ccd_alone = experiment.grid(run, dataset=unhelped, weight=[1.0], seed=seeds)
+    pcd_alone = experiment.grid(run_pairwise, dataset=unhelped, weight=[1.0], seed=seeds)
+    both = Runs.concat([ccd_alone.assign(method="CCD"), pcd_alone.assign(method="PCD")])
+    alone = both.where(pooling="VecAvg").difference("method", "CCD", minus="PCD", per="dataset")
+    experiment.table("sentences_alone", alone, "Points of accuracy, with no documents added.")
+
+# %% [markdown]
+# ## What the validation texts chose
+#
+# Each choice was made with the first seed, on a tenth of the training texts.
+# [Figure 4](figure4_global_weight.ipynb) follows CCD over the whole range of λ, and
+# [table5_checks](table5_checks.ipynb) looks into the gaps between our table and the printed one.
+
+# %%
+weights = pd.concat({"CCD": centric.trials, "PCD": pairwise.trials}, names=["method"])
+weights = weights.pivot_table("validation_accuracy", ["method", "weight"], "dataset", sort=False)
+experiment.table("weights", weights, "Validation accuracy (%) at each λ. The highest is chosen.")
+
+# %%
+settings = pd.concat({"PV-DBOW": pv_dbow.trials, "PV-DM": pv_dm.trials}, names=["method"])
+settings = settings.pivot_table(
+    "validation_accuracy", ["method", "settings"], "dataset", sort=False
+)
+experiment.table("paragraph_settings", settings, "Validation accuracy (%). The highest is chosen.")
+
+# %%
+caption = "Accuracy ± its standard deviation over seeds, and macro F1 (%)."
+experiment.scores("scores", runs, ["dataset", "method"], caption)
 
 # %% [markdown]
 # ## What to try next
 #
 # - Lower `positive` or `pairwise_epochs`. How much of PCD's cost does its accuracy need?
+# - Make CON. from PCD on the documents too. Does it still lead the paragraph vectors?
 
 # %%
 experiment.finish()

@@ -3,13 +3,14 @@
 #
 # *Cluster-Driven Model for Improved Word and Text Embedding* (Zhao et al., 2016), section 5.5.
 #
-# Four methods see nothing but how often each word occurs in each text. Two of them, PV-DBOW and
-# CCD, learn from those counts by gradient descent. The other two, LSA and the paper's SPPMI, weight
-# the counts and take an SVD. Is the gradient descent needed? The paper reports that
+# Four methods see nothing but how often each word occurs in each text. Two of them, the paragraph
+# vector PV-DBOW and the paper's centric model CCD, learn from those counts by gradient descent. The
+# other two, latent semantic analysis (LSA) and the paper's SPPMI, weight the counts and take a
+# singular value decomposition (SVD). Is the gradient descent needed? The paper reports that
 #
 # - on a large dataset, SPPMI is **as accurate** as the embedding models, and far ahead of LSA;
 # - on a small one it is **better** than they are, until they are given extra, unlabelled text.
-#   [table6_small_data](table6_small_data.ipynb) judges that claim.
+#   [table6_small_data](table6_small_data.ipynb) answers that claim.
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # paper: "imdb", the large dataset. A name, a path or a mapping
@@ -37,28 +38,26 @@ output_dir = ""  # where tables and plots go; empty means runs/notebook/table6_c
 jobs = -1  # how many runs go at once; -1 means one for each core
 
 # %%
-from collections.abc import Callable
-from itertools import product
-
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
 
 from paravec import SPPMI, ClusterDriven, ParagraphVector
 from paravec.data import load_dataset, tokenize_reviews
-from paravec.experiments import Experiment, claims, plots, printed, score_method
+from paravec.experiments import Experiment, Runs, claims, plots, score_method
 from paravec.models.count_based import LSA
 
 experiment = Experiment("table6_count_based", globals())
 large = experiment.datasets(dataset, *more_datasets, limit=limit)
 small = experiment.datasets(small_dataset, limit=small_limit)
+first = list(large)[0]
 
 # %% [markdown]
 # ## The method
 #
 # CCD pulls each text's words towards its centroid $c_t$, and pushes $k$ random words away for each.
 # If every pair could be fitted on its own, the best $e_w \cdot c_t$ would be their pointwise mutual
-# information, less $\log k$ (eq. 12). So why not write that matrix down and factorise it? Most of
-# its entries are $\log 0$, so the paper keeps the positive part (eq. 13):
+# information (PMI), less $\log k$ (eq. 12). So why not write that matrix down and factorise it?
+# Most of its entries are $\log 0$, so the paper keeps the *shifted positive* PMI (eq. 13):
 #
 # $$M_{tw} = \max\left(\log \frac{\mathrm{count}(w, t)}{|t| \, P(w)} - \log k,\; 0\right)
 #   \approx U S V^\top$$
@@ -72,17 +71,30 @@ methods = {  # add a scikit-learn pipeline, or the path of word vectors, to get 
     "PV-DBOW": ParagraphVector(vector_size=vector_size, min_count=min_count, epochs=epochs),
     "CCD": ClusterDriven(vector_size=vector_size, min_count=min_count, epochs=epochs),
 }
-AUTHORS = {"imdb": {"shift": 2.0, "min_count": 100}, "rt2k": {"shift": 0.3, "min_count": 10}}
-texts, sppmi = {}, {}  # for each column of the table: what it trains on, and its SPPMI
-for title, name in (large | small).items():
-    k, least = (shift, sppmi_min_count) if title in large else (small_shift, small_sppmi_min_count)
-    settings = experiment.settings(name, AUTHORS, shift=k, min_count=least)
-    texts[title], sppmi[title] = [name], SPPMI(vector_size=vector_size, **settings)
+EMBEDDINGS = ["PV-DBOW", "CCD"]
 
-first, last = list(texts)[0], list(texts)[-1]
-helped = {title: f"{title} + unlabelled" for title in small}
-for title, column in helped.items():  # most of its text is the first dataset's, so SPPMI's too
-    texts[column], sppmi[column] = [small[title], large[first]], sppmi[first]
+# %% [markdown]
+# SPPMI has two settings, which the authors tuned to each dataset: the shift $k$, and how often a
+# word must occur to be kept. The table's last column trains on the small dataset together with the
+# first large one. Most of that text is the large one's, so SPPMI takes the large one's settings.
+
+# %%
+AUTHORS = {"imdb": {"shift": 2.0, "min_count": 100}, "rt2k": {"shift": 0.3, "min_count": 10}}
+
+texts = {}  # for each column of the table, what it trains on
+sppmi = {}
+for title, data in large.items():
+    settings = experiment.settings(data, AUTHORS, shift=shift, min_count=sppmi_min_count)
+    texts[title] = [data]
+    sppmi[title] = SPPMI(vector_size=vector_size, **settings)
+for title, data in small.items():
+    settings = experiment.settings(
+        data, AUTHORS, shift=small_shift, min_count=small_sppmi_min_count
+    )
+    texts[title] = [data]
+    sppmi[title] = SPPMI(vector_size=vector_size, **settings)
+    texts[f"{title} + unlabelled"] = [data, large[first]]
+    sppmi[f"{title} + unlabelled"] = sppmi[first]
 
 
 # %%
@@ -92,79 +104,147 @@ def run(dataset: list, method: BaseEstimator, seed: int) -> dict:
 
 
 # %% [markdown]
-# The authors tuned SPPMI on validation texts, so the embeddings choose their schedule there too,
-# with the first seed. A small dataset gives few updates in an epoch, and may need more of them.
+# An SVD gives the same result every time, so the count-based methods need one seed.
+
 
 # %%
-EMBEDDINGS = ["PV-DBOW", "CCD"]
-schedules = {f"{n} epochs": {"epochs": n} for n in (epochs, more_epochs)}
-schedules[f"{epochs} epochs at rate {higher_rate:g}"] = {"learning_rate": higher_rate}
-chosen, frames = {title: {"SPPMI": sppmi[title], **methods} for title in texts}, []
-for name, title in product(EMBEDDINGS, texts if tune_large else small):
-    tried = {f"{name}, {s}": clone(methods[name]).set_params(**schedules[s]) for s in schedules}
-    trials = experiment.grid(run, dataset={title: texts[title]}, method=tried, seed=seeds[:1])
-    chosen[title][name] = tried[trials.best("method", by="validation_accuracy")]
-    frames.append(trials.frame)
-if frames:
-    table = pd.concat(frames).pivot_table("validation_accuracy", "method", "dataset", sort=False)
-    experiment.table("tuning", table, "Validation accuracy (%). Each method's highest is chosen.")
+def untuned(dataset: str) -> dict:
+    """SPPMI, LSA, and any method of your own."""
+    rest = {name: method for name, method in methods.items() if name not in EMBEDDINGS}
+    return {"SPPMI": sppmi[dataset]} | rest
+
+
+def seeds_for(method: str) -> list[int]:
+    return seeds[:1] if method in ("SPPMI", "LSA") else seeds
+
+
+counted = experiment.grid(run, dataset=texts, method=untuned, seed=seeds_for)
+
+# %% [markdown]
+# The authors tuned SPPMI on validation texts, so the embeddings choose their schedule there too. A
+# small dataset gives few updates in an epoch, and may need more of them.
+
 
 # %%
-runs = experiment.grid(
-    run,
-    dataset=texts,
-    method=lambda dataset: chosen[dataset],
-    seed=lambda method: seeds[:1] if method in ("SPPMI", "LSA") else seeds,  # an SVD needs one
+def tuned(name: str) -> Runs:
+    """One embedding model, with the schedule that validation texts choose on each dataset."""
+    model = methods[name]
+    usual = {f"{name}, {epochs} epochs": model}
+    longer = {f"{name}, {more_epochs} epochs": clone(model).set_params(epochs=more_epochs)}
+    faster = {f"{name}, rate {higher_rate:g}": clone(model).set_params(learning_rate=higher_rate)}
+
+    def choices(dataset: str) -> dict:
+        return usual | longer | faster if tune_large or dataset in small else usual
+
+    return experiment.tune(run, over={"method": choices}, dataset=texts, seed=seeds)
+
+
+pv_dbow = tuned("PV-DBOW")
+ccd = tuned("CCD")
+runs = Runs.concat([counted, pv_dbow.assign(method="PV-DBOW"), ccd.assign(method="CCD")])
+
+# %% [markdown]
+# ## Table 6
+
+# %%
+paper = experiment.printed("cluster_driven/table6")
+experiment.paper_table(
+    "table6",
+    runs.table("method", "dataset"),
+    paper,
+    reproduces="Table 6 of Zhao et al. (2016)",
+    caption="Accuracy (%), the mean over seeds.",
+    why=(
+        "The paper quotes LSA from Maas et al. (2011), and ours has SPPMI's size and classifier. "
+        "On RT-2k our embeddings train longer or faster than the authors' script does, because "
+        "validation texts chose so."
+    ),
 )
-paper = printed("cluster_driven/table6").reindex(columns=list(texts))
-caption = "Accuracy and macro F1 (%): the mean over seeds, ± its standard deviation."
-experiment.scores("table6", runs, ["dataset", "method"], caption, printed=paper)
-plot = plots.dots(runs, "dataset", "method", paper if experiment.judged else None)
+
+# %%
+plot = plots.dots(runs, "dataset", "method", paper)
 experiment.figure("accuracy", plot, "Each method's accuracy, with its 95% interval.")
+
+# %% [markdown]
+# ## The answers
+#
+# ### Does counting do as well as embedding?
+#
+# The paper claims this where there is plenty of text, so the large datasets decide. "As well"
+# means no more than a point behind.
+
+# %%
+gaps = runs.difference("method", "SPPMI", minus=EMBEDDINGS, per="dataset", printed=paper)
+experiment.table("gaps", gaps, "SPPMI's accuracy less each embedding's, in points.")
+
+# %%
+on_large = gaps.where(dataset=large)
+to_paragraphs = on_large.where(comparison="SPPMI − PV-DBOW")
+to_ccd = on_large.where(comparison="SPPMI − CCD")
+
+experiment.claim(
+    "Counting (SPPMI) does as well as embedding",
+    "§1, §5.5",
+    claims.no_worse(on_large),
+    found=(
+        f"SPPMI scores {to_paragraphs.listed('on {dataset}')} against PV-DBOW, "
+        f"and {to_ccd.span()} against CCD."
+    ),
+    data=large,
+    diagnosis="The paper's own table has SPPMI 0.9 points behind CCD.",
+    headline=True,
+)
+
+# %% [markdown]
+# ### Is SPPMI far better than LSA?
+#
+# The printed leads are over five points. We take "far" to mean more than one.
+
+# %%
+leads = runs.difference("method", "SPPMI", minus="LSA", per="dataset", printed=paper)
+leads = leads.where(dataset=large | small)
+
+experiment.claim(
+    "SPPMI gives far better text vectors than LSA",
+    "§3, Table 6",
+    claims.above(leads, 1),
+    found=f"Its lead is {leads.listed('on {dataset}')}.",
+    note="The paper quotes LSA from Maas et al. (2011). Ours has SPPMI's size and classifier.",
+)
+
+# %% [markdown]
+# ## What the validation texts chose
+
+# %%
+trials = pd.concat([pv_dbow.trials, ccd.trials])
+trials = trials.pivot_table("validation_accuracy", "method", "dataset", sort=False)
+experiment.table("tuning", trials, "Validation accuracy (%). Each method's highest is chosen.")
+
+# %%
+caption = "Accuracy ± its standard deviation over seeds, and macro F1 (%)."
+experiment.scores("scores", runs, ["dataset", "method"], caption)
 
 # %% [markdown]
 # ## How far can a setting move a cell?
 #
-# Each row changes one of the authors' settings, and none replaces a cell above.
+# Each row changes one of the authors' settings, on the last dataset. These rows are scored on the
+# test texts, so none of them replaces a cell above.
 
 # %%
-varied = {f"SPPMI, shift {k:g}": clone(sppmi[last]).set_params(shift=k) for k in other_shifts}
-for name, n in product(EMBEDDINGS, other_epochs):
-    varied[f"{name}, {n} epochs"] = clone(methods[name]).set_params(epochs=n)
-for name, n in product(EMBEDDINGS, other_min_counts):
-    varied[f"{name}, min_count {n}"] = clone(methods[name]).set_params(min_count=n)
+last = list(large | small)[-1]
+
+varied = {}
+for k in other_shifts:
+    varied[f"SPPMI, shift {k:g}"] = clone(sppmi[last]).set_params(shift=k)
+for name in EMBEDDINGS:
+    for n in other_epochs:
+        varied[f"{name}, {n} epochs"] = clone(methods[name]).set_params(epochs=n)
+    for n in other_min_counts:
+        varied[f"{name}, min_count {n}"] = clone(methods[name]).set_params(min_count=n)
+
 if varied:
     others = experiment.grid(run, dataset={last: texts[last]}, method=varied, seed=seeds[:1])
     experiment.scores("settings", others, ["dataset", "method"], "One setting changed; one seed.")
-
-# %% [markdown]
-# ## The verdicts
-#
-# A printed accuracy must be within a point of ours, or inside our 95% interval over seeds and test
-# texts. A gain needs its interval to exclude zero, and "no worse" needs it to lie above −1.
-
-# %%
-cell, shown = runs.by("method", "dataset"), paper.stack().dropna()
-for subject, names in {"SPPMI reaches": ["SPPMI"], "PV-DBOW and CCD reach": EMBEDDINGS}.items():
-    keys = [key for key in product(names, texts) if key in shown]
-    checks = {", ".join(key): claims.matches(cell[key].estimate(), shown[key]) for key in keys}
-    experiment.claim(f"{subject} the printed accuracies", "Table 6", checks)
-
-
-def lead(rule: Callable, a: tuple[str, str], b: tuple[str, str]) -> claims.Check:
-    """Judge one cell less another, each a method and a dataset, beside the printed difference."""
-    return rule(cell[a] - cell[b], printed=paper.loc[a] - paper.loc[b])
-
-
-# %%
-checks = {title: lead(claims.gain, ("SPPMI", title), ("LSA", title)) for title in large | small}
-note = "The paper quotes LSA from Maas et al. (2011); ours has SPPMI's size and classifier."
-experiment.claim("SPPMI gives far better text vectors than LSA", "§3, Table 6", checks, note=note)
-
-pairs = product(EMBEDDINGS, [*large, *helped.values()])
-checks = {f"SPPMI − {m}, {t}": lead(claims.no_worse, ("SPPMI", t), (m, t)) for m, t in pairs}
-claim = "Count-based text vectors are not inferior to embeddings"
-experiment.claim(claim, "§1, §5.5", checks, headline="counting")
 
 # %% [markdown]
 # ## What to try next

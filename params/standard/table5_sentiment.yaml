@@ -5,7 +5,8 @@ sentences: [rts]
 sentences_alone: [subj]
 limit: 0
 n_folds: 10
-global_weights: [0.0, 0.5, 0.9, 1.0]
+global_weights: [0.5, 0.9, 1.0]
+pairwise_weights: [0.9, 1.0]
 vector_size: 100
 epochs: 20
 pairwise_epochs: 30

@@ -2,6 +2,7 @@
 
 from paravec.experiments import claims, plots
 from paravec.experiments.escaping import literal
+from paravec.experiments.estimate_table import Estimates
 from paravec.experiments.experiment import Experiment
 from paravec.experiments.printed import printed
 from paravec.experiments.run_table import Runs
@@ -12,6 +13,7 @@ from paravec.runs.sweeps import sweep
 from paravec.storage.checkpoints import cpu_seconds
 
 __all__ = [
+    "Estimates",
     "Experiment",
     "Runs",
     "claims",

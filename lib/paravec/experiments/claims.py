@@ -1,182 +1,161 @@
-"""The rules that turn an estimate into a verdict on one of the papers' claims."""
+"""The rules that answer a claim: holds, holds in part, does not hold, or cannot tell.
 
-import math
-import statistics
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+Each rule takes a table from `Runs.difference` or `Runs.estimates`, whose rows are the claim's
+parts; or one estimate; or a dict of estimates.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 
+from paravec.experiments.estimate_table import Estimates, Row
 from paravec.experiments.intervals import Estimate
 
-__all__ = [
-    "Check", "Verdict", "above", "below", "gain", "holds", "loss", "matches", "no_effect",
-    "no_worse",
-]  # fmt: skip
+__all__ = ["Answer", "Check", "above", "below", "gain", "holds", "loss", "no_effect", "no_worse"]
 
 TOLERANCE = 1.0  # points
 UNJUDGED_ROLES = ("demo", "user")
+ENOUGH_SEEDS = 6  # with fewer, a 95% interval covers about 90% where the seeds' noise dominates
+CLEAR = 3  # half-widths between an interval and its bound, with which fewer seeds will do
+
+Measured = Estimates | Estimate | Mapping[str, Estimate]
 
 
-class Verdict(StrEnum):
-    """From the strongest support to the weakest."""
+class Answer(StrEnum):
+    """What the evidence says of a claim."""
 
-    REPRODUCED = "reproduced"
-    EXCEEDED = "exceeded"
-    SAME_DIRECTION = "same direction"
-    DEPENDS = "depends on settings"
-    MIXED = "mixed"
-    INCONCLUSIVE = "inconclusive"
-    NOT_REPRODUCED = "not reproduced"
+    HOLDS = "holds"
+    IN_PART = "holds in part"
+    DOES_NOT_HOLD = "does not hold"
+    CANNOT_TELL = "cannot tell"
 
 
-HOLDING = (Verdict.REPRODUCED, Verdict.EXCEEDED, Verdict.SAME_DIRECTION)
-ANSWERS = {Verdict.INCONCLUSIVE: "cannot tell", Verdict.NOT_REPRODUCED: "does not hold here"}
-MATCHES = "printed value"
+@dataclass(frozen=True)
+class Part:
+    """One comparison under one rule. Without a row, `measured` is all that there is to show."""
+
+    name: str
+    rule: str
+    measured: str
+    decide: Callable[[float], Answer]  # its answer, if its interval were this many times as wide
+    row: Row | None = None
+
+    def answer(self, level: float = 0.95) -> Answer:
+        """Its answer at this confidence. A wider interval may withdraw one, but not reverse it."""
+        usual = self.decide(1)
+        stands = not self.row or self.decide(self.row.estimate.widening(level)) is usual
+        return usual if stands else Answer.CANNOT_TELL
+
+    @property
+    def needs_seeds(self) -> bool:
+        """Whether it is too close to its bound to be left to so few seeds."""
+        is_few = self.row is not None and 1 < self.row.estimate.seeds < ENOUGH_SEEDS
+        is_clear = self.decide(1 + CLEAR) is self.decide(1) is not Answer.CANNOT_TELL
+        return is_few and not is_clear
 
 
 @dataclass(frozen=True)
 class Check:
-    """One measurement under one rule, judged both ways, since a rule does not know the data."""
+    """What a rule gives, and `Experiment.claim` takes."""
 
-    rule: str
-    printed: str
-    measured: str
-    basis: str
-    on_paper_data: Verdict
-    on_stand_in: Verdict
-    on_own_data: Verdict | None = None  # where it differs from that on a stand-in
-    smallest: str = ""  # the least effect that an interval of this width could show
-    estimate: Estimate | None = None
-    bound: float = 0.0  # what the estimate is set against
+    parts: tuple[Part, ...]
 
     @property
-    def here(self) -> str:
-        """The answer when the claim is asked of a reader's own data."""
-        return ANSWERS.get(self.on_own_data or self.on_stand_in, "holds here")
-
-    def verdict(self, roles: Iterable[str]) -> Verdict | None:
-        """The verdict for datasets in these roles. Demo data and a user's own get none."""
-        present = set(roles)
-        if present.intersection(UNJUDGED_ROLES):
-            return None
-        return self.on_paper_data if present == {"paper"} else self.on_stand_in
+    def answer(self) -> Answer:
+        return overall(answers(self.parts))
 
 
-def overall(verdicts: Sequence[Verdict], are_settings: bool = False) -> Verdict:
-    """A claim's verdict from its cells'. Inconclusive cells decide nothing, unless all are so."""
-    held = [verdict for verdict in verdicts if verdict in HOLDING]
-    if Verdict.NOT_REPRODUCED in verdicts:
-        split = Verdict.DEPENDS if are_settings else Verdict.MIXED
-        return split if held else Verdict.NOT_REPRODUCED
-    return weakest(statistics.multimode(held)) if held else Verdict.INCONCLUSIVE
+def gain(change: Measured, margin: float = TOLERANCE) -> Check:
+    """The claim is that this helps. It fails if the interval rules out a gain of `margin`."""
+    return _check("gain", change, lambda low, high: (low > 0, high < margin))
 
 
-def weakest(verdicts: Iterable[Verdict]) -> Verdict:
-    return max(verdicts, key=list(Verdict).index)
+def loss(change: Measured, margin: float = TOLERANCE) -> Check:
+    """The claim is that this hurts. It fails if the interval rules out a loss of `margin`."""
+    return _check("loss", change, lambda low, high: (high < 0, low > -margin))
 
 
-def near(value: float, printed: float) -> bool:
-    """Whether a value is within the tolerance of a printed one, rounding error aside."""
-    return round(abs(value - printed), 9) <= TOLERANCE
-
-
-def matches(estimate: Estimate, printed: float) -> Check:
-    """The paper prints this value."""
-    if math.isnan(printed):
-        raise ValueError("The paper prints nothing for this cell, so there is nothing to match.")
-    verdict = Verdict.REPRODUCED
-    if not _agrees(estimate, printed):
-        beaten = estimate.value > printed and not estimate.signed
-        verdict = Verdict.EXCEEDED if beaten else Verdict.NOT_REPRODUCED
-    shown = MATCHES, str(printed), str(estimate), estimate.basis
-    return Check(*shown, verdict, Verdict.INCONCLUSIVE, estimate=estimate, bound=printed)
-
-
-def no_effect(change: Estimate, printed: float | None = None, margin: float = TOLERANCE) -> Check:
-    """The paper says that this makes no difference.
+def no_effect(change: Measured, margin: float = TOLERANCE) -> Check:
+    """The claim is that this makes no difference.
 
     Widen `margin` only to the largest gap that the paper itself calls no effect.
     """
-    inside = change.low > -margin and change.high < margin
-    outside = change.low > margin or change.high < -margin
-    return _check(f"no effect{_beyond(margin)}", change, printed, _decide(inside, outside))
+
+    def test(low: float, high: float) -> tuple[bool, bool]:
+        return -margin < low and high < margin, low > margin or high < -margin
+
+    return _check(f"no effect beyond ±{margin:g}", change, test, fails_on_collapse=True)
 
 
-def no_worse(change: Estimate, printed: float | None = None, margin: float = TOLERANCE) -> Check:
-    """The paper says that this does not hurt, or that one method competes with another."""
-    verdict = _decide(change.low > -margin, change.high < -margin)
-    return _check(f"no worse{_beyond(margin)}", change, printed, verdict)
+def no_worse(change: Measured, margin: float = TOLERANCE) -> Check:
+    """The claim is that this does not hurt, or that one method competes with another."""
+
+    def test(low: float, high: float) -> tuple[bool, bool]:
+        return low > -margin, high < -margin
+
+    return _check(f"no worse than -{margin:g}", change, test, fails_on_collapse=True)
 
 
-def gain(change: Estimate, printed: float | None = None) -> Check:
-    """The paper says that this helps, by `printed` points if it gives a size."""
-    return _directed("gain", 1, change, printed)
+def above(measured: Measured, bound: float) -> Check:
+    """The claim is that this is large. `bound` comes from the paper, or is a natural baseline."""
+    return _check(f"above {bound:g}", measured, lambda low, high: (low > bound, high < bound))
 
 
-def loss(change: Estimate, printed: float | None = None) -> Check:
-    """The paper says that this hurts. `printed` is signed, so it is negative."""
-    return _directed("loss", -1, change, printed)
-
-
-def above(estimate: Estimate, bound: float) -> Check:
-    """The paper says "large", and `bound` is the natural baseline, such as chance."""
-    verdict = _decide(estimate.low > bound, estimate.high < bound)
-    return replace(_check(f"above {bound:g}", estimate, None, verdict), bound=bound)
-
-
-def below(estimate: Estimate, bound: float) -> Check:
-    """The paper says "small", and `bound` is the natural baseline, or the usual margin."""
-    verdict = _decide(estimate.high < bound, estimate.low > bound)
-    return replace(_check(f"below {bound:g}", estimate, None, verdict), bound=bound)
+def below(measured: Measured, bound: float) -> Check:
+    """The claim is that this is small. `bound` is a natural baseline, or the usual margin."""
+    return _check(f"below {bound:g}", measured, lambda low, high: (high < bound, low > bound))
 
 
 def holds(outcome: bool | None, measured: str, rule: str) -> Check:
-    """A claim that no interval fits, decided by the notebook's own rule. None is inconclusive."""
-    verdict = Verdict.INCONCLUSIVE if outcome is None else _decide(outcome, not outcome)
-    return Check(rule, "", measured, "no interval", verdict, _direction_only(verdict))
+    """A claim that no interval fits, decided by the notebook's own rule. None cannot tell."""
+    answer = Answer.CANNOT_TELL if outcome is None else _answer(outcome, not outcome)
+    return Check((Part("", rule, measured, lambda _: answer),))
 
 
-def _directed(rule: str, sign: int, change: Estimate, printed: float | None) -> Check:
-    low, high = sorted((sign * change.low, sign * change.high))
-    direction = verdict = _decide(low > 0, high < 0)
-    if printed is not None and not math.isnan(printed):
-        if direction is Verdict.REPRODUCED and not _agrees(change, printed):
-            verdict = Verdict.SAME_DIRECTION
-        if direction is Verdict.INCONCLUSIVE and high < sign * printed - TOLERANCE:
-            verdict = Verdict.NOT_REPRODUCED
-    # Other data owes the paper no size, but an interval from zero to under a point is no effect.
-    own = _decide(low > 0, high < TOLERANCE)
-    shown = rule, _signed(printed), str(change), change.basis
-    return Check(*shown, verdict, _direction_only(direction), own, _smallest(change), change)
+def answers(parts: Sequence[Part]) -> list[Answer]:
+    """Each part's answer. Unless they all agree, Holm's correction widens their intervals."""
+    usual = [part.answer() for part in parts]
+    if len(set(usual)) == 1:
+        return usual
+    found = [Answer.CANNOT_TELL] * len(parts)
+    while left := found.count(Answer.CANNOT_TELL):
+        found = [part.answer(1 - 0.05 / left) for part in parts]
+        if found.count(Answer.CANNOT_TELL) == left:
+            break
+    return found
 
 
-def _check(rule: str, estimate: Estimate, printed: float | None, verdict: Verdict) -> Check:
-    shown = rule, _signed(printed), str(estimate), estimate.basis
-    return Check(*shown, verdict, _direction_only(verdict), None, _smallest(estimate), estimate)
+def overall(found: Sequence[Answer]) -> Answer:
+    """A claim's answer from its parts'. One part can contradict it; half must support it."""
+    held = found.count(Answer.HOLDS)
+    if Answer.DOES_NOT_HOLD in found:
+        return Answer.IN_PART if held else Answer.DOES_NOT_HOLD
+    return Answer.HOLDS if held and 2 * held >= len(found) else Answer.CANNOT_TELL
 
 
-def _agrees(estimate: Estimate, printed: float) -> bool:
-    return near(estimate.value, printed) or estimate.low <= printed <= estimate.high
+def _check(
+    rule: str,
+    measured: Measured,
+    test: Callable[[float, float], tuple[bool, bool]],
+    fails_on_collapse: bool = False,
+) -> Check:
+    """`test` says whether an interval confirms the claim, and whether it refutes it."""
+
+    def part(name: str, row: Row) -> Part:
+        def decide(factor: float) -> Answer:
+            if fails_on_collapse and row.collapsed:
+                return Answer.DOES_NOT_HOLD
+            if not row.estimate.has_interval:
+                return Answer.CANNOT_TELL
+            return _answer(*test(*row.estimate.ends(factor)))
+
+        return Part(name, rule, str(row.estimate), decide, row)
+
+    table = Estimates.of(measured)
+    return Check(tuple(map(part, table.names(), table)))
 
 
-def _smallest(estimate: Estimate) -> str:
-    return estimate.format((estimate.high - estimate.low) / 2).removeprefix("+")
-
-
-def _beyond(margin: float) -> str:
-    return "" if margin == TOLERANCE else f" beyond {margin:g}"
-
-
-def _decide(confirmed: bool, refuted: bool) -> Verdict:
+def _answer(confirmed: bool, refuted: bool) -> Answer:
     if confirmed:
-        return Verdict.REPRODUCED
-    return Verdict.NOT_REPRODUCED if refuted else Verdict.INCONCLUSIVE
-
-
-def _direction_only(verdict: Verdict) -> Verdict:
-    return Verdict.SAME_DIRECTION if verdict is Verdict.REPRODUCED else verdict
-
-
-def _signed(printed: float | None) -> str:
-    # Rounded, because a printed difference is often the subtraction of two printed cells.
-    return "" if printed is None or math.isnan(printed) else f"{round(float(printed), 2):+z}"
+        return Answer.HOLDS
+    return Answer.DOES_NOT_HOLD if refuted else Answer.CANNOT_TELL

@@ -1,23 +1,27 @@
 """What a notebook shows and leaves behind: tables, plots, claims and findings."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 from IPython.display import Image, display
 
-from paravec.experiments import ledger, plots, tables, users_datasets
-from paravec.experiments.claims import MATCHES, Check
+from paravec.experiments import ledger, paper_tables, plots, tables, tuning
+from paravec.experiments.claims import Answer, Check, Measured, Part
 from paravec.experiments.escaping import literal
-from paravec.experiments.intervals import Estimate
-from paravec.experiments.ledger import findings, headlines
+from paravec.experiments.estimate_table import Estimates, in_a_sentence
 from paravec.experiments.notebook_run import NotebookRun
+from paravec.experiments.printed import printed
 from paravec.experiments.privacy import HIDDEN
 from paravec.experiments.run_table import Runs
 from paravec.storage.files import write_text
 
 SCREEN_DPI = 96
+LEADS = {"paravec": {"leads": True}}  # an output's metadata, if it heads its page in the book
 
 
 class Experiment(NotebookRun):
@@ -26,6 +30,66 @@ class Experiment(NotebookRun):
     Make it right after the parameters cell, as `Experiment("NAME", globals())`: the variables
     of that cell are recorded as the parameters. Running a cell again replaces what it recorded.
     """
+
+    def tune(
+        self,
+        run: Callable[..., Any],
+        /,
+        *,
+        over: Mapping[str, Any],
+        by: str = "validation_accuracy",
+        where: Mapping[str, Any] | None = None,
+        within: float = 0.0,
+        **axes: Any,
+    ) -> Runs:
+        """`grid`, with the axes in `over` chosen on validation texts.
+
+        For each combination of the other axes, every choice is tried with the first seed, and
+        the best is then run with them all. The result's `trials` shows what was tried.
+
+        by: the score that chooses. A test score is refused.
+        where: the rows that choose, if `run` yields several, such as `{"pooling": "VecAvg"}`.
+        within: the first choice that comes this close to the best is taken.
+        """
+        return tuning.tuned(partial(self.grid, run), over, axes, by, where or {}, within)
+
+    def printed(self, table: str, row: str | None = None, column: str | None = None) -> Any:
+        """`paravec.experiments.printed`, but blank (NaN) on demo data and on your own."""
+        found = printed(table, row, column)
+        if self.judged:
+            return found
+        return pd.DataFrame(np.nan, found.index, found.columns) if row is None else np.nan
+
+    def paper_table(
+        self,
+        name: str,
+        ours: pd.DataFrame,
+        paper: pd.DataFrame,
+        reproduces: str,
+        caption: str,
+        *,
+        why: str = "",
+        data: Any = None,
+        digits: int = 1,
+        gains: Iterable[str] = (),
+    ) -> None:
+        """One of the paper's tables, with its rows and columns, and ours beside printed.
+
+        reproduces: the table's number and paper, such as "Table 5 of Zhao et al. (2016)".
+        why: explains the cells that are over a point apart, and is shown if there are any.
+        data: the datasets that the caption names, or their titles; by default, all.
+        gains: the rows that hold gains, which are shown with their sign.
+        """
+        ours, paper = paper_tables.aligned(ours, paper if self.judged else paper * np.nan)
+        caption = self._titled(reproduces, caption, data)
+        if paper.notna().any(axis=None):
+            caption += f" {paper_tables.KEY}"
+        if is_marked := paper_tables.are_apart(ours, paper, digits).any(axis=None):
+            caption += f" {paper_tables.MARKED}"
+        shown = paper_tables.cells(ours, paper, digits, list(gains))
+        self._write_table(name, shown, paper_tables.numbers(ours, paper), caption, 1, LEADS)
+        if is_marked and why:
+            self._show(f"{paper_tables.MARK} {literal(why)}", LEADS)
 
     def scores(
         self,
@@ -42,8 +106,7 @@ class Experiment(NotebookRun):
         `printed[a][b]` belongs to the row whose two labels are a and b.
         """
         rows = [rows] if isinstance(rows, str) else rows
-        for cell in runs.by(*rows, *([columns] if columns else [])).values():
-            cell.estimate()  # refuses a cell that mixes anything but seeds
+        runs.table(rows, columns)  # refuses a cell that mixes anything but seeds
         shown = printed.unstack() if printed is not None and self.judged else None
         table = tables.score_table(runs.frame, rows, columns, shown, self.on_papers_data)
         self.table(name, table, caption)
@@ -51,35 +114,37 @@ class Experiment(NotebookRun):
     def table(
         self,
         name: str,
-        frame: pd.DataFrame,
+        frame: pd.DataFrame | Estimates,
         caption: str,
         *,
         digits: tables.Digits = 1,
         words: Iterable[str] = (),
+        reproduces: str = "",
     ) -> None:
-        """Write NAME.csv, .md and .tex. `digits` may map columns to decimals or format specs.
+        """Write NAME.csv, .md and .tex. A cell may hold an estimate, shown with its interval.
 
-        `words` names the columns that list words from the texts, with commas between them. On your
-        own texts they show common words only, and the whole table goes to private/NAME.csv.
+        digits: the decimals; or a mapping from columns to decimals or format specs.
+        words: the columns that list words from the texts, with commas between them. On your own
+            texts they show common words only, and the whole table goes to private/NAME.csv.
+        reproduces: as for `paper_table`, where the paper's table holds no numbers.
         """
+        if isinstance(frame, Estimates):
+            frame = (frame if self.judged else frame.beside(np.nan)).table()
         if (columns := list(words)) and (common := self.common_words()):
             write_text(self.private / f"{name}.csv", tables.to_csv(frame))
             frame = frame.copy()
             frame[columns] = frame[columns].map(common.mask)
             caption += f" {HIDDEN} hides a rare word of yours; private/{name}.csv has them all."
-        caption += self._mark()
-        text = tables.to_markdown(frame, caption, digits)
-        write_text(self.folder / f"{name}.csv", tables.to_csv(frame))
-        write_text(self.folder / f"{name}.md", text)
-        latex = tables.to_latex(frame, caption, digits, label=f"{self.name}:{name}")
-        write_text(self.folder / f"{name}.tex", latex)
-        self.say(text)
+        caption = self._titled(reproduces, caption)
+        self._write_table(name, frame, frame, caption, digits, LEADS if reproduces else {})
 
-    def figure(self, name: str, figure: Any, caption: str) -> None:
-        """Write NAME.svg and .png from a matplotlib figure or a seaborn grid, and close it."""
+    def figure(self, name: str, figure: Any, caption: str, *, reproduces: str = "") -> None:
+        """Write NAME.png, .svg and .pdf from a matplotlib figure or a seaborn grid, and close it.
+
+        `reproduces` is as for `paper_table`.
+        """
         figure = figure.figure
-        if mark := self._mark():
-            figure.text(1, 0, mark, ha="right", va="top", size="small", color="0.35")
+        caption = self._titled(reproduces, caption) + self._mark()
         missing = plots.save(figure, self.folder, name)
         plt.close(figure)
         png = (self.folder / f"{name}.png").read_bytes()
@@ -91,66 +156,123 @@ class Experiment(NotebookRun):
                 f" No installed font has {len(missing)} of the labels' characters, so they show as"
                 f" boxes here. {name}.svg holds them as text, for a browser to draw."
             )
-        self.say(literal(caption))
+        self._show(literal(caption), LEADS if reproduces else {})
 
     def claim(
         self,
         statement: str,
         where: str,
-        checks: Check | Mapping[str, Check],
+        check: Check | Mapping[str, Check],
         *,
+        found: str = "",
         data: Any = None,
         note: str = "",
-        are_settings: bool = False,
-        headline: str = "",
         diagnosis: str = "",
+        undecided: str = "",
+        headline: bool = False,
     ) -> None:
-        """Judge one of the paper's claims, by one check or by several named ones.
+        """Answer a claim, by a rule from `claims` or by several named ones.
 
-        `where` is its place in the paper. `data` holds the datasets that it rests on, or their
-        titles; by default, all. A claim with no checks does not apply to this data, and is left
-        out. `are_settings` says that the checks differ in a setting that the paper leaves open.
-        `headline` names the headline claim that this one is part of. `diagnosis` gives the
-        likeliest cause with its evidence, and is shown only if a check is contradicted.
+        A claim with nothing to compare does not apply to this data, and is left out.
+
+        where: its place in the paper.
+        found: the result in a sentence, with figures from the runs. By default they are listed.
+        data: the datasets that it rests on, or their titles; by default, all.
+        note: a limit of the evidence. Like `diagnosis`, it is left out on your own data.
+        diagnosis: the likeliest cause, which is shown if any part does not hold.
+        undecided: a reason why this evidence cannot tell, whatever its intervals say.
+        headline: whether it is one of the claims that lead the ledger and the README.
         """
-        if headline and headline not in headlines.SENTENCES:
-            keys = ", ".join(headlines.SENTENCES)
-            raise ValueError(f"headline must be one of {keys}, not {headline!r}.")
-        cells = {"": checks} if isinstance(checks, Check) else checks
-        if not (isinstance(cells, Mapping) and all(isinstance(c, Check) for c in cells.values())):
-            raise TypeError("A claim takes a check, such as claims.gain(a - b), or a dict of them.")
-        if self.own:  # a printed value says nothing of other data
-            cells = {label: check for label, check in cells.items() if check.rule != MATCHES}
-        if not cells:
+        if not (parts := _parts(check)):
             return
         if not (datasets := self._chosen(data)):
             raise ValueError("A claim needs data: call experiment.datasets(...) first.")
-        if self.own:
-            titles = [dataset.title for dataset in datasets]
-            claim = users_datasets.answer(statement, where, cells, titles, self._mark().strip())
-        else:
-            note = (note + self._mark()).strip()
-            extras = {"headline": headline, "diagnosis": diagnosis}
-            claim = ledger.record(statement, where, cells, datasets, note, are_settings, **extras)
-        self._claims[statement, where] = claim
-        self.say((users_datasets if self.own else ledger).describe(claim))
+        entry = ledger.claim_entry(statement, where, parts, datasets, undecided)
+        entry["found"] = found or _listed(entry)
+        is_the_papers = entry["kind"] == "paper"
+        if is_the_papers and headline:
+            entry["headline"] = True
+        if is_the_papers and diagnosis and Answer.DOES_NOT_HOLD in _answers(entry):
+            entry["diagnosis"] = diagnosis
+        self._enter(entry, note if is_the_papers else "")
 
     def finding(
-        self,
-        question: str,
-        answers: Estimate | Mapping[str, Estimate],
-        *,
-        data: Any = None,
-        note: str = "",
+        self, question: str, answers: Measured, *, found: str = "", data: Any = None, note: str = ""
     ) -> None:
-        """Answer a question of our own by one estimate, or by several named ones. No verdict."""
-        cells = {"": answers} if isinstance(answers, Estimate) else answers
-        if not (
-            isinstance(cells, Mapping) and all(isinstance(c, Estimate) for c in cells.values())
-        ):
-            raise TypeError("A finding takes an estimate, such as a - b, or a dict of them.")
-        if cells:
-            titles = list(dict.fromkeys(dataset.title for dataset in self._chosen(data)))
-            found = findings.record(question, cells, titles, (note + self._mark()).strip())
-            self._claims[question, found["where"]] = found
-            self.say(findings.describe(found))
+        """Answer a question of our own with estimates, and no verdict. The rest is as `claim`."""
+        if estimates := Estimates.of(answers):
+            entry = ledger.finding_entry(question, estimates, self._chosen(data))
+            entry["found"] = found or _listed(entry)
+            self._enter(entry, note)
+
+    def _enter(self, entry: ledger.Claim, note: str) -> None:
+        entry["note"] = (note + self._mark()).strip()
+        self._claims[entry["claim"], entry["where"]] = entry
+        self.say(ledger.describe(entry))
+
+    def _titled(self, reproduces: str, caption: str, data: Any = None) -> str:
+        """A caption that is still honest when it is lifted out: whose table, and on what data."""
+        if not reproduces:
+            return caption
+        sources = in_a_sentence(list(dict.fromkeys(map(_with_size, self._chosen(data)))))
+        return f"{reproduces}, {'rerun' if self.judged else 'tried'} on {sources}. {caption}"
+
+    def _write_table(
+        self,
+        name: str,
+        shown: pd.DataFrame,
+        numbers: pd.DataFrame,
+        caption: str,
+        digits: tables.Digits,
+        metadata: dict[str, Any],
+    ) -> None:
+        caption += self._mark()
+        text = tables.to_markdown(shown, caption, digits)
+        write_text(self.folder / f"{name}.csv", tables.to_csv(numbers))
+        write_text(self.folder / f"{name}.md", text)
+        latex = tables.to_latex(shown, caption, digits, label=f"{self.name}:{name}")
+        write_text(self.folder / f"{name}.tex", latex)
+        self._show(text, metadata)
+
+    def _show(self, markdown: str, metadata: dict[str, Any]) -> None:
+        if metadata:
+            shown = {"text/markdown": markdown, "text/plain": markdown}
+            display(shown, raw=True, metadata=metadata)
+        else:
+            self.say(markdown)
+
+
+def _parts(check: Check | Mapping[str, Check]) -> list[Part]:
+    if isinstance(check, Check):
+        return list(check.parts)
+    if not (isinstance(check, Mapping) and all(isinstance(c, Check) for c in check.values())):
+        raise TypeError("A claim takes a check, such as claims.gain(a - b), or a dict of them.")
+    return [_named(part, str(name)) for name, each in check.items() for part in each.parts]
+
+
+def _named(part: Part, name: str) -> Part:
+    row = part.row and replace(part.row, labels={"part": name} | part.row.labels)
+    return replace(part, name=", ".join(filter(None, [name, part.name])), row=row)
+
+
+def _answers(entry: ledger.Claim) -> list[str]:
+    return [part["answer"] for part in entry["parts"]]
+
+
+def _listed(entry: ledger.Claim) -> str:
+    """The sentence of a claim that brings none: what each of its parts measured."""
+    phrases = [
+        f"{part['measured']} for {part['name']}" if part["name"] else part["measured"]
+        for part in entry["parts"]
+    ]
+    return f"We measure {in_a_sentence(phrases)}." if len(phrases) <= 3 else ""
+
+
+def _with_size(dataset: Any) -> str:
+    """Of a dataset that only a run has loaded, `texts` is already their number."""
+    texts = getattr(dataset, "texts", None)
+    count = len(texts) if isinstance(texts, list) else texts
+    facts = [f"{count:,} texts"] if isinstance(count, int) else []
+    if dataset.role == "stand-in":
+        facts.append("not the paper's corpus")
+    return f"{dataset.title} ({', '.join(facts)})" if facts else str(dataset.title)

@@ -19,6 +19,7 @@ class Estimate:
     items: int
     signed: bool = False
     one_side_once: bool = False
+    freedom: float = np.inf  # the degrees of freedom behind the interval
 
     def __sub__(self, constant: float) -> "Estimate":
         """The distance from a number that is taken as exact."""
@@ -27,8 +28,31 @@ class Estimate:
 
     def __str__(self) -> str:
         if not self.has_interval:
-            return self.format(self.value)
+            is_short = round(self.value, 2) == self.value != round(self.value, 1)  # as printed
+            return self.format(self.value, at_least=2) if is_short else self.rounded
         return f"{self.format(self.value)} [{self._bound(self.low)}, {self._bound(self.high)}]"
+
+    @property
+    def numbers(self) -> tuple[float, float, float]:
+        return self.value, self.low, self.high
+
+    @property
+    def rounded(self) -> str:
+        """The value alone, with one decimal, for a sentence."""
+        return f"{round(self.value, 10):{'+' if self.signed else ''}z.1f}"
+
+    def said(self, up: str = "gains", down: str = "loses") -> str:
+        """A difference with the verb that fits its sign, for a sentence: "gains 3.8"."""
+        return f"{down if self.value < 0 else up} {abs(round(self.value, 10)):.1f}"
+
+    def ends(self, factor: float) -> tuple[float, float]:
+        """The ends of an interval that is `factor` times as wide."""
+        below, above = self.value - self.low, self.high - self.value
+        return self.value - factor * below, self.value + factor * above
+
+    def widening(self, level: float) -> float:
+        """How many times as wide the interval is at this confidence."""
+        return float(stats.t.ppf((1 + level) / 2, self.freedom) / stats.t.ppf(0.975, self.freedom))
 
     def format(self, number: float, at_least: int = 1) -> str:
         """One decimal, or more where the interval is too narrow to be seen with one."""
@@ -72,11 +96,17 @@ def mean(values: ArrayLike) -> Estimate:
         residual = scores - by_seed[:, None] - by_item + value
         noise = np.square(residual).sum() / ((seeds - 1) * (items - 1))
         from_seeds = max(by_seed.var(ddof=1) - noise / items, 0.0) / seeds
-    variance, margin = from_items + from_seeds, 0.0
+    variance, margin, freedom = from_items + from_seeds, 0.0, np.inf
     if variance > 0:
         freedom = variance**2 / (from_items**2 / (items - 1) + from_seeds**2 / max(seeds - 1, 1))
         margin = stats.t.ppf(0.975, freedom) * np.sqrt(variance)
-    return Estimate(float(value), float(value - margin), float(value + margin), seeds, items)
+    low, high = float(value - margin), float(value + margin)
+    return Estimate(float(value), low, high, seeds, items, freedom=float(freedom))
+
+
+def of_scores(by_seed: list[Any]) -> Estimate:
+    """`mean` if each seed has a score for each item, and `over_seeds` if it has one number."""
+    return mean(by_seed) if np.ndim(by_seed[0]) else over_seeds(by_seed)
 
 
 def percentage(values: ArrayLike) -> Estimate:
@@ -144,7 +174,7 @@ def over_seeds(values: ArrayLike) -> Estimate:
         raise ValueError(f"Expected one finite number for each seed, but got {numbers}.")
     seeds, value = len(numbers), float(numbers.mean())
     margin = float(stats.t.ppf(0.975, seeds - 1) * stats.sem(numbers)) if seeds > 1 else 0.0
-    return Estimate(value, value - margin, value + margin, seeds, 0)
+    return Estimate(value, value - margin, value + margin, seeds, 0, freedom=max(seeds - 1, 1))
 
 
 def _jackknife(ratings: np.ndarray, rows: np.ndarray) -> np.ndarray:

@@ -1,23 +1,33 @@
 """One plot style, and files that are the same bytes on every run."""
 
+import math
 import warnings
 from itertools import cycle, islice
 from pathlib import Path
+from typing import Any
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import pandas as pd
 import seaborn as sns
 from matplotlib import font_manager, ticker
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
+from paravec.experiments.estimate_table import Estimates
+from paravec.experiments.intervals import Estimate
 from paravec.experiments.run_table import Runs
 from paravec.experiments.tables import FLOOR
 from paravec.storage.files import atomic_path
 
 DPI = 130
 FONT = "DejaVu Sans"  # ships with matplotlib, so that every machine draws the same
+NO_METADATA = {
+    "png": {"Software": None},
+    "svg": {"Date": None, "Creator": None},
+    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
+}
 MOST_VECTOR_POINTS = 1000
 MOST_NAMED = 8  # of each kind of label, in a plot's description
 
@@ -38,6 +48,7 @@ def use_style() -> None:
             "grid.color": "0.92",
             "text.parse_math": False,  # a label such as $x$ is text
             "svg.fonttype": "none",  # the viewer's fonts draw the text, whatever its script
+            "pdf.fonttype": 42,  # TrueType, which publishers accept
             "svg.hashsalt": "paravec",
         },
     )
@@ -58,7 +69,8 @@ def dots(
 
     The floor is the commonest label's accuracy. Without it, each panel has its own scale.
     """
-    floor = floor and printed is None  # beside printed values, it would only squeeze the scale
+    printed = pd.DataFrame() if printed is None else printed.dropna(how="all")
+    floor = floor and printed.empty  # beside printed values, it would only squeeze the scale
     names, groups = list(runs.by(rows)), runs.by(panels)
     down = -(-len(groups) // 3)
     across = -(-len(groups) // down)
@@ -69,19 +81,52 @@ def dots(
         first = figure.axes[0] if number and floor else None
         ax = figure.add_subplot(down, across, number + 1, sharex=first)
         for name, cell in group.by(rows).items():
-            score, y = cell.estimate(), names.index(name)
-            spread = [[score.value - score.low], [score.high - score.value]]
-            ax.errorbar(score.value, y, xerr=spread, fmt="o", color="C0", label="measured")
-            if printed is not None and pd.notna(value := printed.get(title, {}).get(name)):
-                ax.plot(value, y, "D", color="black", fillstyle="none", label="printed")
+            _dot(ax, names.index(name), cell.estimate(), printed.get(title, {}).get(name, math.nan))
         if floor:
             ax.axvline(group.frame["majority"].mean(), color="0.5", linestyle=":", label=FLOOR)
         ax.set(title=title, xlabel="accuracy (%)", ylim=(len(names) - 0.5, -0.5))
         ax.set_yticks(range(len(names)), names if number % across == 0 else [""] * len(names))
-    handles, labels = figure.axes[0].get_legend_handles_labels()
-    if len(kinds := dict(zip(labels, handles, strict=True))) > 1:
-        figure.legend(kinds.values(), kinds, loc="outside lower center", ncols=2, frameon=False)
+    _legend(figure)
     return figure
+
+
+def differences(
+    changes: Estimates, panels: str | None = None, label: str = "difference (points)"
+) -> Figure:
+    """Each difference and its 95% interval, beside the printed one. `panels` names a label."""
+    titles = changes.frame[panels].unique().tolist() if panels else [""]
+    groups = {t: changes.where(**{panels: t}) if panels else changes for t in titles}
+    naming = [name for name in changes.labels if name != panels]
+    naming = [name for name in naming if changes.frame[name].nunique() > 1] or naming
+    names = list(dict.fromkeys(row.name(naming) for row in changes))
+    width = max(1.5, 0.08 * max(map(len, names))) + max(4, 2.5 * len(titles))
+    size = (width, 1.4 + 0.3 * len(names))
+    figure, [axes] = plt.subplots(1, len(titles), figsize=size, sharey=True, squeeze=False)
+    for ax, (title, group) in zip(axes, groups.items(), strict=True):
+        ax.axvline(0, color="0.4", linewidth=0.8)
+        for row in group:
+            _dot(ax, names.index(row.name(naming)), row.estimate, row.printed)
+        ax.set(title=title, xlabel=label, ylim=(len(names) - 0.5, -0.5))
+        ax.set_yticks(range(len(names)), names)
+    _legend(figure)
+    return figure
+
+
+def _dot(ax: Axes, height: float, ours: Estimate, printed: float) -> None:
+    spread = [[ours.value - ours.low], [ours.high - ours.value]]
+    ax.errorbar(ours.value, height, xerr=spread, fmt="o", color="C0", label="ours, 95% interval")
+    if pd.notna(printed):
+        ax.plot(printed, height, "D", color="black", fillstyle="none", label="printed")
+
+
+def _legend(figure: Figure) -> None:
+    kinds: dict[str, Any] = {}
+    for ax in figure.axes:
+        handles, labels = ax.get_legend_handles_labels()
+        kinds |= dict(zip(labels, handles, strict=True))
+    if len(kinds) > 1:
+        place: Any = "outside lower center"
+        figure.legend(kinds.values(), kinds, loc=place, ncols=2, frameon=False)
 
 
 def describe(figure: Figure) -> str:
@@ -115,7 +160,7 @@ def _axis_words(axis: mpl.axis.Axis) -> list[str]:
 
 
 def save(figure: Figure, folder: Path, name: str) -> set[str]:
-    """Write NAME.png and NAME.svg. Return the characters that no installed font could draw."""
+    """Write NAME.png, .svg and .pdf. Return the characters that no installed font could draw."""
     for axes in figure.axes:
         for axis in (axes.xaxis, axes.yaxis):
             _plain_log_labels(axis)
@@ -123,7 +168,7 @@ def save(figure: Figure, folder: Path, name: str) -> set[str]:
             if len(points.get_offsets()) > MOST_VECTOR_POINTS / len(axes.collections):  # type: ignore[arg-type]
                 points.set_rasterized(True)
     missing = _borrow_fonts(figure.findobj(Text))
-    for suffix, metadata in (("png", {"Software": None}), ("svg", {"Date": None, "Creator": None})):
+    for suffix, metadata in NO_METADATA.items():
         with atomic_path(folder / f"{name}.{suffix}") as scratch:
             figure.savefig(scratch, format=suffix, dpi=DPI, metadata=metadata, bbox_inches="tight")
     return missing

@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 
 from paravec.experiments import ledger
-from paravec.experiments.ledger import headlines
 from paravec.storage.files import relative_address
 from paravec.storage.inputs import RECORD_TO
 
@@ -36,5 +35,5 @@ def best_ledger(output_dir: str) -> str:
             "the repository, and `paravec run standard` computes your own."
         )
     whole = f"The [ledger]({root}claims.md) has every claim, and the rules."
-    page = ledger.overview if headlines.among(claims) else ledger.markdown
+    page = ledger.overview if any("headline" in claim for claim in claims) else ledger.markdown
     return f"{origin} {whole}\n\n{page(claims, root)}".replace("\n## ", "\n### ")

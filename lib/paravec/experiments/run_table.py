@@ -1,25 +1,35 @@
 """`Runs`: a grid's results as one table, with cells picked by name."""
 
+import math
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from paravec.experiments import intervals
+from paravec.experiments import intervals, tables
+from paravec.experiments.estimate_table import COMPARISON, Estimates, Row, spelt
 from paravec.experiments.intervals import Estimate
 from paravec.runs.record import Run
 from paravec.runs.supply import Cell
 
+LEAST_COLLAPSE = 5  # points; a weak baseline has little lead to lose
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Runs:
-    """`frame` has a row for each result. The columns in `labels` say which result it is."""
+    """`frame` has a row for each result. The columns in `labels` say which result it is.
+
+    After `Experiment.tune`, `trials` has each setting's validation score, and which was chosen.
+    """
 
     frame: pd.DataFrame
     labels: list[str]
     score: str = "accuracy"
+    trials: pd.DataFrame | None = None
 
     @classmethod
     def gather(cls, axes: list[str], cells: list[Cell], runs: list[Run]) -> Self:
@@ -34,6 +44,19 @@ class Runs:
                     labels |= {key: None for key, value in row.items() if isinstance(value, str)}
                 rows.append(cell.labels | row | {"seconds": result["seconds"]})
         return cls(pd.DataFrame(rows, columns=None if rows else axes), list(labels))
+
+    @classmethod
+    def concat(cls, parts: Iterable["Runs"]) -> Self:
+        """The runs of several grids, as one table."""
+        parts = list(parts)
+        frame = pd.concat([part.frame for part in parts if len(part)], ignore_index=True)
+        labels = dict.fromkeys(name for part in parts for name in part.labels if name in frame)
+        return cls(frame, list(labels), parts[0].score)
+
+    def assign(self, **labels: Any) -> Self:
+        """The same runs with more labels. Each is one value, or a column made from `frame`."""
+        names = list(dict.fromkeys([*self.labels, *labels]))
+        return replace(self, frame=self.frame.assign(**labels), labels=names)
 
     def where(self, **wanted: Any) -> Self:
         """The runs with these labels. A list stands for any of its values."""
@@ -91,26 +114,63 @@ class Runs:
         values = list(self._by_seed().values())
         if self._is_right_or_wrong():
             return intervals.accuracy(values)
-        found = intervals.mean(values) if np.ndim(values[0]) else intervals.over_seeds(values)
+        found = intervals.of_scores(values)
         if self.score in ("accuracy", "macro_f1"):  # few seeds give an interval wider than 0 to 100
             return replace(found, low=max(found.low, 0.0), high=min(found.high, 100.0))
         return found
 
+    def estimates(self, *per: str, printed: Any = None) -> Estimates:
+        """`estimate` for each combination of these labels. `printed` is as for `difference`."""
+        rows = []
+        for labels, cell in self._groups(list(per)):
+            rows.append(Row(labels, cell.estimate(), _printed(printed, list(labels.values()))))
+        return Estimates(tuple(rows))
+
+    def difference(
+        self,
+        axis: str,
+        label: Any,
+        *,
+        minus: Any,
+        per: str | Iterable[str] = (),
+        printed: Any = None,
+    ) -> Estimates:
+        """The runs whose `axis` is `label`, less those where it is `minus`. Either may be a list.
+
+        There is a row for each value of the labels in `per` that has runs on both sides. Its
+        `comparison` names the two sides, and its interval is paired by seed and by test item.
+
+        `printed` is the paper's table of scores, with a row for each label of `axis` and a column
+        for each of `per`. One number is taken as the printed difference itself.
+        """
+        firsts, seconds = _as_list(label), _as_list(minus)
+        self.where(**{axis: firsts + seconds})  # refuses a misspelt label
+        groups = self._groups([per] if isinstance(per, str) else list(per))
+        rows = []
+        for first, second, (labels, group) in product(firsts, seconds, groups):
+            cells = group.by(axis)
+            if first != second and first in cells and second in cells:
+                name = f"{spelt(axis, first)} − {spelt(axis, second)}"
+                gap = _printed(printed, [first, *labels.values()])
+                if not np.isscalar(printed):
+                    gap -= _printed(printed, [second, *labels.values()])
+                row = cells[first]._less(cells[second])
+                rows.append(replace(row, labels={COMPARISON: name} | labels, printed=gap))
+        return Estimates(tuple(rows))
+
+    def table(self, rows: str | list[str], columns: str | None = None) -> pd.DataFrame:
+        """The score's mean over the seeds, with a row for each of `rows`' labels."""
+        names = [*_as_list(rows), *filter(None, [columns])]
+        means = []
+        for labels, cell in self._groups(names):
+            cell._by_seed()  # refuses a cell that mixes anything but seeds
+            means.append(labels | {self.score: cell.frame[self.score].mean()})
+        frame = pd.DataFrame(means, columns=[*names, self.score])
+        return tables.spread(frame, columns, self.score) if columns else frame.set_index(names)
+
     def __sub__(self, other: Self) -> Estimate:
         """One cell less another, paired by seed and by item. A single run meets every seed."""
-        ours, theirs = self._by_seed(), replace(other, score=self.score)._by_seed()
-        if len({*self.frame.get("test_set", []), *other.frame.get("test_set", [])}) > 1:
-            raise ValueError("These cells were tested on different texts, and cannot be paired.")
-        a, b = list(ours.values()), list(theirs.values())
-        if len(a) > 1 and len(b) > 1:
-            if not (seeds := [seed for seed in ours if seed in theirs]):
-                raise ValueError("These cells have no seed in common, and cannot be paired.")
-            a, b = [ours[seed] for seed in seeds], [theirs[seed] for seed in seeds]
-        if self._is_right_or_wrong():
-            return intervals.difference(a, b)
-        if np.ndim(a[0]):
-            return intervals.paired(a, b)
-        return replace(intervals.over_seeds(np.subtract(a, b)), signed=True)
+        return self._less(other).estimate
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -120,6 +180,40 @@ class Runs:
 
     def _repr_html_(self) -> str:
         return scalars(self.frame).to_html(max_rows=20, float_format="{:.4g}".format)
+
+    def _groups(self, names: list[str]) -> list[tuple[dict[str, Any], Self]]:
+        if not names:
+            return [({}, self)]
+        keyed = self.by(*names).items()
+        return [(dict(zip(names, k if names[1:] else [k], strict=True)), cell) for k, cell in keyed]
+
+    def _less(self, other: Self) -> Row:
+        ours, theirs = self._by_seed(), replace(other, score=self.score)._by_seed()
+        test_sets = {t for runs in (self, other) for t in runs.frame.get("test_set", [])}
+        if len(test_sets := set(filter(pd.notna, test_sets))) > 1:
+            raise ValueError("These cells were tested on different texts, and cannot be paired.")
+        a, b = list(ours.values()), list(theirs.values())
+        seeds = list(ours if len(a) > 1 else theirs)
+        if len(a) > 1 and len(b) > 1:
+            if not (seeds := [seed for seed in ours if seed in theirs]):
+                raise ValueError("These cells have no seed in common, and cannot be paired.")
+            a, b = [ours[seed] for seed in seeds], [theirs[seed] for seed in seeds]
+        scale = 100 if self._is_right_or_wrong() else 1
+        left, right = scale * np.array(a, dtype=float), scale * np.array(b, dtype=float)
+        if left.ndim > 1:
+            estimate = intervals.paired(left, right)
+        else:
+            estimate = replace(intervals.over_seeds(left - right), signed=True)
+        gaps = dict(zip(seeds, left - right, strict=True))
+        collapsed = any(map(replace(other, score=self.score)._is_collapse, gaps.values()))
+        return Row({}, estimate, collapsed=collapsed, gaps=gaps, test_set=min(test_sets, default=0))
+
+    def _is_collapse(self, gaps: np.ndarray) -> bool:
+        """Whether a run with these gaps has lost over half of our lead on the majority class."""
+        if not (self.score == "accuracy" and "majority" in self.frame and np.ndim(gaps)):
+            return False
+        lead = (self.frame["accuracy"] - self.frame["majority"]).mean()
+        return bool(lead > 0 and intervals.mean(gaps).high < -max(lead / 2, LEAST_COLLAPSE))
 
     def _is_right_or_wrong(self) -> bool:
         return self.score == "accuracy" and "correct" in self.frame
@@ -182,6 +276,20 @@ def analogy_shares(row: pd.Series, kind: str) -> np.ndarray:
 def scalars(frame: pd.DataFrame) -> pd.DataFrame:
     """The columns that hold single values, and not arrays or lists."""
     return frame.loc[:, frame.map(lambda cell: cell is None or np.isscalar(cell)).all()]
+
+
+def _as_list(labels: Any) -> list[Any]:
+    return list(labels) if isinstance(labels, list | set | dict | pd.Index) else [labels]
+
+
+def _printed(printed: Any, labels: list[Any]) -> float:
+    """A printed table's cell, where the first label is its row. NaN if it has none."""
+    if printed is None or np.isscalar(printed):
+        return math.nan if printed is None else float(printed)  # type: ignore[arg-type]
+    row, *column = labels
+    if isinstance(printed, pd.DataFrame):
+        printed = printed.get(tuple(column) if column[1:] else column[0], {})
+    return float(printed.get(row, math.nan))
 
 
 def _listed(values: list[Any]) -> str:

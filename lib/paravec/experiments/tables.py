@@ -10,6 +10,7 @@ import pandas as pd
 
 from paravec.experiments import latex
 from paravec.experiments.escaping import literal
+from paravec.experiments.intervals import Estimate
 from paravec.storage.csv_cells import csv_literal
 
 Digits = int | Mapping[str, int | str]
@@ -17,7 +18,7 @@ Digits = int | Mapping[str, int | str]
 BLANK = "–"
 FLOOR = "majority class"
 _SIGNED_COLUMNS = ("gap", "gain", "change")
-_NUMERIC_CELL = re.compile(rf"{BLANK}|[-+−]?\d[-+−\d.,e%±×\[\] ]*")
+_NUMERIC_CELL = re.compile(rf"({BLANK}|[-+−]?\d)[-+−\d.,e%±×†()\[\] ]*")
 
 
 def side_by_side(
@@ -51,6 +52,15 @@ def score_table(
     return pd.concat(blocks, axis=1).dropna(axis=1, how="all")
 
 
+def spread(frame: pd.DataFrame, columns: str, values: str) -> pd.DataFrame:
+    """A pivot that keeps the order of rows and columns. Every other column labels the rows."""
+    rows = [name for name in frame if name not in (columns, values)]
+    if not rows:
+        return frame.set_index(columns).T.rename_axis(columns=None)
+    table = frame.pivot(index=rows, columns=columns, values=values).rename_axis(columns=None)
+    return table.loc[frame.set_index(rows).index.unique(), frame[columns].unique()]
+
+
 def at_the_floor(runs: pd.DataFrame) -> pd.DataFrame:
     """The runs whose accuracy does not beat the majority class's by more than its own margin."""
     if not {"accuracy", "majority", "correct"} <= set(runs):
@@ -62,7 +72,7 @@ def at_the_floor(runs: pd.DataFrame) -> pd.DataFrame:
 
 def to_csv(frame: pd.DataFrame) -> str:
     """Numbers stay numbers, to ten figures; text is made safe to open in a spreadsheet."""
-    safe = _flat(frame).rename(columns=csv_literal)
+    safe = _with_plain_numbers(_flat(frame)).rename(columns=csv_literal)
     safe = safe.apply(
         lambda column: column.map(csv_literal) if column.dtype.kind == "O" else column
     )
@@ -71,8 +81,7 @@ def to_csv(frame: pd.DataFrame) -> str:
 
 def to_markdown(frame: pd.DataFrame, caption: str, digits: Digits = 1) -> str:
     cells = _cells(frame, digits)
-    # A no-break space keeps a value and its spread on one line.
-    rows = [[literal(cell).replace(" ± ", "\xa0±\xa0") for cell in row] for row in cells.to_numpy()]
+    rows = [[_unbroken(literal(cell)) for cell in row] for row in cells.to_numpy()]
     table = pipe_table([literal(name) for name in cells.columns], rows, _numeric(cells))
     return f"{literal(caption)}\n\n{table}\n"
 
@@ -96,6 +105,11 @@ def duration(seconds: float) -> str:
     return f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"
 
 
+def _unbroken(cell: str) -> str:
+    """No-break spaces keep a number on one line with its spread, interval or printed twin."""
+    return cell.replace(" ", "\xa0") if _NUMERIC_CELL.fullmatch(cell) else cell
+
+
 def _flat(frame: pd.DataFrame) -> pd.DataFrame:
     """One row of headings, with an index that means something as the first columns."""
     flat = pd.DataFrame(frame).copy()
@@ -106,6 +120,24 @@ def _flat(frame: pd.DataFrame) -> pd.DataFrame:
     if flat.index.names == [None] and flat.index.dtype.kind == "i":
         return flat.reset_index(drop=True)
     return flat.reset_index(names=[name or "" for name in flat.index.names], allow_duplicates=True)
+
+
+def _with_plain_numbers(flat: pd.DataFrame) -> pd.DataFrame:
+    """A column of estimates becomes one of their values, and two of their intervals' ends."""
+    columns = []
+    for name, cells in flat.items():
+        found = {row: cell for row, cell in cells.items() if isinstance(cell, Estimate)}
+        if not found:
+            columns.append(cells)
+            continue
+        name = str(name).removesuffix(" [95% interval]")
+        values = cells.map(lambda cell: cell.value if isinstance(cell, Estimate) else cell)
+        columns.append(values.rename(name))
+        if with_interval := {row: cell for row, cell in found.items() if cell.has_interval}:
+            for end in ("low", "high"):
+                ends = {row: getattr(cell, end) for row, cell in with_interval.items()}
+                columns.append(pd.Series(ends, name=f"{name} {end}").reindex(flat.index))
+    return pd.concat(columns, axis=1) if columns else flat
 
 
 def _cells(frame: pd.DataFrame, digits: Digits) -> pd.DataFrame:
@@ -124,9 +156,9 @@ def _cells(frame: pd.DataFrame, digits: Digits) -> pd.DataFrame:
         if spec.startswith("+") and values.dtype.kind == "f":
             alike = [v for _, v, s in shown if v.dtype.kind == "f" and s.endswith(spec[-3:])]
             values = _of_rounded(values, [v for v in alike if v is not values], spec)
-        texts = [_text(value, spec) for value in values]
+        texts = [formatted(value, spec) for value in values]
         if f"{name} sd" in flat:
-            spreads = [_text(spread, spec.lstrip("+")) for spread in flat[f"{name} sd"]]
+            spreads = [formatted(spread, spec.lstrip("+")) for spread in flat[f"{name} sd"]]
             texts = [t if s == BLANK else f"{t} ± {s}" for t, s in zip(texts, spreads, strict=True)]
         names.append(name)
         columns.append(texts)
@@ -152,7 +184,7 @@ def _of_rounded(differences: pd.Series, others: list[pd.Series], spec: str) -> p
         if all(map(len, found)):
             result = differences.copy()
             for row, second in zip(rows, found, strict=True):
-                a, b = (float(_text(x, spec[-3:])) for x in (first[row], second[0]))
+                a, b = (float(formatted(x, spec[-3:])) for x in (first[row], second[0]))
                 result.iloc[row] = a - b
             return result
     return differences
@@ -166,7 +198,8 @@ def _format_spec(name: str, values: pd.Series, digits: int | str) -> str:
     return f"{'+' if name.endswith(_SIGNED_COLUMNS) else ''}z,.{digits}f"
 
 
-def _text(value: object, spec: str) -> str:
+def formatted(value: object, spec: str) -> str:
+    """One cell as text. `spec` is the format of a number that is not whole."""
     if pd.isna(value) is True:
         return BLANK
     if isinstance(value, bool) or not isinstance(value, Real):

@@ -1,4 +1,4 @@
-"""What changes when an experiment runs on a reader's own texts: titles, settings and claims."""
+"""Titles for the datasets that a reader names, and settings that suit their size."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -6,10 +6,6 @@ from typing import Any
 
 from paravec.data.datasets.catalogue import DATASETS
 from paravec.data.datasets.loading import Named, as_mapping, in_catalogue
-from paravec.experiments import ledger
-from paravec.experiments.claims import Check
-from paravec.experiments.escaping import literal
-from paravec.experiments.tables import pipe_table
 
 
 def titled(named: Named, limit: int, taken: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
@@ -45,33 +41,3 @@ def suited(tokens: int) -> dict[str, Any]:
         "min_count": max(2, tokens // 100_000),
         "shift": 1.0,  # plain positive PMI
     }
-
-
-def answer(
-    statement: str, where: str, checks: Mapping[str, Check], titles: list[str], note: str
-) -> ledger.Claim:
-    """A claim asked of a reader's data. It gets answers and no verdict, so no ledger counts it."""
-    cells = [
-        {"cell": str(label), "rule": check.rule, "printed": "", "measured": check.measured}
-        | {"basis": check.basis, "verdict": None, "answer": check.here}
-        for label, check in checks.items()
-    ]
-    answers = [cell["answer"] for cell in cells]
-    tally = ", ".join(f"{each} ({answers.count(each)})" for each in dict.fromkeys(answers))
-    overall = answers[0] if len(set(answers)) == 1 else f"mixed: {tally}"
-    if any(check.printed for check in checks.values()):
-        note = f"The printed size belongs to the paper's data, and is not asked for. {note}".strip()
-    claim = {"claim": statement, "where": where, "data": titles, "verdict": None}
-    return claim | {"answer": overall, "note": note, "cells": cells}
-
-
-def describe(claim: ledger.Claim) -> str:
-    """Such a claim, as its notebook shows it."""
-    keys = ["cell", "rule", "measured", "basis", "answer"]
-    rows = [[literal(cell[key]) for key in keys] for cell in claim["cells"]]
-    table = pipe_table(["", "rule", "measured [95% interval]", "interval from", "answer"], rows)
-    data = literal(" and ".join(claim["data"]))
-    return (
-        f"**The paper's claim ({literal(claim['where'])}).** {literal(claim['claim'])}\n\n"
-        f"{table}\n\nOn {data}: **{claim['answer']}**. {literal(claim['note'])}"
-    )

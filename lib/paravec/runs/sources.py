@@ -15,6 +15,7 @@ _ONLY_SHOWING = (
     "batch/", "cli.py", "runs/progress.py", "experiments/plots.py", "experiments/tables.py",
     "experiments/escaping.py", "experiments/ledger/", "experiments/published.py",
     "experiments/experiment.py", "experiments/latex.py", "experiments/notebook_run.py",
+    "experiments/claims.py", "experiments/estimate_table.py", "experiments/paper_tables.py",
 )  # fmt: skip
 _NOT_BEHAVIOUR = {"annotation", "returns", "type_comment", "kind", "ctx"}
 

@@ -12,7 +12,7 @@ from nbformat import NotebookNode, v4
 
 from paravec.batch.pairs import METADATA
 from paravec.experiments.escaping import literal
-from paravec.experiments.ledger.entries import Claim, evidence, verdict_words
+from paravec.experiments.ledger.entries import Claim, answer_words
 from paravec.experiments.tables import pipe_table
 
 FOLDED = {
@@ -119,23 +119,15 @@ def _with_downloads(markdown: str, folder: Path) -> str:
 
 def _verdicts(claims: list[Claim], body: list[NotebookNode]) -> list[NotebookNode]:
     """A row for each claim that was judged, which leads to its evidence further down."""
-    verdicts, findings = [], []
+    rows = []
     for number, claim in enumerate(claims, 1):
         statement = literal(claim["claim"])
         if shown := next((cell for cell in body if _states(cell, statement)), None):
             shown.source = f'<div id="claim-{number}"></div>\n\n{shown.source}'
             statement = f'<a href="#claim-{number}">{statement}</a>'
-        if claim["verdict"] or "answer" in claim:
-            outcome = verdict_words(claim, "<br>") if claim["verdict"] else f"**{claim['answer']}**"
-            verdicts.append([statement, literal(claim["where"]), outcome])
-        elif claim.get("finding"):
-            findings.append([statement, "<br>".join(map(evidence, claim["cells"]))])
-    last = "Answer" if any("answer" in claim for claim in claims) else "Verdict"
-    tables = [
-        (["Claim", "Where", last], verdicts),
-        (["Question", "Answer [95% interval]"], findings),
-    ]
-    return [_prose(pipe_table(header, rows)) for header, rows in tables if rows]
+        if claim["answer"] or claim.get("finding"):
+            rows.append([statement, answer_words(claim)])
+    return [_prose(pipe_table(["Claim or question", "Answer"], rows))] if rows else []
 
 
 def _states(cell: NotebookNode, statement: str) -> bool:

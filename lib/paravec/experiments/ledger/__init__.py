@@ -3,11 +3,12 @@
 from paravec.experiments.ledger.entries import (
     Claim,
     any_judged,
+    claim_entry,
     describe,
+    finding_entry,
     provenance,
     ran_on_own_data,
     read_claims,
-    record,
 )
 from paravec.experiments.ledger.ledger_page import (
     PAPERS,
@@ -20,7 +21,7 @@ from paravec.experiments.ledger.ledger_page import (
 )
 
 __all__ = [
-    "PAPERS", "Claim", "any_judged", "describe", "markdown", "notebooks_of", "overview",
-    "provenance", "published_pages", "ran_on_own_data", "read_claims", "record", "summary",
-    "write_ledger",
+    "PAPERS", "Claim", "any_judged", "claim_entry", "describe", "finding_entry", "markdown",
+    "notebooks_of", "overview", "provenance", "published_pages", "ran_on_own_data", "read_claims",
+    "summary", "write_ledger",
 ]  # fmt: skip

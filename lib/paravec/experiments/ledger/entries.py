@@ -1,99 +1,140 @@
-"""One claim: its entry in a notebook's claims.json, and the words for its verdict."""
+"""One claim or finding: its entry in a notebook's claims.json, and how the notebook shows it."""
 
 import json
-import re
-from collections import Counter
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from paravec.experiments.claims import HOLDING, Check, Verdict, overall
+from paravec.experiments import claims
+from paravec.experiments.claims import Answer, Part
 from paravec.experiments.escaping import literal
+from paravec.experiments.estimate_table import Estimates, Row, in_a_sentence, printed_estimate
 from paravec.experiments.tables import BLANK, pipe_table
 from paravec.storage.files import PathLike
 
 Claim = dict[str, Any]
 
-RULES_VERSION = 2
+RULES_VERSION = 3
+FEW_SEEDS = "This rests on fewer than the six seeds that so close a comparison should have."
+MOST_NAMED = 2  # of the parts that share the commonest answer
+HEADINGS = {"name": "", "measured": "ours [95% interval]", "basis": "interval from"}
 
 
-def record(
-    statement: str,
-    where: str,
-    checks: Mapping[str, Check],
-    datasets: list[Any],
-    note: str,
-    are_settings: bool = False,
-    *,
-    headline: str = "",
-    diagnosis: str = "",
+def claim_entry(
+    statement: str, where: str, parts: Sequence[Part], datasets: list[Any], undecided: str
 ) -> Claim:
-    """One claim as claims.json holds it. Without a verdict it holds no printed number either."""
-    roles = [dataset.role for dataset in datasets]
-    cells: list[dict[str, Any]] = [
-        {
-            "cell": str(label),
-            "rule": check.rule,
-            "printed": check.printed if check.verdict(roles) else "",
-            "measured": check.measured,
-            "basis": check.basis,
-            "verdict": check.verdict(roles),
-        }
-        for label, check in checks.items()
-    ]
-    verdicts = [cell["verdict"] for cell in cells]
-    verdict = verdicts[0] and overall(verdicts, are_settings)
-    claim = {
-        "claim": statement,
-        "where": where,
-        "data": distinct(d.title + " (stand-in)" * (d.role == "stand-in") for d in datasets),
-        "verdict": verdict,
-        "rules": RULES_VERSION,
-        "note": f"{_reason(verdict, cells, checks.values())} {note}".strip(),
-        "cells": cells,
+    """A claim with its answer. Demo data gets none, and only the papers' gets printed numbers."""
+    kind = _kind(datasets)
+    found = [Answer.CANNOT_TELL] * len(parts) if undecided else claims.answers(parts)
+    entry = _entry(statement, where, datasets)
+    for part, answer in zip(parts, found, strict=True):
+        measured = _measured(part.row, kind) if part.row else {"measured": part.measured}
+        judged: dict[str, Any] = {"rule": part.rule, "answer": None if kind == "demo" else answer}
+        if kind != "demo" and not undecided and answer is not part.answer():
+            judged["corrected"] = True  # its own interval decides, but Holm's wider one does not
+        entry["parts"].append({"name": part.name} | measured | judged)
+    if kind != "demo":
+        entry["answer"] = claims.overall(found)
+        entry["reason"] = undecided or _reason(parts, found)
+        entry["needs_seeds"] = not undecided and any(part.needs_seeds for part in parts)
+    return entry
+
+
+def finding_entry(question: str, estimates: Estimates, datasets: list[Any]) -> Claim:
+    """A question of our own, which has estimates and no verdict."""
+    entry = _entry(question, "Ours", datasets)
+    entry["finding"] = True
+    for name, row in zip(estimates.names(), estimates, strict=True):
+        entry["parts"].append({"name": name} | _measured(row, _kind(datasets)))
+    return entry
+
+
+def _entry(statement: str, where: str, datasets: list[Any]) -> Claim:
+    titles = distinct(data.title + " (stand-in)" * (data.role == "stand-in") for data in datasets)
+    said = {"claim": statement, "where": where, "answer": None, "found": "", "reason": ""}
+    return said | {"data": titles, "kind": _kind(datasets), "rules": RULES_VERSION, "parts": []}
+
+
+def _kind(datasets: list[Any]) -> str:
+    """Whose data this is: a user's, the demo's, or else the papers' or a stand-in for it."""
+    roles = {data.role for data in datasets}
+    return next((role for role in ("user", "demo") if role in roles), "paper")
+
+
+def _measured(row: Row, kind: str) -> dict[str, Any]:
+    printed = printed_estimate(row) if kind == "paper" else None
+    return {
+        "comparison": row.name(),
+        "measured": str(row.estimate) + ", and a run collapses" * row.collapsed,
+        "numbers": [round(number, 4) + 0 for number in row.estimate.numbers],
+        "printed": str(printed) if printed else "",
+        "basis": row.estimate.basis,
     }
-    if diagnosis and Verdict.NOT_REPRODUCED in verdicts:
-        claim["diagnosis"] = diagnosis
-    if headline and verdict:
-        claim |= {"headline": headline, "drawn": [_drawn(check) for check in checks.values()]}
-    return claim
 
 
-def _drawn(check: Check) -> list[float]:
-    """A check's value, its interval's ends, and the value that means no effect, if it has any."""
-    if not (found := check.estimate):
-        return []
-    zero = 0 if found.signed else check.bound  # a difference is drawn as it is
-    return [round(float(x), 4) + 0 for x in (found.value, found.low, found.high, zero)]
-
-
-def _reason(verdict: Verdict | None, cells: list[dict[str, Any]], checks: Iterable[Check]) -> str:
-    """What a verdict that is neither yes nor no must say for itself."""
-    held = "; ".join(cell["cell"] for cell in cells if cell["verdict"] in HOLDING)
-    failed = "; ".join(cell["cell"] for cell in cells if cell["verdict"] is Verdict.NOT_REPRODUCED)
-    sizes = [check.smallest for check in checks if float(check.smallest or 0)]
-    if verdict is Verdict.INCONCLUSIVE and sizes:
-        return f"The smallest effect that this test could show is {min(sizes, key=float)}."
-    if verdict is Verdict.DEPENDS:
-        return f"It holds with: {held}."
-    return f"Contradicted by: {failed}." if verdict is Verdict.MIXED else ""
+def _reason(parts: Sequence[Part], found: list[Answer]) -> str:
+    """Which parts fall on which side; or, if none can tell, how large an effect would show."""
+    if set(found) == {Answer.CANNOT_TELL}:
+        estimates = [part.row.estimate for part in parts if part.row]
+        least = min(((e.high - e.low) / 2 for e in estimates if e.has_interval), default=math.nan)
+        return f"The smallest effect that this test could show is {least:.2g}." * (least > 0)
+    if len(set(found)) == 1:
+        return ""
+    openings = {
+        Answer.HOLDS: "It holds for",
+        Answer.DOES_NOT_HOLD: "It does not hold for",
+        Answer.CANNOT_TELL: "We cannot tell for",
+    }
+    names: dict[Answer, list[str]] = {answer: [] for answer in openings if answer in found}
+    for part, answer in zip(parts, found, strict=True):
+        names[answer].append(part.name)
+    *fewer, most = sorted(names, key=lambda answer: len(names[answer]))
+    if len(names[most]) > MOST_NAMED:
+        names[most] = [f"the other {len(names[most])}"]
+    return " ".join(f"{openings[side]} {in_a_sentence(names[side])}." for side in [*fewer, most])
 
 
 def describe(claim: Claim) -> str:
-    """One claim with all its cells, as its notebook shows it."""
-    cells = claim["cells"]
-    keys = [key for key in cells[0] if any(cell[key] for cell in cells)]
-    if not claim["verdict"]:
-        keys.remove("rule")
-    header = [{"cell": "", "basis": "interval from"}.get(key, key) for key in keys]
-    table = pipe_table(header, [[literal(cell[key] or BLANK) for key in keys] for cell in cells])
-    outcome = (
-        f"Verdict: {verdict_words(claim, ' ')}." if claim["verdict"] else "No verdict on this data."
-    )
-    return (
-        f"**Claim ({literal(claim['where'])}).** {literal(claim['claim'])}\n\n{table}\n\n"
-        f"{outcome} {literal(claim['note'])}{diagnosis_words(claim, ' ')}"
-    )
+    """A claim or a finding as its notebook shows it: the answer in words, then what decides it."""
+    label = "Question" if claim.get("finding") else f"Claim ({literal(claim['where'])})"
+    paragraphs = [f"**{label}.** {literal(claim['claim'])}", answer_words(claim)]
+    if len(claim["parts"]) > 1 or not claim.get("finding"):
+        paragraphs.append(parts_table(claim))
+    return "\n\n".join(filter(None, [*paragraphs, *remarks(claim)]))
+
+
+def answer_words(claim: Claim) -> str:
+    """The answer in bold, and its sentence."""
+    sentence = literal(f"{claim['found']} {claim['reason']}")
+    if claim["answer"]:
+        return f"**{claim['answer'].capitalize()}.** {sentence}"
+    return sentence if claim.get("finding") else f"*Demo data gives no answer.* {sentence}"
+
+
+def parts_table(claim: Claim) -> str:
+    """The comparisons that decide a claim, or answer a question."""
+    rows = [_as_row(part) for part in claim["parts"]]
+    keys = ["name", "measured", "printed", "rule", "basis"]
+    if len(rows) > 1:
+        keys.append("answer")
+    keys = [key for key in keys if any(row.get(key) for row in rows)]
+    cells = [[literal(row.get(key) or BLANK) for key in keys] for row in rows]
+    return pipe_table([HEADINGS.get(key, key) for key in keys], cells)
+
+
+def _as_row(part: dict[str, Any]) -> dict[str, Any]:
+    row = part | {"name": part.get("comparison") or part["name"]}
+    if "corrected" in part:
+        row["answer"] += ", allowing for the number of parts"
+    return row
+
+
+def remarks(claim: Claim) -> list[str]:
+    """The paragraphs that follow the evidence."""
+    note = literal(f"{claim.get('note', '')} {FEW_SEEDS * claim.get('needs_seeds', False)}")
+    why = f"**Why?** {literal(claim['diagnosis'])}" if "diagnosis" in claim else ""
+    return list(filter(None, [why, note]))
 
 
 def read_claims(folder: PathLike, *, published: bool = False) -> list[Claim]:
@@ -106,12 +147,13 @@ def read_claims(folder: PathLike, *, published: bool = False) -> list[Claim]:
         for path in sorted(Path(folder).glob("[!.]*/claims.json"))
         if not (published and ran_on_own_data(provenance(path.parent)))
         for claim in json.loads(path.read_text(encoding="utf-8"))
+        if claim.get("rules") == RULES_VERSION
     ]
 
 
-def any_judged(claims: list[Claim]) -> bool:
-    """Whether any of the claims has a verdict, or an answer on a user's own data."""
-    return any(claim["verdict"] or claim.get("answer") for claim in claims)
+def any_judged(listed: list[Claim]) -> bool:
+    """Whether any of the claims has an answer."""
+    return any(claim["answer"] for claim in listed)
 
 
 def provenance(folder: Path) -> dict[str, Any]:
@@ -126,37 +168,8 @@ def ran_on_own_data(noted: dict[str, Any]) -> bool:
     return "user" in roles or noted.get("read_own_file", False)
 
 
-def verdict_words(claim: Claim, separator: str) -> str:
-    verdicts = [cell["verdict"] for cell in claim["cells"]]
-    mixed = f"{separator}(cells: {tally(verdicts)})" if len(set(verdicts)) > 1 else ""
-    return f"**{claim['verdict']}**{' †' * is_earlier(claim)}{mixed}"
-
-
-def diagnosis_words(claim: Claim, separator: str) -> str:
-    return f"{separator}**Why?** {literal(claim['diagnosis'])}" if "diagnosis" in claim else ""
-
-
-def is_earlier(claim: Claim) -> bool:
-    return bool(claim["verdict"]) and claim.get("rules") != RULES_VERSION
-
-
-def tally(verdicts: list[str]) -> str:
-    counts = Counter(verdicts)
-    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
-
-
 def distinct(values: Iterable[Any]) -> list[Any]:
     return list(dict.fromkeys(values))
-
-
-def evidence(cell: dict[str, Any]) -> str:
-    """One cell on one line: what was measured, and what the paper prints for it."""
-    label = f"{literal(cell['cell'])}: " if cell["cell"] else ""
-    # No-break spaces keep a value and its interval together.
-    measured = re.sub(r"(?<=\d) (?=\[)|(?<=\d,) (?=[-+\d])", "\xa0", literal(cell["measured"]))
-    return (
-        label + measured + (f", printed\xa0{literal(cell['printed'])}" if cell["printed"] else "")
-    )
 
 
 def address(claim: Claim, root: str) -> str:

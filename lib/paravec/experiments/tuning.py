@@ -1,0 +1,79 @@
+"""Choosing settings on validation scores, for each combination of a grid's other axes."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from paravec.experiments.grid import combinations
+from paravec.experiments.run_table import Runs
+from paravec.runs.supply import Cell
+
+TEST_SCORES = ("accuracy", "macro_f1")
+
+
+def tuned(
+    grid: Callable[..., Runs],
+    over: Mapping[str, Any],
+    axes: Mapping[str, Any],
+    by: str,
+    where: Mapping[str, Any],
+    within: float,
+) -> Runs:
+    """`Experiment.tune`, where `grid` takes the axes and gives their runs."""
+    if by in TEST_SCORES:
+        raise ValueError(f"{by} is a test score, which must not choose. Use a validation one.")
+    groups = {name: axis for name, axis in axes.items() if name != "seed"}
+    seeds = {"seed": axes["seed"]} if "seed" in axes else {}
+    every = combinations(groups | dict(over) | seeds)
+    if not every:
+        raise ValueError("There is nothing to tune, since an axis is empty. Give it a value.")
+
+    firsts: dict[tuple[Any, ...], Cell] = {}
+    for cell in every:
+        firsts.setdefault(_values(cell.labels, [*groups, *over]), cell)
+    tried = grid(**_axes_of(list(firsts.values())))
+
+    trials = _trials(tried.where(**where), list(groups), list(over), by, within)
+    winners = trials[trials["chosen"]].to_dict("records")
+    chosen = {_values(winner, [*groups, *over]) for winner in winners}
+    cells = [cell for cell in every if _values(cell.labels, [*groups, *over]) in chosen]
+    return replace(grid(**_axes_of(cells)), trials=trials)
+
+
+def _axes_of(cells: list[Cell]) -> dict[str, Any]:
+    """Axes whose combinations are just these cells: each is a function of the earlier ones."""
+
+    def axis(name: str, earlier: list[str]) -> Callable[..., dict[Any, Any]]:
+        def values(**labels: Any) -> dict[Any, Any]:
+            matching = [cell for cell in cells if labels.items() <= cell.labels.items()]
+            return {cell.labels[name]: cell.arguments[name] for cell in matching}
+
+        parameters = [inspect.Parameter(other, inspect.Parameter.KEYWORD_ONLY) for other in earlier]
+        values.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        return values
+
+    names = list(cells[0].labels)
+    return {name: axis(name, names[:place]) for place, name in enumerate(names)}
+
+
+def _trials(
+    tried: Runs, groups: list[str], over: list[str], by: str, within: float
+) -> pd.DataFrame:
+    """A row for each choice, with its validation score and no test score."""
+    if by not in tried.frame:
+        raise ValueError(f"run returns no {by}, so nothing can choose. Return one, or give by=.")
+    scores = tried.frame[[*groups, *over]].assign(**{by: tried.frame[by].astype(float)})
+    trials = scores.groupby([*groups, *over], sort=False, dropna=False, as_index=False).mean()
+    trials["chosen"] = False
+    for _, rows in trials.groupby(groups, dropna=False) if groups else [((), trials)]:
+        score = rows[by].fillna(0)  # a handful of texts leaves none for validation
+        is_good = score >= score.max() - within - 1e-9
+        trials.loc[is_good.idxmax(), "chosen"] = True
+    return trials
+
+
+def _values(labels: Mapping[Any, Any], names: list[str]) -> tuple[Any, ...]:
+    return tuple(None if pd.isna(labels[name]) is True else labels[name] for name in names)
