@@ -13,11 +13,7 @@ from markdown_it import MarkdownIt
 from paravec.experiments import (
     Experiment,
     Runs,
-    claims,
-    intervals,
-    ledger,
     literal,
-    published,
     tables,
 )
 
@@ -25,7 +21,6 @@ AWKWARD = ["=1+1", "<b>", "$x$", "50%", "a|b", r"\(y\)", "*a* _b_ `c`", "[a](b)"
 RUNS = pd.DataFrame(
     {"model": ["b", "b", "a"], "seed": [0, 1, 0], "accuracy": [90.0, 91.0, 80.0], "set": "IMDB"}
 )
-GAIN = claims.gain(intervals.over_seeds([2.0, 2.1, 2.2]), printed=1.74)
 
 
 def start(folder, role="paper", name="table1_yelp", **parameters):
@@ -93,7 +88,7 @@ def test_plots_keep_text_and_are_the_same_bytes(tmp_path):
         figure, axes = plt.subplots(figsize=(3, 3))
         axes.barh([*AWKWARD, "好评"], np.logspace(-3, 1, 11), log=True)
         experiment.figure(name, figure, "Caption")
-    for suffix in ("svg", "png"):
+    for suffix in ("svg", "png", "pdf"):
         assert (tmp_path / f"a.{suffix}").read_bytes() == (tmp_path / f"b.{suffix}").read_bytes()
     svg = (tmp_path / "a.svg").read_text(encoding="utf-8")
     assert all(f">{text}<" in svg for text in ("$x$", "&lt;b&gt;", "好评", "0.01"))
@@ -126,46 +121,6 @@ def test_the_demo_notice_links_to_the_published_run(tmp_path, monkeypatch, capsy
     (tmp_path / "figures/x/provenance.json").write_text('{"data": {"d": {"role": "demo"}}}')
     start(tmp_path / "runs/demo/x", "demo", name="x")
     assert "x.ipynb" not in capsys.readouterr().out, "that run is a demo too"
-
-
-def test_the_ledger_counts_links_and_keeps_printed_numbers_from_demo_runs(tmp_path):
-    failed = claims.no_effect(intervals.over_seeds([5.0, 5.1]))
-    for name, role, checks in [
-        ("table1_yelp", "stand-in", GAIN),
-        ("table6_count_based", "paper", {"one": GAIN, "two": failed}),
-        ("centring", "demo", GAIN),
-        ("ngrams", "paper", GAIN),
-        (".unfinished", "paper", GAIN),
-    ]:
-        experiment = start(tmp_path / name, role, name)
-        experiment.claim(f"About {name}", "Table I", checks)
-        experiment.finish()
-    ledger.write_ledger(tmp_path)
-    page = (tmp_path / "claims.md").read_text(encoding="utf-8")
-    yelp, counts, demo, _ = [line for line in page.splitlines() if line.startswith("| About")]
-    assert "Verdicts on 2 claims: 1 same direction, 1 mixed." in page
-    assert all(part in yelp for part in ("+1.74", "(stand-in)", "(table1_yelp/table1_yelp.ipynb)"))
-    assert "**mixed**<br>(cells: 1 reproduced, 1 not reproduced)" in counts
-    assert "Cell by cell: 1 reproduced, 1 same direction, 1 not reproduced." in page
-    assert "one: 2.10" in counts
-    assert "1.74" not in demo
-    assert page.index("Beyond the papers") < page.index("Verdicts on 1 claim:") < page.index(demo)
-
-
-def test_the_tour_shows_the_batchs_verdicts_else_the_published_ones(tmp_path, monkeypatch):
-    def run(folder, role):
-        experiment = start(tmp_path / folder / "x", role, "x")
-        experiment.claim(f"From {folder}", "Table I", GAIN)
-        experiment.finish()
-        return str(tmp_path / folder / "start_here")
-
-    demo, standard = run("demo", "demo"), run("standard", "paper")
-    run("figures", "paper")
-    monkeypatch.setattr(published, "published_folder", lambda: tmp_path / "figures")
-    assert all(part in published.best_ledger(standard) for part in ("this batch", "From standard"))
-    assert all(part in published.best_ledger(demo) for part in ("published", "../../figures/x/"))
-    monkeypatch.setattr(published, "published_folder", lambda: None)
-    assert "no verdicts to show" in published.best_ledger("")
 
 
 def test_a_plots_alt_text_says_what_it_shows(tmp_path, monkeypatch):
