@@ -35,7 +35,7 @@ Overwrite = Annotated[bool, Option("--force", help="Replace --out if it exists."
 
 
 class SeveralValues(TyperCommand):
-    """Reads `--only a b` as `--only a --only b`, and likewise --set and --sweep."""
+    """Reads `--only a b` as `--only a --only b`, and likewise --set, --sweep and --where."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         spelt_out: list[str] = []
@@ -43,7 +43,7 @@ class SeveralValues(TyperCommand):
         for argument in args:
             if argument.startswith("-"):
                 flag = argument.partition("=")[0]
-            elif flag in ("--only", "--set", "--sweep") and spelt_out[-1] != flag:
+            elif flag in ("--only", "--set", "--sweep", "--where") and spelt_out[-1] != flag:
                 spelt_out.append(flag)
             spelt_out.append(argument)
         return super().parse_args(ctx, spelt_out)
@@ -161,6 +161,11 @@ def run(
     tasks = [replace(task, replay=replay, environment=environment) for task in tasks]
     if replay and (names := {t.source.stem for t in tasks if "replay" not in t.parameters}):
         typer.echo(f"These have no record to replay, and will train: {', '.join(sorted(names))}.")
+    if replay and profile != "standard":
+        typer.echo(
+            f"The record is of the standard profile, so it may lack the {profile} profile's runs. "
+            "`paravec run standard --replay` gives the published results."
+        )
     try:
         with Display() as display:
             outcomes = Batch(results, effective_n_jobs(jobs), scheduler, display).run(tasks)
@@ -199,14 +204,23 @@ def run(
 @app.command(cls=SeveralValues)
 @explained
 def verify(
+    names: Annotated[list[str] | None, Argument(help="Only these notebooks.")] = None,
+    where: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN=VALUE...", help="Just the runs with these values in runs.csv."),
+    ] = None,
     minutes: Annotated[float, Option(min=0, help="About how long to train for.")] = 2.0,
     only: Only = None,
 ) -> None:
     """Train a sample of the published runs again, and compare their scores with the record."""
+    from paravec.batch.tasks import split
     from paravec.batch.verify import verify
     from paravec.batch.workspace import Workspace
 
-    raise typer.Exit(0 if verify(Workspace.find(), only or [], minutes, say=typer.echo) else 1)
+    notebooks = [*(names or []), *(only or [])]
+    wanted = split(where or [], "--where")
+    agrees = verify(Workspace.find(), notebooks, minutes, wanted, say=typer.echo)
+    raise typer.Exit(0 if agrees else 1)
 
 
 @app.command()
@@ -286,8 +300,8 @@ def list_notebooks(
 @explained
 def data(names: Annotated[list[str] | None, Argument(help="Datasets to fetch.")] = None) -> None:
     """Show the datasets and where they are, or fetch the named ones."""
-    from paravec.batch.parameters import unknown
     from paravec.data.datasets.catalogue import dataset_status, fetch_dataset
+    from paravec.runs.parameter_types import unknown
 
     datasets = {dataset.name: dataset for dataset in dataset_status()}
     for name in names or []:

@@ -1,8 +1,8 @@
 import pytest
 
-from paravec.batch.parameters import from_text
 from paravec.batch.tasks import plan
 from paravec.batch.workspace import Workspace
+from paravec.runs.parameter_types import from_text
 
 DEFAULTS = 'epochs = 5  # ours\nrate = 0.1\nlabel = "a"\nseeds = [0]'
 
@@ -41,6 +41,7 @@ DEFAULTS = 'epochs = 5  # ours\nrate = 0.1\nlabel = "a"\nseeds = [0]'
         ("{path: a, tokenizer: b.c:d}", "imdb", {"path": "a", "tokenizer": "b.c:d"}),
         ("imdb,{path: a, label: false}", ["rts"], ["imdb", {"path": "a", "label": False}]),
         ("[no, 10]", "", ["no", "10"]),
+        ("{path: yelp, limit: 300}", "imdb", {"path": "yelp", "limit": 300}),
     ],
 )
 def test_a_value_takes_the_type_of_its_default(text, default, expected):
@@ -111,7 +112,7 @@ def test_set_beats_the_params_file_and_reaches_the_notebooks_that_know_it(projec
         ("standrad", "", "Did you mean 'standard'?"),
         ("paper", "", "one.yaml is missing"),
         ("standard", "seed: [1]", "Did you mean 'seeds'?"),
-        ("standard", "seeds: 1", "seeds takes a list"),
+        ("standard", "seeds: x", "seeds takes a whole number"),
         ("standard", "epochs: '3'", "not the quoted text"),
         ("standard", "epochs: 1\nepochs: 2", "twice"),
         ("standard", "epochs: [", "not valid YAML"),

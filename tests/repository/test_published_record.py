@@ -27,19 +27,20 @@ def paravec(*arguments):
     return done.output
 
 
-def verdicts(folder):
-    claims = json.loads((folder / "claims.json").read_bytes())
-    return [(claim["claim"], claim["verdict"], claim["cells"]) for claim in claims]
+def claims(folder):
+    """Less the mark that only a reader's replay has."""
+    text = (folder / "claims.json").read_text("utf-8")
+    return json.loads(re.sub(r" ?Replayed from the published record\.", "", text))
 
 
-def test_replay_rebuilds_the_tables_and_verdicts_with_no_data_and_no_cache(tmp_path, monkeypatch):
-    monkeypatch.chdir(ROOT)
+def test_replay_alone_gives_the_published_tables_and_claims_with_no_data(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("PARAVEC_DATA", raising=False)
     monkeypatch.setenv("PARAVEC_CACHE", str(tmp_path / "cache"))
     (tmp_path / "cache").mkdir()
     (tmp_path / "cache/downloads").touch()  # with a file in the folder's place, nothing is fetched
-    out = tmp_path / "out"
-    replay = [sys.executable, Path(__file__).with_name("replay_notebooks.py"), out, *RECORDED]
+    out = tmp_path / "runs/notebook"
+    replay = [sys.executable, Path(__file__).with_name("replay_notebooks.py"), *RECORDED]
     done = subprocess.run(replay, capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
     assert not list(tmp_path.glob("cache/runs/*.npz")), "nothing is trained"
@@ -47,7 +48,7 @@ def test_replay_rebuilds_the_tables_and_verdicts_with_no_data_and_no_cache(tmp_p
         published = ROOT / "figures" / name
         for path in published.glob("*.csv"):
             assert (out / name / path.name).read_text("utf-8") == path.read_text("utf-8"), path
-        assert verdicts(out / name) == verdicts(published)
+        assert claims(out / name) == claims(published), name
         assert all((out / name / path.name).exists() for path in published.glob("*.png"))
 
 
@@ -57,17 +58,17 @@ def test_the_wheel_replays_outside_a_clone(tmp_path):
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path / "site", "zip")
     carried = (tmp_path / "site/paravec/bundled").glob("figures/*/*")
-    assert {path.name for path in carried} == {"record"}
+    assert {path.name for path in carried} == {"record", "parameters.yaml"}
 
     # In a folder of the user's own. With no cache to write to, nothing can be fetched or trained.
     (tmp_path / "no cache").touch()
     places = {"PYTHONPATH": str(tmp_path / "site"), "PARAVEC_CACHE": str(tmp_path / "no cache")}
     name, command = "table6_small_data", [sys.executable, "-m", "paravec.cli"]
     subprocess.run([*command, "init", "mine"], cwd=tmp_path, env=os.environ | places, check=True)
-    replay = [*command, "run", "standard", "--replay", "--only", name]
+    [source] = tmp_path.glob(f"mine/notebooks/*/{name}.ipynb")
+    replay = [sys.executable, "-m", "papermill", source, "replayed.ipynb", "-p", "replay", "True"]
     subprocess.run(replay, cwd=tmp_path / "mine", env=os.environ | places, check=True)
-    table = (tmp_path / "mine/runs/standard" / name / "accuracy.csv").read_bytes()
-    assert table == (ROOT / "figures" / name / "accuracy.csv").read_bytes()
+    assert claims(tmp_path / "mine/runs/notebook" / name) == claims(ROOT / "figures" / name)
 
 
 def test_the_cheapest_recorded_runs_come_out_the_same_when_trained_again(monkeypatch):

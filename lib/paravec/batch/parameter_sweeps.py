@@ -14,11 +14,12 @@ import pandas as pd
 import seaborn as sns
 import yaml
 
-from paravec.batch.parameters import parse, typed
+from paravec.batch.parameters import typed
 from paravec.batch.results import Outcome, Results
 from paravec.batch.tasks import Task, check_names, split
 from paravec.experiments import plots, tables
 from paravec.experiments.ledger import provenance
+from paravec.runs.parameter_types import parse
 from paravec.storage.files import write_text
 
 

@@ -19,12 +19,13 @@ from paravec.batch.relative_links import redirect_links
 from paravec.batch.results import RECORD, Results
 from paravec.batch.tasks import Task
 from paravec.batch.workspace import LAST, Workspace
-from paravec.experiments import ledger
+from paravec.experiments import ledger, published_parameters
 from paravec.experiments.ledger import provenance
+from paravec.experiments.published_parameters import PublishedParameters
 from paravec.storage.files import BUNDLED, PACKAGE, atomic_path, cache_dir, relative_address
 
 TEXT_SUFFIXES = (".csv", ".json", ".md", ".svg", ".tex", ".txt")
-NOT_NEWS = ("**Run time.**", "> **Replayed")  # how the outputs about a run's circumstances start
+NOT_NEWS = ("**Run time.**", "> **Replay")  # how the outputs about a run's circumstances start
 
 
 class NotPublished(ValueError):
@@ -80,6 +81,9 @@ def publish(
             "Run and publish all the notebooks together, or run it alone with an empty --out."
         )
     new = publishable_files(workspace, source, beside)
+    if "replay" in task.parameters:
+        parameters = PublishedParameters(task.defaults, task.settings)
+        new[published_parameters.FILE] = parameters.to_yaml().encode()
     old = {path.name: path.read_bytes() for path in target.glob("*") if path.is_file()}
     if old.keys() != new.keys() or any(_news(n, old[n]) != _news(n, new[n]) for n in new):
         # The provenance goes last, so that a publish that is killed still guards the old data.

@@ -3,18 +3,18 @@
 import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
-from functools import partial
 
 from filelock import Timeout
 
 from paravec.batch.execute import Execution
-from paravec.batch.outputs import rewrite_outputs, tidy
+from paravec.batch.outputs import notices, rewrite_outputs, tidy
 from paravec.batch.relative_links import move_prose
 from paravec.batch.results import Outcome, Results
 from paravec.batch.status_lines import Display
 from paravec.batch.tasks import Task
 from paravec.batch.workspace import LAST
 from paravec.experiments.tables import duration
+from paravec.runs.supply import LACKS, PROFILE
 
 
 class Batch:
@@ -62,8 +62,17 @@ class Batch:
     def _run_one(self, task: Task, jobs: int) -> Outcome:
         if task.source.suffix == ".ipynb" and task.source.with_suffix(".py").exists():
             self._display.say(f"{task.name}: running the .ipynb, which was edited after the .py")
-        show = partial(self._display.update, task.name)
-        show("starting")
+        self._display.update(task.name, "starting")
+        task = replace(task, environment=task.environment | {PROFILE: task.profile})
+        told: list[str] = []
+
+        def show(status: str) -> None:
+            """Pass on what a replay says that it lacks, as its training starts."""
+            for notice in notices(execution.notebook, LACKS)[len(told) :]:
+                told.append(notice)
+                self._display.say(f"{task.name}: {notice}")
+            self._display.update(task.name, status)
+
         start = time.monotonic()
         outcome = Outcome(task.name, task.profile, task.overrides, 0.0, "")
         with self._results.scratch(outcome) as folder:

@@ -11,8 +11,9 @@ from typing import Any
 from nbformat import NotebookNode
 
 from paravec.batch.pairs import current_half, read_cells
-from paravec.batch.parameters import Parameter, declared, read_params_file, typed, unknown
+from paravec.batch.parameters import Parameter, declared, read_params_file, typed
 from paravec.batch.workspace import Workspace
+from paravec.runs.parameter_types import unknown
 
 PROFILES = ("demo", "standard", "paper")
 SET_BY_RUNNER = {"output_dir": "--out", "jobs": "--jobs", "replay": "--replay"}
@@ -33,10 +34,14 @@ class Task:
     environment: dict[str, str] = field(default_factory=dict)  # added to the kernel's
 
     @property
+    def defaults(self) -> dict[str, Any]:
+        """The values in its parameters cell."""
+        return {key: parameter.default for key, parameter in self.parameters.items()}
+
+    @property
     def names_a_file(self) -> bool:
         """Whether any of its parameters names a file or a folder of the user's."""
-        defaults = {key: parameter.default for key, parameter in self.parameters.items()}
-        return _names_a_file(defaults | self.settings)
+        return _names_a_file(self.defaults | self.settings)
 
 
 def _names_a_file(value: Any) -> bool:

@@ -5,22 +5,25 @@ Each notebook is replayed, with a sample of its runs trained again past the cach
 
 import functools
 import json
+import math
 import os
 import random
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import nbformat
 
+from paravec.batch.picked_runs import matching, side_by_side
 from paravec.batch.publishing import NOT_NEWS, publishable_files
 from paravec.batch.tasks import chosen
 from paravec.batch.workspace import Workspace
 from paravec.data.datasets import load_dataset
 from paravec.data.datasets.catalogue import DATASETS
 from paravec.experiments.ledger import provenance, published_pages
+from paravec.experiments.tables import duration
 from paravec.rivals.networks.pytorch import TOLERANCE
 from paravec.runs import record, supply
 from paravec.runs.provenance import origin
@@ -35,8 +38,15 @@ NOT_RESULTS = (*NOT_NEWS, "> **This is a demo run", "- **")
 ROUNDING = 1e-5
 
 
-def verify(workspace: Workspace, only: Sequence[str], minutes: float, say: Say) -> bool:
-    """Whether all that was checked agrees. About `minutes` of CPU time go to training."""
+def verify(
+    workspace: Workspace, only: Sequence[str], minutes: float, where: Mapping[str, str], say: Say
+) -> bool:
+    """Whether all that was checked agrees. About `minutes` of CPU time go to training.
+
+    `where` picks the runs by the columns of runs.csv instead, however long they take.
+    """
+    if where and len(only) != 1:
+        raise ValueError("--where picks runs of one notebook: paravec verify NAME --where seed=0.")
     figures = workspace.root / "figures"
     folders = [figures / path.stem for path in chosen(workspace, only)]
     paths = [path for folder in folders for path in _published_runs(folder)]
@@ -46,8 +56,9 @@ def verify(workspace: Workspace, only: Sequence[str], minutes: float, say: Say) 
         return False
     if not runs:
         raise FileNotFoundError(f"These notebooks have no record in {figures}.")
-    sample = _sample(runs, 60 * minutes, say)
-    say(f"Training {len(sample)} of the {len(runs)} recorded runs again.")
+    sample = _picked(runs, folders[0], where, say) if where else _sample(runs, 60 * minutes, say)
+    cost = duration(sum(run["result"]["seconds"] for run in sample.values()))
+    say(f"Training {len(sample)} of the {len(runs)} recorded runs again. They first took {cost}.")
 
     faults: dict[str, list[str]] = {}
     for folder in (folder for folder in folders if (folder / "record").is_dir()):
@@ -58,7 +69,7 @@ def verify(workspace: Workspace, only: Sequence[str], minutes: float, say: Say) 
             if path.parents[1] == folder
             for fault in record.contradictions(run)
         ]
-        found += _check_notebook(workspace, folder, mine)
+        found += _check_notebook(workspace, folder, mine, say if where else None)
         say(f"{folder.name}: {'DISAGREES' if found else f'{len(mine)} retrained, agrees'}")
         if found:
             faults[folder.name] = found
@@ -83,6 +94,16 @@ def verify(workspace: Workspace, only: Sequence[str], minutes: float, say: Say) 
 def _published_runs(folder: Path) -> list[Path]:
     """Those behind the tables. The record may hold more, from a rebuild that is under way."""
     return [folder / "record" / f"{key}.json" for key in provenance(folder).get("record", [])]
+
+
+def _picked(
+    runs: dict[Path, record.Run], folder: Path, where: Mapping[str, str], say: Say
+) -> dict[Path, record.Run]:
+    keys = matching(folder / "runs.csv", where)
+    picked = {path: run for path, run in runs.items() if path.stem in keys}
+    if len(_sample(picked, math.inf, say)) < len(picked):
+        raise FileNotFoundError("Those runs cannot be compared without the data that they read.")
+    return picked
 
 
 def _sample(runs: dict[Path, record.Run], seconds: float, say: Say) -> dict[Path, record.Run]:
@@ -117,7 +138,10 @@ def _sample(runs: dict[Path, record.Run], seconds: float, say: Say) -> dict[Path
     return taken
 
 
-def _check_notebook(workspace: Workspace, folder: Path, sample: dict[str, record.Run]) -> list[str]:
+def _check_notebook(
+    workspace: Workspace, folder: Path, sample: dict[str, record.Run], show: Say | None
+) -> list[str]:
+    """The faults that a replay finds. `show` gets each retrained run's scores beside the old."""
     with tempfile.TemporaryDirectory(prefix="paravec-verify-") as scratch:
         out, retrained = Path(scratch, "out").resolve(), Path(scratch, "figures")
         asked = {RECORD_TO: str(retrained), supply.RETRAIN: json.dumps(list(sample))}
@@ -134,6 +158,8 @@ def _check_notebook(workspace: Workspace, folder: Path, sample: dict[str, record
         faults = _altered_files(folder, publishable_files(workspace, out / folder.name))
         for key, old in sample.items():
             new = record.read_run(retrained / folder.name / "record" / f"{key}.json")
+            if new and show:
+                show(f"\nrecord/{key}.json {old['labels']}\n{side_by_side(old, new)}\n")
             changes = retraining_faults(old, new) if new else ["nothing asks for it"]
             if changes:
                 faults.append(f"record/{key}.json {old['labels']}: {'; '.join(changes[:3])}.")

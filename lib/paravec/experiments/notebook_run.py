@@ -11,23 +11,32 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from IPython.display import display
 
+from paravec.data.datasets.catalogue import DATASETS
 from paravec.data.datasets.loading import Dataset, Named, in_catalogue, load_dataset
-from paravec.experiments import declared, ledger, plots, tables, users_datasets
+from paravec.experiments import (
+    ledger,
+    plain_messages,
+    plots,
+    published_parameters,
+    tables,
+    users_datasets,
+)
 from paravec.experiments.claims import UNJUDGED_ROLES
 from paravec.experiments.escaping import literal
 from paravec.experiments.grid import combinations
+from paravec.experiments.parameters_cell import ParametersCell
 from paravec.experiments.privacy import CommonWords
 from paravec.experiments.published import published_folder
-from paravec.experiments.run_table import Runs, scalars
+from paravec.experiments.results_folder import results_folder
+from paravec.experiments.run_table import Runs
+from paravec.experiments.runs_file import RunsFile
 from paravec.experiments.tables import duration
 from paravec.runs.corpora import encode
-from paravec.runs.hashing import content_hash
-from paravec.runs.supply import Supply
+from paravec.runs.supply import PROFILE, Supply
 from paravec.storage.files import relative_address, write_text
-from paravec.storage.inputs import cell_read_own_file
+from paravec.storage.inputs import RECORD_TO, cell_read_own_file
 from paravec.storage.private import private_folder
 
 PACKAGES = ("paravec", "numpy", "numba", "scipy", "scikit-learn", "pandas", "matplotlib")
@@ -42,21 +51,22 @@ ROLES = {
 class NotebookRun:
     """The half of `Experiment` that gets results. The other half shows them."""
 
-    def __init__(self, name: str, namespace: Mapping[str, Any]) -> None:
+    def __init__(self, name: str, namespace: dict[str, Any]) -> None:
+        plain_messages.install()
         self.name = name
-        self._parameters = declared.parameters(namespace)
+        figures = Path(os.environ.get("PARAVEC_FIGURES") or published_folder() or "figures")
+        self._cell = ParametersCell(name, namespace)
+        self._settle_parameters(figures)
+        self._parameters = self._cell.values()
+        self._jobs = namespace.get("jobs", -1)
         self._output_dir = str(namespace.get("output_dir") or "")
-        self.folder = Path(self._output_dir or declared.results_folder(name, self._parameters))
-        self.folder = self.folder.expanduser()
+        folder = Path(self._output_dir or results_folder(name, self._parameters))
+        self.folder = folder.expanduser().absolute()
         self.folder.mkdir(parents=True, exist_ok=True)
-        self._jobs, self._replay = namespace.get("jobs", -1), namespace.get("replay", False)
-        if not isinstance(self._replay, bool):
-            raise ValueError(f"replay must be True or False, not {self._replay!r}.")
-        figures = os.environ.get("PARAVEC_FIGURES") or published_folder() or "figures"
-        self._supply = Supply(name, Path(figures) if self._replay else None)
+        self._supply = Supply(name, figures if self._replay else None, self.say)
         self._named: dict[str, dict[str, Any]] = {}
         self._datasets: dict[str, Any] = {}
-        self._runs: dict[str, pd.DataFrame] = {}
+        self._runs = RunsFile(self.folder / "runs.csv", self._cell.names)
         self._labels: dict[str, None] = {}
         self._claims: dict[tuple[str, str], ledger.Claim] = {}
         self._started = time.perf_counter()
@@ -123,6 +133,7 @@ class NotebookRun:
         title = next(title for title, asked in self._named.items() if asked == dataset)
         values, why = tuned.get(dataset["path"]), "as tuned to this corpus"
         if values is None or dataset["limit"]:
+            self._refuse_download(title, dataset, blank)
             tokens = len(encode(load_dataset(dataset), min_count=1).tokens)
             values = users_datasets.suited(tokens)
             why = f"to suit its {tokens:,} tokens, in place of what was tuned to the paper's corpus"
@@ -151,6 +162,7 @@ class NotebookRun:
         or a function that gives one of those from the labels of earlier axes. `run` returns a dict
         of scores, or yields several. Runs go in parallel, and none is computed twice.
         """
+        self._refuse_stale_replay()
         cells, announced = combinations(axes), bool(self._supply.replayed)
         done = self._supply.runs(run, cells, self._jobs, self.own)
         read = [entry for each in done for entry in each["inputs"] if "dataset" in entry]
@@ -162,7 +174,7 @@ class NotebookRun:
             )
         runs = Runs.gather(list(axes), cells, done)
         self._labels |= dict.fromkeys(runs.labels)
-        self._keep(content_hash((run.__name__, [str(cell.labels) for cell in cells])), runs)
+        self._runs.add(run, cells, done, runs, self.own)
         self._warn_of_floor(runs)
         return runs
 
@@ -176,7 +188,9 @@ class NotebookRun:
         There, `seconds` is the notebook's own wall time. `run_cpu_seconds` is the CPU time that
         its runs took when they were computed, which a warm cache does not shorten.
         """
-        runs = self._all_runs()
+        self._refuse_stale_replay()
+        self._supply.relabel()
+        runs = self._runs.results()
         # Cached runs keep the time that they first took. Rows made from one run repeat its time.
         costs = runs["seconds"].dropna().unique() if "seconds" in runs else np.zeros(0)
         seeds = runs["seed"].dropna().unique() if "seed" in runs else []
@@ -207,22 +221,50 @@ class NotebookRun:
             f"**Run time.** This notebook took {duration(elapsed)}.",
             f"{cost} None is computed twice." if len(costs) else "",
             literal(self._supply.account()),
-            "" if self._output_dir else f"Its files are in {literal(self.folder.as_posix())}.",
+            # A batch names the folder itself, and its pages are shared and published.
+            "" if PROFILE in os.environ else f"Its files are in {literal(self.folder)}.",
         ]
         self.say(" ".join(filter(None, said)))
+
+    def _settle_parameters(self, figures: Path) -> None:
+        """Check them; and for a replay, put the published values in place of the defaults."""
+        defaults, published = published_parameters.read(figures, self.name)
+        # A notebook that is being published may have changed since that file was written.
+        self._cell.check({} if os.environ.get(RECORD_TO) else defaults)
+        self._replay = self._cell.asks_for_replay()
+        if not (self._replay and defaults) or PROFILE in os.environ:
+            return
+        taken = self._cell.take(defaults, published)
+        said = ["> **Replay, with the published settings.**"]
+        if taken:
+            values = ", ".join(f"`{name} = {value!r}`" for name, value in taken.items())
+            said.append(f"In place of the defaults, it takes {values}.")
+        if own := self._cell.unlike(defaults | published):
+            said.append(f"It keeps what you set for {', '.join(f'`{name}`' for name in own)}.")
+        if taken:
+            said.append("To keep a default, assign it in a new cell below the parameters.")
+        self.say(" ".join(said))
+
+    def _refuse_stale_replay(self) -> None:
+        """Running the parameters cell brings the demo's values back, among the published ones."""
+        if self._cell.has_run_again() and (self._replay or self._cell.asks_for_replay()):
+            raise ValueError(
+                "The parameters cell has run again. So that the replay gets its settings right, "
+                "run the cell that makes the Experiment, and then those below it."
+            )
+
+    def _refuse_download(self, title: str, dataset: dict[str, Any], blank: list[str]) -> None:
+        """A replay says how many runs it lacks before it downloads, and cannot yet know."""
+        if self._replay and in_catalogue(dataset) and not DATASETS[dataset["path"]].find():
+            raise FileNotFoundError(
+                f"Here {' and '.join(blank)} must suit the size of {title}, which the record "
+                f"does not give. Run `paravec data {dataset['path']}` to fetch it, or set them."
+            )
 
     def _meet(self, datasets: list[Any]) -> None:
         """Announce those that are new."""
         if new := {data.name: data for data in datasets if data.name not in self._datasets}:
             self.uses(*new.values())
-
-    def _keep(self, grid: str, runs: Runs) -> None:
-        frame = scalars(runs.frame)
-        if self.own:  # text that is not a label may be the user's
-            is_text = frame.map(lambda cell: isinstance(cell, str)).any()
-            frame = frame.loc[:, ~is_text | frame.columns.isin(runs.labels)]
-        self._runs[grid] = frame
-        write_text(self.folder / "runs.csv", tables.to_csv(self._all_runs()))
 
     def _warn_of_floor(self, runs: Runs) -> None:
         weak = tables.at_the_floor(runs.frame)
@@ -238,6 +280,7 @@ class NotebookRun:
 
     def _mark(self) -> str:
         """What every output of a replay says, unless it is itself the record's publication."""
+        self._refuse_stale_replay()
         replayed = self._supply.replayed and not self._supply.target
         return " Replayed from the published record." if replayed else ""
 
@@ -250,9 +293,6 @@ class NotebookRun:
 
     def _roles(self, data: Any) -> set[str]:
         return {dataset.role for dataset in self._chosen(data)}
-
-    def _all_runs(self) -> pd.DataFrame:
-        return pd.concat(self._runs.values(), ignore_index=True) if self._runs else pd.DataFrame()
 
     def _demo_notice(self) -> str:
         path, folder = f"{self.name}/{self.name}.ipynb", published_folder()

@@ -48,8 +48,25 @@ def keep_run(path: Path, run: Run, labels: dict[str, Any]) -> Run:
     inputs = [{k: v for k, v in entry.items() if k != "stamp"} for entry in read]
     content = {"format": FORMAT_VERSION, "labels": labels, "origin": run["origin"]}
     content |= {"inputs": inputs, "result": outline(run["result"], _pack)}
-    write_text(path, json.dumps(content, indent=1, ensure_ascii=False, default=str) + "\n")
+    write_text(path, _to_json(content))
     return run
+
+
+def relabel(path: Path, asked_as: list[dict[str, Any]]) -> None:
+    """File a run under all that its notebook calls it. Where grids differ, a label is a list."""
+    labels: dict[str, list[Any]] = {}
+    for name, label in (pair for each in asked_as for pair in each.items()):
+        if label not in labels.setdefault(name, []):
+            labels[name].append(label)
+    old = path.read_text(encoding="utf-8")
+    content = json.loads(old)
+    content["labels"] = {name: each if each[1:] else each[0] for name, each in labels.items()}
+    if (new := _to_json(content)) != old:
+        write_text(path, new)
+
+
+def _to_json(content: dict[str, Any]) -> str:
+    return json.dumps(content, indent=1, ensure_ascii=False, default=str) + "\n"
 
 
 def datasets(run: Run) -> list[str]:

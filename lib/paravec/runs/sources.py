@@ -60,6 +60,11 @@ def software() -> dict[str, str]:
 
 def function_digest(code: CodeType) -> str:
     """A hash of a function's source, which unlike its bytecode is the same in every Python."""
+    return _digest(_outline(function_tree(code)))
+
+
+def function_tree(code: CodeType) -> ast.AST:
+    """A function's source, parsed."""
     try:
         tree = ast.parse("".join(linecache.getlines(code.co_filename)))
     except SyntaxError:
@@ -67,7 +72,7 @@ def function_digest(code: CodeType) -> str:
     found = [node for node in ast.walk(tree) if _defines(node, code)]
     if not found:
         raise Unhashable(f"the source of {code.co_name} cannot be found")
-    return _digest(_outline(found[-1]))  # of nested lambdas, the innermost
+    return found[-1]  # of nested lambdas, the innermost
 
 
 def _defines(node: ast.AST, code: CodeType) -> bool:

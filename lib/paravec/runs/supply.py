@@ -15,6 +15,8 @@ from paravec.storage.files import installed_workspace, write_text
 from paravec.storage.inputs import RECORD_TO, cell_read_own_file
 
 RETRAIN = "PARAVEC_RETRAIN"  # set by `paravec verify`: a JSON list of keys
+PROFILE = "PARAVEC_PROFILE"  # set by `paravec run`, whose profile has chosen every parameter
+LACKS = "> **Replay: the record lacks"  # how the notice starts that comes before any training
 
 
 class Cell(NamedTuple):
@@ -27,8 +29,9 @@ class Cell(NamedTuple):
 class Supply:
     """Gets one notebook's runs, and remembers which of them it replayed."""
 
-    def __init__(self, notebook: str, replay_from: Path | None) -> None:
-        self.keys: set[str] = set()
+    def __init__(self, notebook: str, replay_from: Path | None, say: Callable[[str], None]) -> None:
+        self._say = say
+        self.keys: dict[str, list[dict[str, Any]]] = {}  # each with the labels that it was given
         self.replayed: dict[str, Run] = {}
         self.read_own_file = False  # whether any of the runs did
         self._fingerprints: dict[tuple[str, int, int], str] = {}
@@ -41,7 +44,10 @@ class Supply:
         self.target = Path(figures, notebook, "record") if figures else None
 
     def runs(self, run: Callable[..., Any], cells: list[Cell], jobs: int, own: bool) -> list[Run]:
-        """A run for each cell. `own` keeps them all out of the record, as a user's."""
+        """A run for each cell, with its "key" if the record has it.
+
+        `own` keeps them all out of the record, as a user's.
+        """
         own = own or cell_read_own_file()
         keys = dict(enumerate([""] * len(cells)))
         if self._sources or self.target:
@@ -49,10 +55,13 @@ class Supply:
             keys = {i: key.name for i, key in enumerate(found)}
             if reasons and not own:
                 warnings.warn(f"These runs can have no record: {reasons}.", stacklevel=3)
-        self.keys.update(filter(None, keys.values()))
+        for i, key in keys.items():
+            if key:
+                self.keys.setdefault(key, []).append(cells[i].labels)
         runs = {i: old for i, key in keys.items() if (old := self._recorded(key))}
         self.replayed |= {keys[i]: old for i, old in runs.items()}
         wanted = {i: cell for i, cell in enumerate(cells) if i not in runs}
+        recorded = set(runs)
 
         if verifying := RETRAIN in os.environ:
             if wanted:
@@ -61,15 +70,27 @@ class Supply:
                     "parameter that it reads, has changed since the notebook was published."
                 )
             wanted = {i: cells[i] for i in runs if keys[i] in json.loads(os.environ[RETRAIN])}
+        elif wanted and self._sources:
+            self._say(
+                f"{LACKS} {len(wanted)} of these {len(cells)} runs.** They are trained now, unless "
+                "the cache has them, and their data is downloaded if it is not here."
+            )
         calls = {i: cell.arguments for i, cell in wanted.items()}
         for i, new in finished_runs(run, calls, jobs, len(cells), cached=not verifying):
             is_public = are_public(new["inputs"])
             self.read_own_file |= not is_public
             if self.target and keys[i] and is_public and not own:
                 new = record.keep_run(self.target / f"{keys[i]}.json", new, cells[i].labels)
+                recorded.add(i)
             runs.setdefault(i, new)
         self._check_copies(runs.values())
-        return [runs[i] for i in range(len(cells))]
+        return [runs[i] | {"key": keys[i] if i in recorded else None} for i in range(len(cells))]
+
+    def relabel(self) -> None:
+        """When publishing, file each run under the labels of every grid that asked for it."""
+        for key, labels in self.keys.items():
+            if self.target and (path := self.target / f"{key}.json").exists():
+                record.relabel(path, labels)
 
     def account(self) -> str:
         """A sentence on the replayed runs, if there are any: how many, and what trained them."""

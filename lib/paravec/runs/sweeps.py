@@ -3,6 +3,7 @@
 import functools
 import inspect
 import threading
+import traceback
 import uuid
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
@@ -89,6 +90,12 @@ def finished_runs(
     if missing:
         with closing(_compute(function, missing, jobs)) as done:
             yield from track(done, total, total - len(missing))
+
+
+def raised_at(error: BaseException) -> tuple[str, str]:
+    """The file and the line of code that raised an error, in a run or outside one."""
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    return vars(error).get("raised_at", (last.filename, last.line or ""))
 
 
 def _merge(shared: Call, run: Mapping[str, Any]) -> Call:
@@ -192,10 +199,14 @@ def _timed(function: Callable[..., Any], call: Call, named: set[str], state: _St
     if state.stop.is_set():
         raise KeyboardInterrupt
     start = cpu_seconds()
-    with engine.stop_when(state.stop), watching(named, state.opened) as watch:
-        result = function(**call)
-        if inspect.isgenerator(result):
-            result = {"yielded": list(result)}
+    try:
+        with engine.stop_when(state.stop), watching(named, state.opened) as watch:
+            result = function(**call)
+            if inspect.isgenerator(result):
+                result = {"yielded": list(result)}
+    except Exception as error:
+        vars(error)["raised_at"] = raised_at(error)  # joblib drops a worker's traceback
+        raise
     for row in result.get("yielded", []) if isinstance(result, dict) else [result]:
         if not isinstance(row, dict):
             raise TypeError(f"A run must return a dict or yield dicts, not a {type(row).__name__}.")

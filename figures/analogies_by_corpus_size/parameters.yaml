@@ -1,0 +1,21 @@
+defaults:
+  dataset: demo_imdb
+  limits: [700, 1500]
+  vector_size: 50
+  pairwise_weight: 0.1
+  centric_weight: 0.6
+  epochs: 5
+  min_count: 5
+  sample: 0.001
+  seeds: [0]
+  analogy_file: ''
+  replay: false
+  output_dir: ''
+  jobs: -1
+published:
+  dataset: wikipedia
+  limits: [2000, 6000, 0]
+  epochs: 5
+  min_count: 5
+  sample: 0.0001
+  seeds: [0, 1, 2]

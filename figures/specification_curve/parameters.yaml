@@ -1,0 +1,30 @@
+defaults:
+  dataset: demo_imdb
+  limit: 1200
+  reviews: ''
+  reviews_limit: 0
+  other_limits: []
+  models:
+  - [PV-DBOW, 32, 20]
+  - [PV-DM, 32, 10]
+  classifier_seeds: 5
+  seeds: [0]
+  replay: false
+  output_dir: ''
+  jobs: -1
+published:
+  dataset: 20news
+  limit: 0
+  reviews: yelp
+  reviews_limit: 0
+  other_limits: [7500, 30000]
+  models:
+  - [PV-DBOW with words, 100, 5]
+  - [PV-DBOW with words, 300, 5]
+  - [PV-DBOW, 100, 5]
+  - [PV-DBOW, 300, 5]
+  - [PV-DBOW, 100, 20]
+  - [PV-DM, 100, 5]
+  - [PV-DM, 100, 20]
+  classifier_seeds: 20
+  seeds: [0, 1, 2, 3, 4, 5]

@@ -1,0 +1,25 @@
+defaults:
+  dataset: demo_imdb
+  documents: []
+  limit: 800
+  n_folds: 3
+  vector_size: 32
+  epochs: 10
+  pairwise_epochs: 10
+  positive: 10
+  min_count: 1
+  seeds: [0]
+  replay: false
+  output_dir: ''
+  jobs: -1
+published:
+  dataset: imdb
+  documents: [rt2k]
+  limit: 0
+  n_folds: 10
+  vector_size: 100
+  epochs: 20
+  pairwise_epochs: 30
+  positive: 30
+  min_count: 1
+  seeds: [0, 1, 2]
