@@ -1,6 +1,6 @@
 """TextClassifier against its targets, as Markdown. The timing part needs an idle machine.
 
-docs/classifier.md has the method.
+classifier.md has the method.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Time and peak memory up to the papers' sizes, on one thread. Use an idle machine.
 
-Each step runs in a fresh process, whose memory this one samples. docs/scale.md has the method.
+Each step runs in a fresh process, whose memory this one samples. scale.md has the method.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Speed against gensim and fastText, with accuracy beside it, as Markdown. Use an idle machine.
 
-All trainers get the same tokens, settings and threads. docs/performance.md has the method.
+All trainers get the same tokens, settings and threads. speed.md has the method.
 """
 
 import argparse

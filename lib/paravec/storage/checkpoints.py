@@ -1,7 +1,7 @@
 """A training's state after an epoch, from which it resumes to the same bits.
 
 Each epoch has its own seed, so the matrices and the losses are all the state there is.
-docs/storage.md describes the file.
+FORMATS.md describes the file.
 """
 
 import hashlib

@@ -1,4 +1,4 @@
-"""A fitted model as one file of arrays and JSON. docs/storage.md describes the format."""
+"""A fitted model as one file of arrays and JSON. FORMATS.md describes the format."""
 
 import os
 import warnings
