@@ -95,7 +95,7 @@ def _find(columns: Columns, trained_on: str) -> int:
         if len(usual := [i for i, name in enumerate(columns.header) if is_called(name, TEXT)]) == 1:
             return usual[0]
         if all(map(UNNAMED.fullmatch, columns.header)):
-            cells = columns.cells[position := columns.text()][:100]
+            cells = columns.cells(position := columns.text())[:100]
             words = sum(len(tokenize_words(cell)) for cell in cells)
             if words > 2 * len(cells):  # or they may be ids
                 return position

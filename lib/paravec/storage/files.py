@@ -87,7 +87,7 @@ def relative_address(target: Path, folder: Path) -> str:
 def atomic_path(path: PathLike) -> Iterator[Path]:
     """Yield a scratch path that replaces `path` only if the block ends without an error."""
     target = writable_target(path)
-    scratch = target.with_name(f"{_scratch_prefix(target)}{uuid.uuid4().hex}.part")
+    scratch = target.with_name(f"{_scratch_prefix(target)}{uuid.uuid4().hex}-{os.getpid()}.part")
     with writing(path):
         try:
             yield scratch
@@ -109,6 +109,12 @@ def write_text(path: PathLike, text: str) -> None:
 def remove(path: Path) -> None:
     """Delete a file, and any scratch copy left by a process that was killed while writing it."""
     for file in [*path.parent.glob(f"{_scratch_prefix(path)}*.part"), path]:
+        file.unlink(missing_ok=True)
+
+
+def remove_scratch(folder: Path, process: int) -> None:
+    """Delete whatever a killed process was writing anywhere in a folder."""
+    for file in folder.rglob(f".*-{process}.part"):
         file.unlink(missing_ok=True)
 
 

@@ -1,10 +1,10 @@
 """Which of a table's columns hold the texts and the labels."""
 
 import re
-from collections import defaultdict
-from functools import cached_property
+from collections import Counter
+from functools import cache
+from itertools import chain
 from statistics import fmean
-from typing import Any
 
 from paravec.data.readers.headings import (
     CERTAIN_LABEL,
@@ -31,21 +31,22 @@ class Columns:
         self.rows, self.header = table.first_records(sample), table.header
         if not any(self.rows):
             raise EmptyError("It holds no records.")
+        self.cells = cache(self._cells)
 
-    @cached_property
-    def cells(self) -> dict[int, list[str]]:
-        """The filled cells of each column that has any."""
-        values: dict[int, list[Any]] = defaultdict(list)
-        for row in self.rows:
-            for i, value in row.items():
-                values[i].append(value)
-        filled = {i: list(filter(None, map(as_text, values[i]))) for i in sorted(values)}
-        return {i: cells for i, cells in filled.items() if cells}
+    def _cells(self, i: int) -> list[str]:
+        """A column's filled cells."""
+        return list(filter(None, map(as_text, [row[i] for row in self.rows if i in row])))
+
+    def _filled(self, other_than: int | None) -> list[int]:
+        """The columns to guess among, which JSON's rare keys are not."""
+        counts = Counter(chain.from_iterable(self.rows))
+        common = (i for i in sorted(counts) if 10 * counts[i] >= len(self.rows))
+        return [i for i in common if i != other_than and self.cells(i) and not self.is_spill(i)]
 
     def is_spill(self, i: int) -> bool:
         """Whether a column has no heading and few cells, as when a stray separator cuts a text."""
         is_unnamed = i < len(self.header) and is_called(self.header[i], r"(column|unnamed) \d+")
-        return is_unnamed and 0 < 4 * len(self.cells.get(i, [])) <= len(self.rows)
+        return is_unnamed and 0 < 4 * len(self.cells(i)) <= len(self.rows)
 
     def named(self, name: str, role: str) -> int:
         """The column that the user asked for, by heading or by position from 1."""
@@ -66,15 +67,15 @@ class Columns:
         plain = [i for i, name in enumerate(header) if i != label and words_of(name) == "text"]
         if plain:
             return self._only("text", plain)
-        words = {i: _mean_words(cells) for i, cells in self.cells.items() if i != label}
-        phrases = [i for i in words if words[i] > 1 and not self.is_spill(i)]
+        words = {i: _mean_words(self.cells(i)) for i in self._filled(label)}
+        phrases = [i for i in words if words[i] > 1]
         prose = [i for i in phrases if words[i] >= 3] or phrases
         if named := [i for i in phrases or words if ends_with(header[i], TEXT)]:
             # A `product_description` must not win over far longer answers under another heading.
             most = max(words[i] for i in named)
             return self._only("text", named + [i for i in prose if words[i] > 4 * most > 0])
         # Names and titles are several words long too, but far shorter than the texts.
-        prose = [i for i in prose if 10 * len(self.cells[i]) >= len(self.rows)] or prose
+        prose = [i for i in prose if 10 * len(self.cells(i)) >= len(self.rows)] or prose
         prose = [i for i in prose if words_of(header[i]) != "label"] or prose
         most = max((words[i] for i in prose), default=0)
         found = [i for i in prose if 4 * words[i] > most] or [
@@ -86,22 +87,20 @@ class Columns:
 
     def label(self, text: int) -> int | None:
         """The column with a usual name for labels, or else the only one with a few values."""
-        header = self.header
-        certain = [i for i, name in enumerate(header) if is_called(name, CERTAIN_LABEL)]
-        if found := [i for i in certain if i != text and any(as_text(r.get(i)) for r in self.rows)]:
-            return self._only("label", found)
-        filled = [i for i in self.cells if i != text and not self.is_spill(i)]
-        repeated = list(filter(self._repeats, filled))
-        found = [i for i in filled if (ends_with if i in repeated else is_called)(header[i], LABEL)]
+        names = {i: name for i, name in enumerate(self.header) if i != text}
+        certain = [i for i, name in names.items() if is_called(name, CERTAIN_LABEL)]
+        usual = [i for i, name in names.items() if ends_with(name, LABEL) and self.cells(i)]
+        found = [i for i in usual if i in certain]
+        found = found or [i for i in usual if is_called(names[i], LABEL) or self._repeats(i)]
         if not found and not certain:  # or else the labels' column is there, and empty
-            found = [
-                i for i in repeated if not is_called(header[i], f"(.* )?({NEVER_LABEL})( .*)?")
-            ]
+            never = f"(.* )?({NEVER_LABEL})( .*)?"
+            possible = [i for i in self._filled(text) if not is_called(names[i], never)]
+            found = list(filter(self._repeats, possible))
         return self._only("label", found) if found else None
 
     def _repeats(self, i: int) -> bool:
         """Whether a column has a few repeated values, as classes are."""
-        cells, values = self.cells[i], set(self.cells[i])
+        cells, values = self.cells(i), set(self.cells(i))
         if len(values) > 10 * _MOST_GUESSED_CLASSES or len(cells) < len(self.rows) / 10:
             return False
         counts_up = len(cells) > 2 and len(values) == len(cells) and all(map(is_number, values))
@@ -116,7 +115,7 @@ class Columns:
 
     def _undecided(self, problem: str, role: str) -> ReadError:
         columns = ", ".join(
-            f"{name!r:.80} (such as {self.cells.get(i, [''])[0][:30]!r})"
+            f"{name!r:.80} (such as {''.join(self.cells(i)[:1])[:30]!r})"
             for i, name in enumerate(self.header[:50])
         )
         return ReadError(

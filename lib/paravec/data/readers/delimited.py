@@ -48,7 +48,7 @@ def read_plain(file: File, choices: Choices, *, is_csv: bool) -> Grid | Table:
 def _find_separator(file: File, choices: Choices, is_csv: bool) -> str:
     """The mark that makes a table of the first rows, or "" if they are single texts."""
     evidence = {}
-    for mark in "\t;|,":
+    for mark in filter("".join(file.first_lines).__contains__, "\t;|,"):
         rows = _first_rows(file, mark, choices.quote)
         start, share = _shape(rows)
         is_headed = any(_names_columns(row, choices) for row in rows[: start + 1])
@@ -113,7 +113,7 @@ def _ends_in_labels(rows: _Cells) -> bool:
 def _rows(file: File, separator: str, quote: str | None, sample: int | None) -> Lines:
     """By the first way of quoting that gives the rows one width, or else by the standard."""
     failure, standard = None, None
-    for dialect in _dialects(file, separator, quote):
+    for dialect in _dialects(file, separator, quote, sample):
         is_standard = dialect == {"strict": True, "quotechar": quote or '"'}
         if dialect is _UNQUOTED and standard and not _joins_rows(standard[0], separator):
             continue
@@ -124,8 +124,8 @@ def _rows(file: File, separator: str, quote: str | None, sample: int | None) -> 
             failure = error if is_standard else failure
             continue
         is_doubtful = dialect is not _UNQUOTED and quote is None and _joins_rows(first, separator)
-        if quote is None and not is_doubtful:
-            rest = _refusing_joins(rest, separator)
+        if quote is None and separator == "\t":
+            rest = _refusing_joins(rest)
         is_even = _shape([row for _, row in first if any(row)])[1] == 1
         if quote == "" or is_even and not is_doubtful:
             return chain(first, rest)
@@ -135,13 +135,15 @@ def _rows(file: File, separator: str, quote: str | None, sample: int | None) -> 
     return chain(*standard)
 
 
-def _dialects(file: File, separator: str, quote: str | None) -> Iterator[dict[str, Any]]:
+def _dialects(
+    file: File, separator: str, quote: str | None, sample: int | None
+) -> Iterator[dict[str, Any]]:
     """The ways of quoting that the file shows signs of, the likeliest first."""
     mark = re.escape(separator)
 
     def wraps_most(sign: str) -> bool:
-        cell = re.compile(rf"(^|{mark}) *{sign}(?!{sign}).*{sign} *({mark}|$)")
-        return sum(bool(cell.search(line[:5000])) for line in lines) >= len(lines) / 2
+        opening = re.compile(f"{mark} *{sign}(?!{sign})")
+        return sum(bool(opening.search(separator + line)) for line in lines) >= len(lines) / 2
 
     lines = file.first_lines
     if quote is None and wraps_most("'"):
@@ -149,7 +151,7 @@ def _dialects(file: File, separator: str, quote: str | None) -> Iterator[dict[st
     if quote != "":
         sign = quote or '"'
         yield {"strict": True, "quotechar": sign}
-        if any(f"\\{sign}" in line for line in islice(file.lines(), file.sample)):
+        if any(f"\\{sign}" in line for line in islice(file.lines(), sample)):
             yield {"strict": True, "quotechar": sign, "escapechar": "\\"}
         if sum(bool(re.search(f"{re.escape(sign)} +({mark}|$)", line)) for line in lines) > 1:
             yield {"quotechar": sign}  # `strict` refuses padding after a quote
@@ -165,9 +167,9 @@ def _joins_rows(lines: list[tuple[int, list[str]]], separator: str) -> bool:
     return separator == "\t" and any("\n" in cell and "\t" in cell for cell in cells)
 
 
-def _refusing_joins(lines: Lines, separator: str) -> Lines:
+def _refusing_joins(lines: Lines) -> Lines:
     for line in lines:
-        if separator == "\t" and _joins_rows([line], separator):
+        if _joins_rows([line], "\t"):
             raise QuotingError(
                 f"A quote on line {line[0]} has swallowed the rows after it. Give "
                 """quote="none" or, if they are one text, quote='"'."""

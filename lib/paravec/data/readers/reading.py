@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import PurePosixPath
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from paravec.data.readers.formats import read_table
 from paravec.data.readers.headings import folded, side
 from paravec.data.readers.labels import meaning_none, unified_labels
 from paravec.data.readers.limits import EmptyError, ReadError
-from paravec.data.readers.tables import SPLIT, Table, as_text
+from paravec.data.readers.tables import SPLIT, Row, Table, as_text
 from paravec.data.readers.text_files import File, NotTextError
 from paravec.storage.errors import existing
 from paravec.storage.files import PathLike
@@ -77,19 +77,15 @@ def read_texts(
         return reading.result(missing)
 
 
-class _Row(NamedTuple):
-    text: str
-    label: str
-    is_test: bool | None
-
-
 @dataclass
 class _Reading:
     """Gathers rows from one file or many."""
 
     choices: Choices
     encoding: str | None
-    rows: list[_Row] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    sides: list[bool | None] = field(default_factory=list)  # whether each text is for testing
     taken: dict[str, tuple[str, str | None]] = field(default_factory=dict)  # columns, by file
     skipped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
@@ -115,7 +111,7 @@ class _Reading:
                 self.skipped["empty file"] += 1
         if are_documents:
             self.notes.append("Each file was read as one text.")
-        if sum(bool(_MAIL_HEADER.match(row.text)) for row in self.rows) > len(self.rows) / 2:
+        if sum(bool(_MAIL_HEADER.match(text)) for text in self.texts) > len(self.texts) / 2:
             self.notes.append("Most texts start with mail headers, which may give the labels away.")
         used = {*places, *(place.labels for place in places.values())}
         if left_out := sorted(str(name) for name in files if name not in used):
@@ -124,8 +120,9 @@ class _Reading:
 
     def add_document(self, file: File, place: folders.Place) -> None:
         try:
-            text = as_text("".join(file.lines()))
-            self.rows.append(_Row(text, as_text(place.label), place.is_test))
+            self.texts.append(as_text("".join(file.lines())))
+            self.labels.append(as_text(place.label))
+            self.sides.append(place.is_test)
         except NotTextError:
             self.skipped["not a text file"] += 1
 
@@ -139,23 +136,18 @@ class _Reading:
             labels = columns.label(texts)
         if texts == labels:
             raise ReadError(f"text= and label= both name {table.header[texts]!r}. Change one.")
-        split = table.header.index(SPLIT) if SPLIT in table.header else None
-        for row in table.records():
-            label = place.label if labels is None else row.get(labels)
-            if isinstance(label, list) and len(label) > 1 and as_text(label):
-                raise ReadError(
-                    f"One text has several labels ({label!r:.80}). Keep one, or pass label=False."
-                )
-            is_test = place.is_test if split is None else side(row.get(split, ""))
-            self.rows.append(_Row(as_text(row.get(texts)), as_text(label), is_test))
-        self.taken[file.name] = (
-            table.header[texts],
-            None if labels is None else table.header[labels],
-        )
+        rows, header = list(table.records()), table.header
+        self.texts += [as_text(row.get(texts)) for row in rows]
+        self.labels += _labels(rows, labels, place.label)
+        if SPLIT in header:
+            self.sides += [side(row.get(header.index(SPLIT), "")) for row in rows]
+        else:
+            self.sides += [place.is_test] * len(rows)
+        self.taken[file.name] = header[texts], None if labels is None else header[labels]
         self.skipped += table.skipped
         self.notes += table.doubts + table.notes
         if columns.is_spill(texts + 1):
-            count = len(columns.cells[texts + 1])
+            count = len(columns.cells(texts + 1))
             self.notes.append(f"{count:,} text(s) may go on in the next column, which is not read.")
 
     def result(self, missing: str | int | None) -> Texts:
@@ -163,53 +155,62 @@ class _Reading:
             found = "; ".join(f"{name} has {pair}" for name, pair in self.taken.items())
             raise ReadError(f"Its tables differ in columns: {found:.500}. Give one file's path.")
         text, label = next(iter(self.taken.values()), (None, None))
-        rows = [row for row in self.rows if row.text]
-        self.skipped["no text"] += len(self.rows) - len(rows)
-        limits.check_record(max((len(row.text) for row in rows), default=0))
-        distinct = {row.label for row in rows} if self.choices.wants_labels else set()
-        no_labels = {""} | meaning_none(distinct, missing)
-        labelled = bool(distinct - no_labels)
-        if self.choices.label and rows and not labelled:
-            raise ReadError(f"Its column {label!r} has no labels. Choose another with label=.")
-        unlabelled = [row.text for row in rows if labelled and row.label in no_labels]
-        if unlabelled:
-            self.skipped["no label"] = len(unlabelled)
-            rows = [row for row in rows if row.label not in no_labels]
-        skipped = dict(+self.skipped)
-        if not rows:
-            why = f" (skipped: {skipped})" if skipped else ""
+        limits.check_record(max(map(len, self.texts), default=0))
+        kept = [i for i, found in enumerate(self.texts) if found]
+        self.skipped["no text"] = len(self.texts) - len(kept)
+        if not kept:
+            why = f" (skipped: {dict(+self.skipped)})" if +self.skipped else ""
             cure = f"Is {text!r} the right column?" if text else "Save them as CSV or plain text."
             raise ReadError(f"It holds no texts{why}. {cure}")
-        notes = list(dict.fromkeys(self.notes))
-        if text and label:
-            notes.append(f"The texts come from the column {text!r}, and the labels from {label!r}.")
-        else:
-            notes += [f"The texts come from the column {text!r}."] if text else []
-            notes.append("The labels come from the paths." if labelled else "No labels were taken.")
+
+        distinct = {self.labels[i] for i in kept} if self.choices.wants_labels else set()
+        classes = distinct - {""} - meaning_none(distinct, missing)
+        if self.choices.label and not classes:
+            raise ReadError(f"Its column {label!r} has no labels. Choose another with label=.")
+        unlabelled = [self.texts[i] for i in kept if classes and self.labels[i] not in classes]
+        self.skipped["no label"] = len(unlabelled)
+        kept = [i for i in kept if self.labels[i] in classes] if classes else kept
+
+        notes = [*dict.fromkeys(self.notes), _on_columns(text, label, bool(classes))]
         if len(self.taken) > 1:
             notes.append(f"These files were joined: {', '.join(self.taken):.500}.")
-        guesses = [f"In {n:,} file(s): {guess}" for guess, n in Counter(self.guesses).items()]
         is_test = labels = None
-        if {row.is_test for row in rows} == {False, True}:
-            rows.sort(key=lambda row: bool(row.is_test))
-            is_test = np.array([row.is_test for row in rows])
+        if {self.sides[i] for i in kept} == {False, True}:
+            kept.sort(key=lambda i: bool(self.sides[i]))
+            is_test = np.array([self.sides[i] for i in kept])
             notes.append(f"By their parts' names, the last {is_test.sum():,} texts are a test set.")
-        if labelled:
-            unified, mergers = unified_labels([row.label for row in rows])
+        if classes:
+            unified, mergers = unified_labels([self.labels[i] for i in kept])
             labels = np.array(unified)
             notes += mergers[:10]
         if labels is not None and is_test is not None:
-            notes += _on_unlearnable(labels, is_test)
-        texts = [row.text for row in rows]
+            if unknown := len(np.setdiff1d(labels[is_test], labels[~is_test])):
+                notes.append(f"{unknown:,} test label(s) never occur in training.")
+        guesses = [f"In {n:,} file(s): {guess}" for guess, n in Counter(self.guesses).items()]
         notes += guesses
+        texts, skipped = [self.texts[i] for i in kept], dict(+self.skipped)
         return Texts(texts, labels, is_test, text, label, skipped, notes, guesses, unlabelled)
+
+
+def _labels(rows: list[Row], column: int | None, otherwise: str) -> list[str]:
+    if column is None:
+        return [as_text(otherwise)] * len(rows)
+    values = [row.get(column) for row in rows]
+    for value in values:
+        if isinstance(value, list) and len(value) > 1 and as_text(value):
+            raise ReadError(
+                f"One text has several labels ({value!r:.80}). Keep one, or pass label=False."
+            )
+    return list(map(as_text, values))
+
+
+def _on_columns(text: str | None, label: str | None, has_labels: bool) -> str:
+    if text and label:
+        return f"The texts come from the column {text!r}, and the labels from {label!r}."
+    on_labels = "The labels come from the paths." if has_labels else "No labels were taken."
+    return f"The texts come from the column {text!r}. {on_labels}" if text else on_labels
 
 
 def _line_for_line(texts: File, labels: File) -> Table:
     rows = (dict(enumerate(pair)) for pair in zip_longest(texts.lines(), labels.lines()))
     return Table(["text", "label"], rows, [f"{labels.name} labels the lines of {texts.name}."])
-
-
-def _on_unlearnable(labels: np.ndarray, is_test: np.ndarray) -> list[str]:
-    unknown = np.setdiff1d(labels[is_test], labels[~is_test]).tolist()
-    return [f"{len(unknown):,} test label(s) never occur in training."] if unknown else []

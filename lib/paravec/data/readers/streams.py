@@ -9,7 +9,7 @@ from pathlib import Path
 from paravec.data.readers import archives
 from paravec.data.readers.choices import Choices
 from paravec.data.readers.columns import Columns
-from paravec.data.readers.formats import read_table
+from paravec.data.readers.formats import is_parquet, read_table
 from paravec.data.readers.limits import EmptyError, ReadError
 from paravec.data.readers.tables import as_text
 from paravec.data.readers.text_files import File
@@ -66,7 +66,8 @@ def streamed_file(path: Path, encoding: str | None) -> File:
     file = File(path.name, partial(archives.opened, path), encoding)
     start = file.read(SMALL_FILE)
     is_one_value = archives.suffix(path.name) == ".json" and b"\n" not in start
-    file.sample = None if is_one_value or len(start) < SMALL_FILE else SAMPLE_ROWS
+    is_small = len(start) < SMALL_FILE and not is_parquet(file)  # which packs many rows
+    file.sample = None if is_one_value or is_small else SAMPLE_ROWS
     return file
 
 

@@ -1,6 +1,5 @@
 """What the steps hand on: a grid of cells, then a table with a header."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -17,6 +16,8 @@ Lines = Iterator[tuple[int, list[Any]]]  # each row's line number, and its value
 
 class Number(str):
     """A number from a file with types, in the digits that it was written in."""
+
+    __slots__ = ()
 
 
 class Filler(Row):
@@ -48,10 +49,11 @@ class Table:
 
     def first_records(self, count: int | None) -> list[Row]:
         """Those among the first `count` rows, or all for None, without using them up."""
-        first, cells = [], 0
-        for row in islice(self.rows, count):
-            first.append(row)
-            cells += len(row)
+        first: list[Row] = []
+        cells, rows = 0, islice(self.rows, count)
+        while batch := list(islice(rows, 100)):
+            first += batch
+            cells += sum(map(len, batch))
             limits.check_cells(cells)
         self.rows = chain(first, self.rows)
         return [row for row in first if type(row) is not Filler]
@@ -68,9 +70,10 @@ def as_text(value: Any) -> str:
     """The words in a value. Half an emoji, as a cut tweet leaves, could be written to no file."""
     if isinstance(value, str):
         if not value.isascii():
-            value = re.sub("[\ud800-\udfff]", "\ufffd", value).replace("\xa0", " ")
+            value = value.replace("\xa0", " ").encode("utf-16", "surrogatepass")
+            value = value.decode("utf-16", "replace")
         if "\r" in value:
-            value = re.sub("\r\n?", "\n", value)
+            value = value.replace("\r\n", "\n").replace("\r", "\n")
         return value.replace("\0", "").strip()
     if isinstance(value, bytes):
         return as_text(value.decode("utf-8", "replace"))

@@ -123,7 +123,7 @@ def _shown(cell: Any) -> Any:
     value = cell.value
     if isinstance(value, datetime) and value.time() == time() and "h" not in cell.number_format:
         return value.date()
-    if type(value) not in (int, float):
+    if type(value) not in (int, float) or not cell.has_style:
         return value
     form = cell.number_format.replace("\\", "")
     if re.fullmatch(r"0+(\.0+)?", form):
