@@ -229,3 +229,18 @@ def test_the_last_results_stay_through_a_second_batch_and_ctrl_c(project):
     assert (code, "kept" in said) == (130, True)
     assert results() == finished
     assert not Path("started").exists()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+def test_a_terminated_batch_leaves_no_half_written_file(project, monkeypatch):
+    monkeypatch.setenv("PARAVEC_CACHE", str(Path("cache").resolve()))
+    writing = """
+        from paravec.storage.files import atomic_path, cache_dir
+
+        with atomic_path(cache_dir() / "corpora/a") as one, atomic_path(out / "b") as two:
+            one.write_text("texts"), two.write_text("texts")
+            hang()
+        """
+    project.add("slow", HANG, writing)
+    assert stop_when_ready(signal.SIGTERM)[0] == 143
+    assert not [*Path().rglob("*.part"), *Path().rglob("*.running")]

@@ -24,6 +24,8 @@ from papermill.parameterize import parameterize_notebook
 from paravec.batch.outputs import plain
 from paravec.batch.tasks import Task
 from paravec.runs.progress import MIME_TYPE
+from paravec.storage.files import cache_dir, remove_scratch
+from paravec.storage.inputs import RECORD_TO
 
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
@@ -75,9 +77,12 @@ class Execution:
         return ""
 
     def stop(self) -> None:
-        """Kill the kernel, from any thread."""
+        """Kill the kernel, from any thread, and delete what it had half written."""
         if process := getattr(self._kernel.provisioner, "process", None):
             process.kill()
+            process.wait()
+            for folder in filter(None, [cache_dir(), self._environment.get(RECORD_TO)]):
+                remove_scratch(Path(folder), process.pid)
 
     def drive(self, manager: NotebookExecutionManager) -> None:
         """Start the kernel, and have papermill's client send it the cells."""
