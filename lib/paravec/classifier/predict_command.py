@@ -11,6 +11,7 @@ from tqdm import tqdm
 from paravec.classifier.flags import flagged, in_flags
 from paravec.classifier.table_writers import WRITERS, Labelled
 from paravec.classifier.text_classifier import TextClassifier
+from paravec.data.default_tokenizer import tokenize
 from paravec.data.readers.archives import blaming
 from paravec.data.readers.choices import Choices
 from paravec.data.readers.columns import Columns
@@ -18,7 +19,6 @@ from paravec.data.readers.formats import read_table
 from paravec.data.readers.headings import TEXT, is_called, words_of
 from paravec.data.readers.streams import streamed_file
 from paravec.data.readers.tables import Filler, Row, as_text
-from paravec.data.tokenizers import tokenize_words
 from paravec.saved_models import load
 from paravec.storage.errors import existing
 from paravec.storage.files import atomic_path
@@ -96,7 +96,7 @@ def _find(columns: Columns, trained_on: str) -> int:
             return usual[0]
         if all(map(UNNAMED.fullmatch, columns.header)):
             cells = columns.cells(position := columns.text())[:100]
-            words = sum(len(tokenize_words(cell)) for cell in cells)
+            words = sum(len(tokenize(cell)) for cell in cells)
             if words > 2 * len(cells):  # or they may be ids
                 return position
     return columns.named(trained_on, "text")

@@ -7,10 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from paravec.data.corpus import Corpus, encode_texts
+from paravec.data.default_tokenizer import tokenize
 from paravec.data.tokenizers import (
     tokenize_reviews_in_any_script,
     tokenize_wikipedia,
-    tokenize_words,
 )
 
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from paravec.data.readers.reading import read_texts
     from paravec.data.readers.streams import stream_texts
 
-tokenize = tokenize_words
 tokenize_reviews = tokenize_reviews_in_any_script
 
 __all__ = [

@@ -14,7 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from paravec.data.tokenizers import Tokenizer, tokenize_reviews, tokenize_words, without_break_tags
+from paravec.data.default_tokenizer import tokenize, without_break_tags
+from paravec.data.tokenizers import Tokenizer, tokenize_reviews
 from paravec.machine.compiling import kernel
 
 _SPACE = ord(" ")
@@ -83,7 +84,7 @@ def _spelling(tokenizer: Tokenizer) -> np.ndarray:
     """
     is_kept = tokenizer is tokenize_reviews  # punctuation, that is
     marks = b'",()!?;' if is_kept else b'!"#$%&()*+-;<=>?@[\\]{|}~'
-    if tokenizer is tokenize_words:  # Hebrew has quotes inside words
+    if tokenizer is tokenize:  # Hebrew has quotes inside words
         marks = marks.replace(b'"', b"")
     table = np.array([list(bytes(range(256)).lower())] * 2, np.uint16)
     for row, apart in zip(table, [list(marks), list(marks + b".,:")], strict=True):

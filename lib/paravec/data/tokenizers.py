@@ -1,11 +1,10 @@
-"""Text to tokens: the default rule, and the rules of Zhao et al.'s two experiments.
+"""The tokenisers of Zhao et al.'s two experiments, and the names that files know tokenisers by.
 
 Once line-break tags are gone, no rule in `PIECEWISE` looks across white space. The encoder relies
 on that to tokenise each distinct piece between spaces only once.
 """
 
 import re
-import string
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -13,84 +12,33 @@ from typing import Any, cast
 
 import regex
 
+from paravec.data.default_tokenizer import (
+    KATAKANA,
+    UNSPACED,
+    token_pattern,
+    tokens_of,
+    without_break_tags,
+)
+from paravec.data.default_tokenizer import tokenize as tokenize_words
+
 Tokenizer = Callable[[str], Iterable[str]]
 
-_BREAK_TAG = re.compile(r"<[bB][rR] ?/?>")
 _REVIEW_PUNCTUATION = re.compile(r'([.",()!?;:])')
 _NUMBER = re.compile(r"\d+(?:[.,/:]\d+)*")
-# Soft hyphens, direction marks and word joiners are invisible, so they must not split a word.
-_INVISIBLE = re.compile("[\u00ad\u200e\u200f\u2060\ufeff]")
-
-# Line_Break=SA is Thai, Lao, Khmer, Burmese and their relatives.
-_UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Line_Break=SA}]&&[\p{L}\p{Nl}]]"
-_KATAKANA = r"[\p{Katakana}\u30fc\uff70\uff9e\uff9f]"
-_LETTER = rf"[a-z[[\p{{L}}\p{{N}}]--{_UNSPACED}--{_KATAKANA}]]"
-# By Unicode's word rules, these marks of particular scripts lie inside a word or a number.
-_INNER_MARKS = rf"""
-    | (?<=[\p{{L}}\p{{M}}]) [\u00b7\u055f\u05f4\u2027] (?=(?!\d){_LETTER})     # pel·lícula
-    | (?<=[\p{{Hebrew}}\p{{M}}]) " (?=\p{{WB=Hebrew_Letter}})
-    | [\p{{WB=ALetter}}&&\p{{P}}]                                           # Armenian, Hebrew
-    | (?<=\d) [\u066b\u066c] (?=\d)                                       # Arabic numbers
-"""
-
-
-def _token_pattern(inner_marks: str) -> regex.Pattern[str]:
-    return regex.compile(
-        rf"""
-        {_LETTER} (?: [a-z]++ | {_LETTER} | \p{{M}}
-                    | ['_\u200c\u200d] (?={_LETTER})    # don't, and Persian and Indic joiners
-                    | (?<=\d) [.,/:] (?=\d)             # 10/10, 3.5, 1,000
-                    {inner_marks} )*+
-        | {_KATAKANA}+
-        | {_UNSPACED} \p{{M}}*
-        | (?=[\p{{Extended_Pictographic}}\p{{Regional_Indicator}}]) \X
-        """,
-        regex.VERBOSE | regex.VERSION1,
-    )
-
-
-_TOKEN, _WHOLE_WORD = _token_pattern(""), _token_pattern(_INNER_MARKS)
-_UNSPACED_TOKEN = regex.compile(rf"{_KATAKANA}+|{_UNSPACED}\p{{M}}*", regex.VERSION1)
+_CUT_AT_MARKS = token_pattern("")
+_UNSPACED_TOKEN = regex.compile(rf"{KATAKANA}+|{UNSPACED}\p{{M}}*", regex.VERSION1)
 _WIDE_PUNCTUATION = regex.compile(r"[\p{P}&&[\u3000-\u30ff\uff00-\uff65]]", regex.VERSION1)
 # In UTF-8, every character of those scripts starts with a byte that is none of these.
 _OTHER_BYTES = bytes(range(0xE0)) + b"\xe2"
-
-
-def without_break_tags(text: str) -> str:
-    """Turn `<br />`, which scraped reviews are full of, into a space."""
-    return _BREAK_TAG.sub(" ", text) if "<" in text else text
-
-
-def tokenize_words(text: str) -> list[str]:
-    """Lower-case words, numbers and emoji in any script; punctuation is dropped.
-
-    Scripts written without spaces give one token a character, so use `ngrams=2` with them.
-    """
-    if text.isascii():
-        return tokenize(text)
-    return _WHOLE_WORD.findall(folded(without_break_tags(text)))
 
 
 def tokenize(text: str) -> list[str]:
     """The earlier default, which cuts a word at a mark such as the dot of `pel·lícula`.
 
     Stored models know it by this name, so it cannot change: import `tokenize` from `paravec.data`,
-    which gives the function above.
+    which gives today's default.
     """
-    text = without_break_tags(text)
-    if text.isascii():
-        text = text.lower()
-        word = text.strip(string.punctuation)
-        return [word] if word.isalnum() else _TOKEN.findall(text)
-    return _TOKEN.findall(folded(text))
-
-
-def folded(text: str) -> str:
-    """Text as the default rule spells it: lower case, with accents joined to their letters."""
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-    # Python lowers the Turkish İ to an i with a second dot.
-    text = text.lower().replace("i\u0307", "i").replace("\u2019", "'")
-    return unicodedata.normalize("NFC", text)
+    return tokens_of(text, _CUT_AT_MARKS)
 
 
 def tokenize_reviews(text: str) -> list[str]:

@@ -11,7 +11,8 @@ from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from paravec.data.tokenizers import PIECEWISE, Tokenizer, tokenize_words
+from paravec.data.default_tokenizer import tokenize
+from paravec.data.tokenizers import PIECEWISE, Tokenizer
 
 if TYPE_CHECKING:
     from paravec.data.byte_splitting import Pieces
@@ -73,7 +74,7 @@ def encode_all(texts: Any, tokenizer: Tokenizer | None, file: IO[bytes] | None =
 
     Given an empty `file`, the tokens are written to it and mapped, not kept in memory.
     """
-    tokenizer = tokenize_words if tokenizer is None else tokenizer
+    tokenizer = tokenize if tokenizer is None else tokenizer
     if not callable(tokenizer):
         raise TypeError(f"tokenizer must be a function from a text to tokens, not {tokenizer!r}.")
     memory = io.BytesIO()

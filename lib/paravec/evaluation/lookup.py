@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from paravec.data.tokenizers import folded
+from paravec.data.default_tokenizer import folded
 
 # As in gensim, so that scores compare with published ones.
 MOST_WORDS = 300_000

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from paravec.data.tokenizers import folded
+from paravec.data.default_tokenizer import folded
 from paravec.storage.files import PathLike
 from paravec.storage.word2vec_files import read_word2vec, write_word2vec
 

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import chain
 from statistics import fmean
 
+from paravec.data.default_tokenizer import tokenize
 from paravec.data.readers.headings import (
     CERTAIN_LABEL,
     LABEL,
@@ -19,7 +20,6 @@ from paravec.data.readers.headings import (
 from paravec.data.readers.labels import is_number, label_key
 from paravec.data.readers.limits import EmptyError, ReadError
 from paravec.data.readers.tables import Table, as_text
-from paravec.data.tokenizers import tokenize_words
 
 _MOST_GUESSED_CLASSES = 100
 
@@ -133,4 +133,4 @@ def _count_words(cell: str) -> int:
         return 0
     if re.fullmatch(r"[!-~]*[a-zA-Z][!-~]*", cell):  # an id, however many hyphens it has
         return 1
-    return sum(token[0].isalpha() for token in tokenize_words(cell))
+    return sum(token[0].isalpha() for token in tokenize(cell))

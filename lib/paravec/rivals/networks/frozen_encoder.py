@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from paravec.data.tokenizers import without_break_tags
+from paravec.data.default_tokenizer import without_break_tags
 from paravec.rivals.networks.pytorch import require
 
 BLOCK = 256  # texts for each call of the encoder
