@@ -16,9 +16,9 @@ from paravec.data.readers.archives import blaming
 from paravec.data.readers.choices import Choices
 from paravec.data.readers.columns import Columns
 from paravec.data.readers.formats import read_table
-from paravec.data.readers.headings import TEXT, is_called, words_of
 from paravec.data.readers.streams import streamed_file
 from paravec.data.readers.tables import Filler, Row, as_text
+from paravec.data.readers.usual_names import TEXT, is_called, words_of
 from paravec.saved_models import load
 from paravec.storage.errors import existing
 from paravec.storage.files import atomic_path
@@ -44,7 +44,8 @@ def label_file(
         raise ValueError(f"{model} holds vectors, not a classifier. Make one with `paravec train`.")
     path, trained_on = existing(path), classifier.text_column_ or ""
     with in_flags(), blaming(f"Cannot read {path.name}. "):
-        choices = Choices.given(text, False, expected=trained_on, **layout)
+        choices = Choices(text, False, **layout)
+        choices.expected = trained_on
         file = streamed_file(path, encoding)
         # A first pass finds any fault before the slow work, and columns that only late rows have.
         table = read_table(file, choices)

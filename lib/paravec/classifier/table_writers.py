@@ -12,10 +12,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from paravec.data.readers.formats import is_parquet
+from paravec.data.readers.parquet_files import is_parquet, parquet_parts
 from paravec.data.readers.tables import Number, Row
 from paravec.data.readers.text_files import File
-from paravec.data.readers.typed_files import parquet_parts
 from paravec.storage.csv_cells import csv_literal
 
 SHEET_ROWS, CELL_CHARACTERS = 1_048_576, 32_767  # Excel's limits

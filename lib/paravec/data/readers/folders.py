@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from paravec.data.readers.archives import suffix
 from paravec.data.readers.formats import TABLE_SUFFIXES
-from paravec.data.readers.headings import CERTAIN_LABEL, TEST, TRAIN, is_called, side, words_of
 from paravec.data.readers.limits import ReadError
+from paravec.data.readers.usual_names import CERTAIN_LABEL, TEST, TRAIN, is_called, side, words_of
 
 _FEW = 10  # so few files are no collection of documents, and so few lines no class
 _UNLABELLED = {"unsup", "unsupervised", "unlabelled", "unlabeled"}

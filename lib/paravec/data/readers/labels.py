@@ -5,10 +5,12 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from decimal import Decimal
+from typing import Any
 
 from paravec.data.readers import limits
-from paravec.data.readers.headings import folded
 from paravec.data.readers.limits import ReadError
+from paravec.data.readers.tables import as_text
+from paravec.data.readers.usual_names import folded
 
 _MISSING = {"na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "\\n", "?", "-"}
 
@@ -20,6 +22,13 @@ def is_number(cell: str) -> bool:
 def is_missing(cell: str) -> bool:
     """Whether a cell is what programs write for no value."""
     return cell.casefold() in _MISSING
+
+
+def as_label(value: Any) -> str:
+    label = as_text(value)
+    if isinstance(value, list) and len(value) > 1 and label:
+        raise ReadError(f"A text has several labels, {value!r:.80}. Keep one, or pass label=False.")
+    return label
 
 
 def label_key(label: str) -> str:
@@ -48,9 +57,7 @@ def unified_labels(labels: list[str]) -> tuple[list[str], list[str]]:
         spelling = key if are_whole and is_number(key) else typed  # pandas writes 2 as 2.0
         shown |= dict.fromkeys(group, spelling)
         if len(group) > 1:
-            notes.append(
-                f"The labels {', '.join(map(repr, group))} were read as one, {spelling!r}."
-            )
+            notes.append(f"The labels {str(group)[1:-1]} were read as one, {spelling!r}.")
     return [shown[label] for label in labels], notes
 
 
@@ -61,11 +68,8 @@ def meaning_none(labels: Collection[str], missing: str | int | None) -> set[str]
         return {label for label in labels if label_key(label) in map(label_key, listed)}
     doubtful = sorted(filter(is_missing, labels))
     others = {label_key(label) for label in labels if label and label not in doubtful}
-    if (
-        doubtful
-        and len(others) > 1
-        and (all(map(is_number, others)) or others == {"true", "false"})
-    ):
+    are_codes = all(map(is_number, others)) or others == {"true", "false"}
+    if doubtful and len(others) > 1 and are_codes:
         raise ReadError(
             f"Among labels such as {min(others)} and {max(others)}, {doubtful[0]!r} may be a class "
             f'or mean no label. Give missing="{",".join(doubtful)}" to leave those texts '

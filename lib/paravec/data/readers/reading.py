@@ -10,23 +10,20 @@ from typing import Literal
 
 import numpy as np
 
-from paravec.data.readers import archives, folders, limits
-from paravec.data.readers.archives import blaming
+from paravec.data.readers import archives, folders
 from paravec.data.readers.choices import Choices
 from paravec.data.readers.columns import Columns
 from paravec.data.readers.formats import read_table
-from paravec.data.readers.headings import folded, side
-from paravec.data.readers.labels import meaning_none, unified_labels
-from paravec.data.readers.limits import EmptyError, ReadError
-from paravec.data.readers.tables import SPLIT, Row, Table, as_text
+from paravec.data.readers.labels import as_label, meaning_none, unified_labels
+from paravec.data.readers.limits import EmptyError, ReadError, check_record
+from paravec.data.readers.tables import SPLIT, Table, as_text
 from paravec.data.readers.text_files import File, NotTextError
+from paravec.data.readers.usual_names import folded, side
 from paravec.storage.errors import existing
 from paravec.storage.files import PathLike
 from paravec.storage.inputs import note_file
 
 _MAIL_HEADER = re.compile(r"([A-Z][\w-]+: .*\n){2}")
-
-Column = str | int | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +43,8 @@ class Texts:
 
 def read_texts(
     path: PathLike,
-    text: Column = None,
-    label: Column | Literal[False] = None,
+    text: str | int | None = None,
+    label: str | int | Literal[False] | None = None,
     encoding: str | None = None,
     *,
     header: bool | int | str | None = None,
@@ -67,13 +64,13 @@ def read_texts(
     """
     found = existing(path)
     note_file(path)
-    reading = _Reading(Choices.given(text, label, header, separator, quote), encoding)
-    with blaming(f"Cannot read {found.resolve().name}. "):
-        files = archives.contents(found)
-        if found.is_dir() or archives.is_archive(found):
-            reading.add_folder(files)
+    choices = Choices(text, label, header, separator, quote)
+    with archives.blaming(f"Cannot read {found.resolve().name}. "):
+        reading = _Reading(archives.contents(found), choices, encoding)
+        if archives.is_collection(found):
+            reading.add_folder()
         else:
-            reading.add_table(reading.file(found.name, files.popitem()[1]), folders.Place())
+            reading.add_table(PurePosixPath(found.name), folders.Place())
         return reading.result(missing)
 
 
@@ -81,69 +78,66 @@ def read_texts(
 class _Reading:
     """Gathers rows from one file or many."""
 
+    files: dict[PurePosixPath, bytes]
     choices: Choices
     encoding: str | None
-    texts: list[str] = field(default_factory=list)
-    labels: list[str] = field(default_factory=list)
-    sides: list[bool | None] = field(default_factory=list)  # whether each text is for testing
+    rows: list[tuple[str, str, bool | None]] = field(default_factory=list)  # text, label, is_test
     taken: dict[str, tuple[str, str | None]] = field(default_factory=dict)  # columns, by file
     skipped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
-    guesses: list[str] = field(default_factory=list)  # notes on encodings
+    guesses: list[str] = field(default_factory=list)
 
-    def file(self, name: object, content: bytes) -> File:
+    def file(self, name: PurePosixPath) -> File:
+        content = self.files[name]
         return File(str(name), lambda: io.BytesIO(content), self.encoding, guesses=self.guesses)
 
-    def add_folder(self, files: dict[PurePosixPath, bytes]) -> None:
-        places, are_documents = folders.layout(files)
+    def add_folder(self) -> None:
+        places, are_documents = folders.layout(self.files)
         if are_documents and (self.choices.text or self.choices.label):
             raise ReadError("It holds a file for each text, so leave out text= and label=.")
+        add = self.add_document if are_documents else self.add_table
         for name, place in places.items():
-            file = self.file(name, files[name])
-            labels = self.file(place.labels, files[place.labels]) if place.labels else None
             try:
-                with blaming(f"In {name}: "):
-                    if are_documents:
-                        self.add_document(file, place)
-                    else:
-                        self.add_table(file, place, labels)
+                with archives.blaming(f"In {name}: "):
+                    add(name, place)
             except EmptyError:
                 self.skipped["empty file"] += 1
-        if are_documents:
-            self.notes.append("Each file was read as one text.")
-        if sum(bool(_MAIL_HEADER.match(text)) for text in self.texts) > len(self.texts) / 2:
+        if sum(bool(_MAIL_HEADER.match(row[0])) for row in self.rows) > len(self.rows) / 2:
             self.notes.append("Most texts start with mail headers, which may give the labels away.")
-        used = {*places, *(place.labels for place in places.values())}
-        if left_out := sorted(str(name) for name in files if name not in used):
+        unused = self.files.keys() - places.keys() - {place.labels for place in places.values()}
+        if left_out := sorted(map(str, unused)):
             self.skipped["other file"] += len(left_out)
             self.notes.append(f"These files were left out: {', '.join(left_out):.500}.")
 
-    def add_document(self, file: File, place: folders.Place) -> None:
+    def add_document(self, name: PurePosixPath, place: folders.Place) -> None:
         try:
-            self.texts.append(as_text("".join(file.lines())))
-            self.labels.append(as_text(place.label))
-            self.sides.append(place.is_test)
+            text = as_text("".join(self.file(name).lines()))
+            self.rows.append((text, as_text(place.label), place.is_test))
+            self.notes.append("Each file was read as one text.")
         except NotTextError:
             self.skipped["not a text file"] += 1
 
-    def add_table(self, file: File, place: folders.Place, beside: File | None = None) -> None:
+    def add_table(self, name: PurePosixPath, place: folders.Place) -> None:
         choices = self.choices
-        table = _line_for_line(file, beside) if beside else read_table(file, choices)
-        columns = Columns(table, None)
+        if place.labels:
+            pairs = zip_longest(self.file(name).lines(), self.file(place.labels).lines())
+            note = f"{place.labels} labels the lines of {name}."
+            table = Table(["text", "label"], (dict(enumerate(pair)) for pair in pairs), [note])
+        else:
+            table = read_table(self.file(name), choices)
+        columns, header = Columns(table, None), table.header
         labels = columns.named(choices.label, "label") if choices.label else None
-        texts = columns.named(choices.text, "text") if choices.text else columns.text(labels)
+        texts = columns.text(choices.text, labels)
         if choices.wants_labels and not choices.label:
             labels = columns.label(texts)
         if texts == labels:
-            raise ReadError(f"text= and label= both name {table.header[texts]!r}. Change one.")
-        rows, header = list(table.records()), table.header
-        self.texts += [as_text(row.get(texts)) for row in rows]
-        self.labels += _labels(rows, labels, place.label)
-        if SPLIT in header:
-            self.sides += [side(row.get(header.index(SPLIT), "")) for row in rows]
-        else:
-            self.sides += [place.is_test] * len(rows)
-        self.taken[file.name] = header[texts], None if labels is None else header[labels]
+            raise ReadError(f"text= and label= both name {header[texts]!r}. Change one.")
+        split = header.index(SPLIT) if SPLIT in header else None
+        for row in table.records():
+            label = as_label(place.label if labels is None else row.get(labels))
+            is_test = place.is_test if split is None else side(row.get(split, ""))
+            self.rows.append((as_text(row.get(texts)), label, is_test))
+        self.taken[str(name)] = header[texts], None if labels is None else header[labels]
         self.skipped += table.skipped
         self.notes += table.doubts + table.notes
         if columns.is_spill(texts + 1):
@@ -155,53 +149,39 @@ class _Reading:
             found = "; ".join(f"{name} has {pair}" for name, pair in self.taken.items())
             raise ReadError(f"Its tables differ in columns: {found:.500}. Give one file's path.")
         text, label = next(iter(self.taken.values()), (None, None))
-        limits.check_record(max(map(len, self.texts), default=0))
-        kept = [i for i, found in enumerate(self.texts) if found]
-        self.skipped["no text"] = len(self.texts) - len(kept)
-        if not kept:
-            why = f" (skipped: {dict(+self.skipped)})" if +self.skipped else ""
+        rows = [row for row in self.rows if row[0]]
+        self.skipped["no text"] = len(self.rows) - len(rows)
+        if not rows:
             cure = f"Is {text!r} the right column?" if text else "Save them as CSV or plain text."
-            raise ReadError(f"It holds no texts{why}. {cure}")
+            raise ReadError(f"It holds no texts (skipped: {dict(+self.skipped)}). {cure}")
+        check_record(max(len(row[0]) for row in rows))
 
-        distinct = {self.labels[i] for i in kept} if self.choices.wants_labels else set()
+        distinct = {row[1] for row in rows if self.choices.wants_labels}
         classes = distinct - {""} - meaning_none(distinct, missing)
         if self.choices.label and not classes:
             raise ReadError(f"Its column {label!r} has no labels. Choose another with label=.")
-        unlabelled = [self.texts[i] for i in kept if classes and self.labels[i] not in classes]
+        unlabelled = [row[0] for row in rows if classes and row[1] not in classes]
         self.skipped["no label"] = len(unlabelled)
-        kept = [i for i in kept if self.labels[i] in classes] if classes else kept
+        rows = [row for row in rows if row[1] in classes or not classes]
 
         notes = [*dict.fromkeys(self.notes), _on_columns(text, label, bool(classes))]
         if len(self.taken) > 1:
             notes.append(f"These files were joined: {', '.join(self.taken):.500}.")
         is_test = labels = None
-        if {self.sides[i] for i in kept} == {False, True}:
-            kept.sort(key=lambda i: bool(self.sides[i]))
-            is_test = np.array([self.sides[i] for i in kept])
+        if {row[2] for row in rows} == {False, True}:
+            rows.sort(key=lambda row: bool(row[2]))
+            is_test = np.array([row[2] for row in rows])
             notes.append(f"By their parts' names, the last {is_test.sum():,} texts are a test set.")
         if classes:
-            unified, mergers = unified_labels([self.labels[i] for i in kept])
+            unified, mergers = unified_labels([row[1] for row in rows])
             labels = np.array(unified)
             notes += mergers[:10]
-        if labels is not None and is_test is not None:
-            if unknown := len(np.setdiff1d(labels[is_test], labels[~is_test])):
-                notes.append(f"{unknown:,} test label(s) never occur in training.")
+            if is_test is not None and not np.isin(labels[is_test], labels[~is_test]).all():
+                notes.append("Some test labels never occur in training.")
         guesses = [f"In {n:,} file(s): {guess}" for guess, n in Counter(self.guesses).items()]
         notes += guesses
-        texts, skipped = [self.texts[i] for i in kept], dict(+self.skipped)
+        texts, skipped = [row[0] for row in rows], dict(+self.skipped)
         return Texts(texts, labels, is_test, text, label, skipped, notes, guesses, unlabelled)
-
-
-def _labels(rows: list[Row], column: int | None, otherwise: str) -> list[str]:
-    if column is None:
-        return [as_text(otherwise)] * len(rows)
-    values = [row.get(column) for row in rows]
-    for value in values:
-        if isinstance(value, list) and len(value) > 1 and as_text(value):
-            raise ReadError(
-                f"One text has several labels ({value!r:.80}). Keep one, or pass label=False."
-            )
-    return list(map(as_text, values))
 
 
 def _on_columns(text: str | None, label: str | None, has_labels: bool) -> str:
@@ -209,8 +189,3 @@ def _on_columns(text: str | None, label: str | None, has_labels: bool) -> str:
         return f"The texts come from the column {text!r}, and the labels from {label!r}."
     on_labels = "The labels come from the paths." if has_labels else "No labels were taken."
     return f"The texts come from the column {text!r}. {on_labels}" if text else on_labels
-
-
-def _line_for_line(texts: File, labels: File) -> Table:
-    rows = (dict(enumerate(pair)) for pair in zip_longest(texts.lines(), labels.lines()))
-    return Table(["text", "label"], rows, [f"{labels.name} labels the lines of {texts.name}."])

@@ -9,8 +9,9 @@ from pathlib import Path
 from paravec.data.readers import archives
 from paravec.data.readers.choices import Choices
 from paravec.data.readers.columns import Columns
-from paravec.data.readers.formats import is_parquet, read_table
+from paravec.data.readers.formats import read_table
 from paravec.data.readers.limits import EmptyError, ReadError
+from paravec.data.readers.parquet_files import is_parquet
 from paravec.data.readers.tables import as_text
 from paravec.data.readers.text_files import File
 from paravec.storage.errors import existing
@@ -53,15 +54,13 @@ def stream_texts(
     """
     found = existing(path).resolve()
     note_file(path)
-    texts = partial(
-        _column, found, encoding, Choices.given(column, False, header, separator, quote)
-    )
+    texts = partial(_column, found, encoding, Choices(column, False, header, separator, quote))
     next(texts(), None)  # a wrong file or column fails here, and not later
     return TextStream(texts)
 
 
 def streamed_file(path: Path, encoding: str | None) -> File:
-    if not path.is_file() or archives.is_archive(path):
+    if not path.is_file() or archives.is_collection(path):
         raise ReadError("It is not one ordinary file. For a folder or archive, use read_texts.")
     file = File(path.name, partial(archives.opened, path), encoding)
     start = file.read(SMALL_FILE)
@@ -76,8 +75,7 @@ def _column(path: Path, encoding: str | None, choices: Choices) -> Iterator[str]
         file = streamed_file(path, encoding)
         try:
             table = read_table(file, choices)
-            columns = Columns(table, file.sample)
-            position = columns.named(choices.text, "text") if choices.text else columns.text()
+            position = Columns(table, file.sample).text(choices.text)
         except EmptyError as error:
             warnings.warn(f"{path.name}: {error}", stacklevel=2)
             return

@@ -1,12 +1,9 @@
-"""What the steps hand on: a grid of cells, then a table with a header."""
+"""What the steps hand on: a table, and the values in it."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
 from typing import Any
-
-from paravec.data.readers import limits
 
 SPLIT = "(split)"  # heads the column that names the part of a file which a row came from
 
@@ -16,8 +13,6 @@ Lines = Iterator[tuple[int, list[Any]]]  # each row's line number, and its value
 
 class Number(str):
     """A number from a file with types, in the digits that it was written in."""
-
-    __slots__ = ()
 
 
 class Filler(Row):
@@ -29,15 +24,6 @@ class Filler(Row):
 
 
 @dataclass
-class Grid:
-    """Rows whose header, if they have one, is still among them."""
-
-    lines: Lines
-    is_separated: bool = False  # then a cell too many means that a text has been cut in two
-    doubts: list[str] = field(default_factory=list)
-
-
-@dataclass
 class Table:
     """Every row under the header, parsed when it is asked for. The other fields grow meanwhile."""
 
@@ -46,17 +32,6 @@ class Table:
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)  # notes that something may be missing
     skipped: Counter[str] = field(default_factory=Counter)
-
-    def first_records(self, count: int | None) -> list[Row]:
-        """Those among the first `count` rows, or all for None, without using them up."""
-        first: list[Row] = []
-        cells, rows = 0, islice(self.rows, count)
-        while batch := list(islice(rows, 100)):
-            first += batch
-            cells += sum(map(len, batch))
-            limits.check_cells(cells)
-        self.rows = chain(first, self.rows)
-        return [row for row in first if type(row) is not Filler]
 
     def records(self) -> Iterator[Row]:
         for row in self.rows:
@@ -72,9 +47,7 @@ def as_text(value: Any) -> str:
         if not value.isascii():
             value = value.replace("\xa0", " ").encode("utf-16", "surrogatepass")
             value = value.decode("utf-16", "replace")
-        if "\r" in value:
-            value = value.replace("\r\n", "\n").replace("\r", "\n")
-        return value.replace("\0", "").strip()
+        return value.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").strip()
     if isinstance(value, bytes):
         return as_text(value.decode("utf-8", "replace"))
     if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""What people call their columns, and the parts of a split."""
+"""What people call their columns, classes and totals, and the parts of a split."""
 
 import re
 import unicodedata
@@ -15,6 +15,8 @@ LABEL = CERTAIN_LABEL + (
     "kategori|метка|класс|категория|оценка|标签|类别|ラベル"
 )
 NEVER_LABEL = "id|index|idx|unnamed|row|date|time|timestamp|url|split|fold"
+CLASS = re.compile("pos|neg|positive|negative|neutral|spam|ham|true|false|__label__.+", re.I)
+TOTAL = re.compile("(total|grand total|sum|summe|gesamt|toplam|итого|合计)s?:?", re.I)
 TEST, TRAIN = {"test", "testing"}, {"train", "training", "dev", "val", "valid", "validation"}
 
 
