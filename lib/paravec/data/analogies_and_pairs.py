@@ -13,7 +13,7 @@ import pandas as pd
 
 from paravec.data import load_analogies, load_word_pairs
 from paravec.data.datasets.catalogue import WORD_PAIRS
-from paravec.data.readers.archives import archive_kind, blaming, opened
+from paravec.data.readers.archives import blaming, is_collection, opened
 from paravec.data.readers.limits import ReadError
 from paravec.data.readers.text_files import File
 from paravec.storage.errors import existing
@@ -79,7 +79,7 @@ def _lines(path: PathLike, encoding: str | None) -> dict[int, str]:
     note_file(path)
     file = File(found.name, lambda: opened(found), encoding)
     with blaming(f"Cannot read {found.name}. "):
-        if found.is_dir() or archive_kind(file.read(512)):
+        if found.is_dir() or file.read(4) == b"PK\3\4" or is_collection(found):
             raise ReadError("It is a folder, an archive or a workbook. Give one plain text file.")
         every = enumerate("".join(file.lines()).splitlines(), 1)
         lines = {n: line for n, line in every if line.strip(" \t,;") and not _COMMENT.match(line)}

@@ -51,9 +51,10 @@ def _separator(file: File, choices: Choices, is_csv: bool) -> str:
         titles, share = _shape(rows)
         is_headed = any(_names_columns(row, choices) for row in rows[: titles + 1])
         is_cut = sum(len(row) > 1 for row in rows[titles:]) > len(rows[titles:]) / 2
-        is_table = is_cut and (is_csv or mark == "\t" or is_headed or _has_labels(rows[titles:]))
-        is_prose = share < 1 or all(line.count(mark) == line.count(f"{mark} ") for line in lines)
-        if (is_table or is_csv) if is_headed else is_table and not (has_one_heading and is_prose):
+        is_prose = share < 1 or not re.search(rf"\D[{mark}]\S|[{mark}][^\s\d]", "\n".join(lines))
+        is_table = is_csv or mark == "\t" or _are_records(rows[titles:], not is_prose)
+        is_table = is_table and is_cut and not (has_one_heading and is_prose)
+        if is_table or is_headed and (is_cut or is_csv):
             evidence[mark] = share == 1, is_headed, not titles, mark == "\t", share
     best = [mark for mark in evidence if evidence[mark] == max(evidence.values())]
     if not best or len(best) == 1 and (evidence[best[0]][1] or evidence[best[0]][-1] > 0.9):
@@ -87,11 +88,11 @@ def _names_columns(row: list[str], choices: Choices) -> bool:
     return len(row) > 1 and (holds(row, choices.named) or usual > (0 if is_brief else 1))
 
 
-def _has_labels(rows: list[list[str]]) -> bool:
-    """Whether lines that may be prose all start, or all end, with one of a few single words."""
+def _are_records(rows: list[list[str]], is_tight: bool) -> bool:
+    """Whether lines are no prose: they are cut evenly with no spaces, or end in a few labels."""
     ends = ({row[end].strip() for row in rows[1:]} for end in (0, -1))
     few = (values for values in ends if 1 < len(values) <= len(rows) / 3)
-    return any(all(re.fullmatch(r"[\w+-]+", value) for value in values) for values in few)
+    return is_tight and len(rows) > 4 or any(" " not in "".join(values) for values in few)
 
 
 def _rows(file: File, separator: str, quote: str | None, sample: int | None) -> Lines:
@@ -117,7 +118,8 @@ def _dialects(lines: list[str], separator: str, quote: str | None, standard: dic
     dialects = [standard, standard | {"escapechar": "\\"}]
     if count(f"{re.escape(standard['quotechar'])} +{mark}") > 1:
         dialects.append(standard | {"strict": False})  # which allows padding after a quote
-    if quote is None and count(f"{mark} *'(?!')") >= len(lines) / 2:
+    is_doubled = count(f"{mark}'[^']+''")  # as in 'it''s late'
+    if quote is None and (is_doubled or count(f"{mark} *'(?!')") >= len(lines) / 2):
         dialects.insert(0, single)
     if quote is None and (separator == "\t" or count(f'{mark} *"(?!")') < len(lines) / 2):
         dialects += [_UNQUOTED, standard | {"refuse_joins": False}, single]
@@ -148,7 +150,7 @@ def _parse(file: File, separator: str, refuse_joins: bool = False, **dialect: An
 
 
 def _ends_labels(mark: str, lines: list[str], is_csv: bool) -> bool:
-    """In `__label__very good,tea` the comma ends the label; in `__label__a good,tea` it does not."""
+    """The comma ends the label of `__label__very good,tea`, but not of `__label__a good,tea`."""
     starts = {line.partition(mark)[0].strip() for line in lines}
     may_be_long = is_csv and (mark == "\t" or len(starts) <= len(lines) / 3)
     label = r'"?__label__' + ("(?!.*__label__).+" if may_be_long else r"\S+")

@@ -1,6 +1,7 @@
 """Rows to a table: which of them is the header, and which under it are records."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, dropwhile, islice
 from statistics import median, median_high, median_low
@@ -9,7 +10,7 @@ from paravec.data.readers.choices import Choices
 from paravec.data.readers.labels import is_missing, is_number
 from paravec.data.readers.limits import EmptyError, ReadError, question
 from paravec.data.readers.tables import Filler, Lines, Row, Table, as_text
-from paravec.data.readers.usual_names import CLASS, TOTAL, holds, is_heading
+from paravec.data.readers.usual_names import CLASS, TOTAL, folded, holds, is_heading
 
 _MOST_TITLES = 30
 
@@ -106,7 +107,7 @@ def _is_like_the_rest(row: Cells, rows: list[Cells]) -> bool:
 
 
 def _form(cell: str) -> str:
-    return "0" if is_number(cell) else re.sub(r"\d+", "0", cell[:100])
+    return "0" if is_number(cell) else re.sub(r"\d+", "0", folded(cell[:100]))
 
 
 def _is_sentence(cell: str) -> bool:
@@ -121,23 +122,28 @@ def _is_header(rows: list[Cells]) -> bool | None:
     if len(rows) == 1:
         return False
     is_brief = all(len(cell) < 40 and len(cell.split()) <= 3 for cell in row)
-    is_certain = any(map(_is_sentence, row)) or _is_like_the_rest(row, rows)
-    is_like = is_certain or not is_brief or any(map(CLASS.fullmatch, row))
-    is_unlike = False
-    for i, cell in enumerate(row):
-        below = [other for other in _column(i, rows, row) if not is_missing(other)]
-        if cell and below and not is_missing(cell) and not is_number(cell):
-            length = (median if len(row) > 1 else min)(map(len, below))
-            tops_texts = is_brief and length > 2 * len(cell) + 5
-            tops_classes = not is_certain and cell not in below and 2 * len(set(below)) <= len(below)
-            is_unlike |= tops_texts or tops_classes and not is_brief or _tops_numbers(cell, below)
-    return None if is_like == is_unlike else is_unlike
+    are_names = is_brief or any(cell.endswith("?") for cell in row)  # as a survey's are
+    is_record = any(map(_is_sentence, row)) or _is_like_the_rest(row, rows)
+    columns = [(cell, below) for i, cell in enumerate(row) if (below := _column(i, rows, row))]
+    columns = [(cell, below) for cell, below in columns if cell and not is_missing(cell)]
+    typical = median if len(row) > 1 else min
+    tops_texts = any(typical(map(len, below)) > 2 * len(cell) + 5 for cell, below in columns)
+    is_unlike = is_brief and tops_texts or any(_tops_numbers(*column) for column in columns)
+    if is_record or any(map(CLASS.fullmatch, row)):
+        return None if is_unlike else False
+    classes = [Counter(below) for _, below in columns if 2 * len(set(below)) <= len(below)]
+    # Where every class is common, a value that never comes again is no class.
+    if is_unlike or are_names and any(min(sizes.values()) >= 5 for sizes in classes):
+        return True
+    return None if is_brief or classes else False
 
 
 def _tops_numbers(cell: str, below: Cells) -> bool:
     """Whether a name stands over nothing but numbers, dates or ids."""
+    below = [other for other in below if not is_missing(other)] or [cell]
     are_codes = all(re.search(r"\d", other) and len(other.split()) <= 2 for other in below)
-    return all(map(is_number, below)) or are_codes and not re.search(r"\d", cell)
+    are_numbers = all(map(is_number, below))
+    return are_numbers and not is_number(cell) or are_codes and not re.search(r"\d", cell)
 
 
 def _of_one_width(lines: Lines, body: list[Cells], table: Table) -> Lines:

@@ -101,7 +101,7 @@ def _items(document: Any, choices: Choices) -> list[Any]:
             raise ReadError(f"Its lists ({', '.join(lists):.200}) differ in length.")
         return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
     if len(inner) == 1 and not has_text:
-        return _items(*inner.values(), choices)
+        return _items(inner.popitem()[1], choices)
     if not inner or len(inner) < len(document):
         return [document]
     if has_text or all(key.isdigit() for key in next(iter(inner.values()))):  # {column: {row: x}}
