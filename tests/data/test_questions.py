@@ -77,6 +77,7 @@ READ = {
     "a label that is a heading too": (rows("review", "comment"), ["review", "comment"], {}),
     "sections": ("text,label\n" + rows("1.1", "1.10", "2.20"), ["1.1", "1.10", "2.20"], {}),
     "NA as a class": ("text,label\n" + rows("0", "1", "NA"), ["0", "1", "NA"], {"missing": False}),
+    "a survey's question": ("What did you think of it?,Mood\n" + rows("a", "b"), ["a", "b"], {}),
     "a title": (
         "My survey\n\nAntwort;Note\n" + rows("1", "2", form="{text};{label}"),
         ["1", "2"],
@@ -98,6 +99,22 @@ def test_single_quotes_around_texts(model, tmp_path, quoted):
     file = io.StringIO()
     csv.writer(file, delimiter=";", quotechar="'").writerows(zip("ab" * 10, texts, strict=True))
     assert_all_read(model, saved(tmp_path / "a.csv", file.getvalue()), texts, ["a", "b"] * 10)
+
+
+def test_single_quotes_around_only_the_texts_with_an_apostrophe(model, tmp_path):
+    texts = [*TEXTS[:-1], "it's 'late' again"]
+    file = io.StringIO()
+    csv.writer(file, delimiter="|", quotechar="'").writerows(zip("ab" * 10, texts, strict=True))
+    assert_all_read(model, saved(tmp_path / "a.csv", file.getvalue()), texts, ["a", "b"] * 10)
+
+
+@pytest.mark.parametrize("mark", ",;|")
+def test_a_txt_file_cut_evenly_is_a_table_unless_it_is_prose(model, tmp_path, mark):
+    labels = ["late bus", "good tea"]
+    path = saved(tmp_path / "a.txt", rows(*labels, form="{text}" + mark + "{label}"))
+    assert_all_read(model, path, TEXTS, labels * 10)
+    prose = [f"well{mark} {text}" for text in TEXTS]
+    assert read_texts(saved(path, "\n".join(prose))).texts == prose
 
 
 PARTS = {
@@ -122,6 +139,13 @@ ASKED = {
     "a heading that is a label": ("Antwort,a\n" + rows("a", "b"), "header", True),
     "two separators": (rows("a", "b", form="{text};{label};1,5"), "separator", ";"),
 }
+
+
+@pytest.mark.parametrize(("quote", "mark"), [("~", "~"), ("none", '"')])
+def test_a_given_quote_is_obeyed(model, tmp_path, quote, mark):
+    content = "text,label\n" + rows("a", "b", form=mark + "{text}" + mark + ",{label}")
+    texts = [f'"{text}"' for text in TEXTS] if quote == "none" else TEXTS
+    assert_all_read(model, saved(tmp_path / "a.csv", content), texts, ["a", "b"] * 10, quote=quote)
 
 
 @pytest.mark.parametrize("case", ASKED)
@@ -167,6 +191,12 @@ def test_na_among_numbers_is_asked_about(model, tmp_path):
     assert list(stream_texts(path, "label"))[4] == "NA"
     paravec("predict", model, path, out="out.csv")
     assert pd.read_csv("out.csv", dtype=str, keep_default_na=False)["label"][4] == "NA"
+
+
+@pytest.mark.parametrize("error", ["#DIV/0!", "#NAME?", "inf"])
+def test_a_spreadsheets_error_among_numbers_is_asked_about(tmp_path, error):
+    with pytest.raises(ReadError, match="missing="):
+        read_texts(saved(tmp_path / "a.csv", "text,label\n" + rows("0", "1", error)))
 
 
 @pytest.mark.parametrize("line", [1, 11, 21])
@@ -249,6 +279,8 @@ def write_in_a_random_form(rng, folder, header, pairs):
             book.active.append(row)
         book.save(path)
         return path
+    if header == ("text", "label") and rng.random() < 0.3:
+        path = path.with_suffix(".txt")
     with path.open("w", encoding=rng.choice(["utf-8", "utf-8-sig", "utf-16"]), newline="") as file:
         style = rng.choice([{}, {"quoting": csv.QUOTE_ALL}])
         csv.writer(file, delimiter=rng.choice(",;|\t"), **style).writerows(table)

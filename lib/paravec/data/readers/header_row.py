@@ -160,7 +160,7 @@ def _of_one_width(lines: Lines, body: list[Cells], table: Table) -> Lines:
             )
         if len(row) < fewest and any(row):
             short.append(line)
-        yield line, row[:width]
+        yield line, row[:width] if len(row) > width else row
     if short:
         table.doubts.append(
             f"{len(short):,} row(s) have too few cells, first on line {short[0]}. If a text "

@@ -12,7 +12,7 @@ from paravec.data.readers.limits import ReadError
 from paravec.data.readers.tables import as_text
 from paravec.data.readers.usual_names import folded
 
-_MISSING = {"na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "\\n", "?", "-"}
+_MISSING = re.compile(r"n/?a|n\.a\.|<na>|nan|-?inf|null|none|\\n|[?-]|#n/a|#[\w/]+[!?]", re.I)
 
 
 def is_number(cell: str) -> bool:
@@ -20,8 +20,8 @@ def is_number(cell: str) -> bool:
 
 
 def is_missing(cell: str) -> bool:
-    """Whether a cell is what programs write for no value."""
-    return cell.casefold() in _MISSING
+    """Whether a cell is what programs write for no value, or a spreadsheet for an error."""
+    return bool(_MISSING.fullmatch(cell))
 
 
 def as_label(value: Any) -> str:

@@ -47,7 +47,9 @@ def as_text(value: Any) -> str:
         if not value.isascii():
             value = value.replace("\xa0", " ").encode("utf-16", "surrogatepass")
             value = value.decode("utf-16", "replace")
-        return value.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").strip()
+        if "\r" in value:
+            value = value.replace("\r\n", "\n").replace("\r", "\n")
+        return value.replace("\0", "").strip()
     if isinstance(value, bytes):
         return as_text(value.decode("utf-8", "replace"))
     if isinstance(value, list):
