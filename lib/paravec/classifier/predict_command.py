@@ -1,6 +1,5 @@
 """`paravec predict`: a user's table, copied with a predicted label for each row."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, count
@@ -17,14 +16,13 @@ from paravec.data.readers.choices import Choices
 from paravec.data.readers.columns import Columns
 from paravec.data.readers.formats import read_table
 from paravec.data.readers.streams import streamed_file
-from paravec.data.readers.tables import Filler, Row, as_text
+from paravec.data.readers.tables import UNNAMED, Filler, Row, as_text
 from paravec.data.readers.usual_names import TEXT, is_called, words_of
 from paravec.saved_models import load
 from paravec.storage.errors import existing
 from paravec.storage.files import atomic_path
 
 BATCH_CHARACTERS = 1 << 22
-UNNAMED = re.compile(r"column \d+")  # what the readers call a column that has no heading
 
 
 def label_file(
@@ -50,7 +48,7 @@ def label_file(
         # A first pass finds any fault before the slow work, and columns that only late rows have.
         table = read_table(file, choices)
         columns = Columns(table, file.sample)
-        position = columns.named(text, "text") if text else _find(columns, trained_on)
+        position = columns.text(text) if text else _find(columns, trained_on)
         total = sum(1 for _ in table.rows)
     for note in [*table.notes, *table.doubts, *file.guesses]:
         say(flagged(note))
@@ -100,7 +98,7 @@ def _find(columns: Columns, trained_on: str) -> int:
             words = sum(len(tokenize(cell)) for cell in cells)
             if words > 2 * len(cells):  # or they may be ids
                 return position
-    return columns.named(trained_on, "text")
+    return columns.text(trained_on)
 
 
 def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:

@@ -12,6 +12,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+from pyarrow import parquet
+
 from paravec.data.readers.parquet_files import is_parquet, parquet_parts
 from paravec.data.readers.tables import Number, Row
 from paravec.data.readers.text_files import File
@@ -59,9 +62,6 @@ def write_json_lines(table: Labelled, path: Path) -> None:
 
 
 def write_parquet(table: Labelled, path: Path) -> None:
-    import pyarrow as pa
-    from pyarrow import parquet
-
     parts = _typed_parts(table) if is_parquet(table.source) else _text_parts(table)
     group = [next(parts)]
     with parquet.ParquetWriter(path, group[0].schema) as writer:
@@ -73,15 +73,13 @@ def write_parquet(table: Labelled, path: Path) -> None:
         writer.write_table(pa.concat_tables(group))
 
 
-def _typed_parts(table: Labelled) -> Iterator[Any]:
+def _typed_parts(table: Labelled) -> Iterator[pa.Table]:
     """A Parquet file's own columns, which so keep their types."""
     for part in parquet_parts(table.source):
         yield _with_answers(part, table.added, list(islice(table.rows(), len(part))))
 
 
-def _text_parts(table: Labelled) -> Iterator[Any]:
-    import pyarrow as pa
-
+def _text_parts(table: Labelled) -> Iterator[pa.Table]:
     names = table.distinct_names()[:-2]
     while rows := list(islice(table.rows(), 1000)):
         columns = [
@@ -90,9 +88,7 @@ def _text_parts(table: Labelled) -> Iterator[Any]:
         yield _with_answers(pa.table(columns, names), table.added, rows)
 
 
-def _with_answers(part: Any, names: list[str], rows: list[list[Any]]) -> Any:
-    import pyarrow as pa
-
+def _with_answers(part: pa.Table, names: list[str], rows: list[list[Any]]) -> pa.Table:
     part = part.append_column(names[0], pa.array([_utf8(row[-2]) for row in rows], pa.string()))
     return part.append_column(names[1], pa.array([row[-1] for row in rows], pa.float64()))
 

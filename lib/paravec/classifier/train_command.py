@@ -13,10 +13,10 @@ import pandas as pd
 from sklearn.metrics import f1_score
 
 from paravec.classifier.flags import flagged, in_flags
-from paravec.classifier.predict_command import UNNAMED
 from paravec.classifier.text_classifier import TextClassifier
 from paravec.data.readers.limits import ReadError
 from paravec.data.readers.reading import Texts, read_texts
+from paravec.data.readers.tables import UNNAMED
 
 FEW_TEXTS = 5
 

@@ -1,10 +1,12 @@
 """What the steps hand on: a table, and the values in it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+UNNAMED = re.compile(r"column \d+")  # what a column without a heading is called
 SPLIT = "(split)"  # heads the column that names the part of a file which a row came from
 
 Row = dict[int, Any]  # values by position, as the file has them; an empty one may be absent
