@@ -123,7 +123,7 @@ def _in_zip(file: IO[bytes]) -> _Members:
     for member in archive.infolist():
         name = member.filename
         with suppress(UnicodeError):  # macOS writes UTF-8 without the flag that says so
-            name = name.encode("cp437").decode()
+            name = name if member.flag_bits & 0x800 else name.encode("cp437").decode()
         try:
             yield name, archive.open(member)
         except RuntimeError as error:  # a password, or a method that zipfile lacks

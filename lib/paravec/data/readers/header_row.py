@@ -67,7 +67,8 @@ def _header_line(first: dict[int, Cells], choices: Choices) -> int:
     best = start if holds(rows[start], choices.named) else next(rivals, start)
     if best > start and not max(widths[:best]) == 1 < widths[best]:
         raise _ask(lines[best], first)  # a row above it is no mere title
-    if choices.header or scores[best] > any(map(_is_sentence, rows[best])):
+    needed = 2 if any(map(_is_sentence, rows[best])) else 1
+    if choices.header or scores[best] >= needed:
         return lines[best]
     verdict = _is_header(rows[best:])
     if verdict is None or scores[best]:
@@ -116,11 +117,11 @@ def _is_sentence(cell: str) -> bool:
 
 def _is_header(rows: list[Cells]) -> bool | None:
     """Whether a first row with no usual heading is a header. None if the evidence is at odds."""
+    if len(rows) < 2:
+        return False
     row = rows[0]
     if len(row) > 1 and list(filter(None, row)) == [str(i) for i in range(sum(map(bool, row)))]:
         return True  # pandas numbers the columns that have no name
-    if len(rows) == 1:
-        return False
     is_brief = all(len(cell) < 40 and len(cell.split()) <= 3 for cell in row)
     are_names = is_brief or any(cell.endswith("?") for cell in row)  # as a survey's are
     is_record = any(map(_is_sentence, row)) or _is_like_the_rest(row, rows)
