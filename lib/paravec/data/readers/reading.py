@@ -6,27 +6,24 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import PurePosixPath
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
-from paravec.data.readers import archives, folders, limits
-from paravec.data.readers.archives import blaming
+from paravec.data.readers import archives, folders
 from paravec.data.readers.choices import Choices
 from paravec.data.readers.columns import Columns
 from paravec.data.readers.formats import read_table
-from paravec.data.readers.headings import folded, side
-from paravec.data.readers.labels import meaning_none, unified_labels
-from paravec.data.readers.limits import EmptyError, ReadError
+from paravec.data.readers.labels import as_label, meaning_none, unified_labels
+from paravec.data.readers.limits import EmptyError, ReadError, check_record
 from paravec.data.readers.tables import SPLIT, Table, as_text
 from paravec.data.readers.text_files import File, NotTextError
+from paravec.data.readers.usual_names import folded, side
 from paravec.storage.errors import existing
 from paravec.storage.files import PathLike
 from paravec.storage.inputs import note_file
 
 _MAIL_HEADER = re.compile(r"([A-Z][\w-]+: .*\n){2}")
-
-Column = str | int | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +43,8 @@ class Texts:
 
 def read_texts(
     path: PathLike,
-    text: Column = None,
-    label: Column | Literal[False] = None,
+    text: str | int | None = None,
+    label: str | int | Literal[False] | None = None,
     encoding: str | None = None,
     *,
     header: bool | int | str | None = None,
@@ -67,95 +64,84 @@ def read_texts(
     """
     found = existing(path)
     note_file(path)
-    reading = _Reading(Choices.given(text, label, header, separator, quote), encoding)
-    with blaming(f"Cannot read {found.resolve().name}. "):
-        files = archives.contents(found)
-        if found.is_dir() or archives.is_archive(found):
-            reading.add_folder(files)
+    choices = Choices(text, label, header, separator, quote)
+    with archives.blaming(f"Cannot read {found.resolve().name}. "):
+        reading = _Reading(archives.contents(found), choices, encoding)
+        if archives.is_collection(found):
+            reading.add_folder()
         else:
-            reading.add_table(reading.file(found.name, files.popitem()[1]), folders.Place())
+            reading.add_table(PurePosixPath(found.name), folders.Place())
         return reading.result(missing)
-
-
-class _Row(NamedTuple):
-    text: str
-    label: str
-    is_test: bool | None
 
 
 @dataclass
 class _Reading:
     """Gathers rows from one file or many."""
 
+    files: dict[PurePosixPath, bytes]
     choices: Choices
     encoding: str | None
-    rows: list[_Row] = field(default_factory=list)
+    rows: list[tuple[str, str, bool | None]] = field(default_factory=list)  # text, label, is_test
     taken: dict[str, tuple[str, str | None]] = field(default_factory=dict)  # columns, by file
     skipped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
-    guesses: list[str] = field(default_factory=list)  # notes on encodings
+    guesses: list[str] = field(default_factory=list)
 
-    def file(self, name: object, content: bytes) -> File:
+    def file(self, name: PurePosixPath) -> File:
+        content = self.files[name]
         return File(str(name), lambda: io.BytesIO(content), self.encoding, guesses=self.guesses)
 
-    def add_folder(self, files: dict[PurePosixPath, bytes]) -> None:
-        places, are_documents = folders.layout(files)
+    def add_folder(self) -> None:
+        places, are_documents = folders.layout(self.files)
         if are_documents and (self.choices.text or self.choices.label):
             raise ReadError("It holds a file for each text, so leave out text= and label=.")
+        add = self.add_document if are_documents else self.add_table
         for name, place in places.items():
-            file = self.file(name, files[name])
-            labels = self.file(place.labels, files[place.labels]) if place.labels else None
             try:
-                with blaming(f"In {name}: "):
-                    if are_documents:
-                        self.add_document(file, place)
-                    else:
-                        self.add_table(file, place, labels)
+                with archives.blaming(f"In {name}: "):
+                    add(name, place)
             except EmptyError:
                 self.skipped["empty file"] += 1
-        if are_documents:
-            self.notes.append("Each file was read as one text.")
-        if sum(bool(_MAIL_HEADER.match(row.text)) for row in self.rows) > len(self.rows) / 2:
+        if sum(bool(_MAIL_HEADER.match(row[0])) for row in self.rows) > len(self.rows) / 2:
             self.notes.append("Most texts start with mail headers, which may give the labels away.")
-        used = {*places, *(place.labels for place in places.values())}
-        if left_out := sorted(str(name) for name in files if name not in used):
+        unused = self.files.keys() - places.keys() - {place.labels for place in places.values()}
+        if left_out := sorted(map(str, unused)):
             self.skipped["other file"] += len(left_out)
             self.notes.append(f"These files were left out: {', '.join(left_out):.500}.")
 
-    def add_document(self, file: File, place: folders.Place) -> None:
+    def add_document(self, name: PurePosixPath, place: folders.Place) -> None:
         try:
-            text = as_text("".join(file.lines()))
-            self.rows.append(_Row(text, as_text(place.label), place.is_test))
+            text = as_text("".join(self.file(name).lines()))
+            self.rows.append((text, as_text(place.label), place.is_test))
+            self.notes.append("Each file was read as one text.")
         except NotTextError:
             self.skipped["not a text file"] += 1
 
-    def add_table(self, file: File, place: folders.Place, beside: File | None = None) -> None:
+    def add_table(self, name: PurePosixPath, place: folders.Place) -> None:
         choices = self.choices
-        table = _line_for_line(file, beside) if beside else read_table(file, choices)
-        columns = Columns(table, None)
+        if place.labels:
+            pairs = zip_longest(self.file(name).lines(), self.file(place.labels).lines())
+            note = f"{place.labels} labels the lines of {name}."
+            table = Table(["text", "label"], (dict(enumerate(pair)) for pair in pairs), [note])
+        else:
+            table = read_table(self.file(name), choices)
+        columns, header = Columns(table, None), table.header
         labels = columns.named(choices.label, "label") if choices.label else None
-        texts = columns.named(choices.text, "text") if choices.text else columns.text(labels)
+        texts = columns.text(choices.text, labels)
         if choices.wants_labels and not choices.label:
             labels = columns.label(texts)
         if texts == labels:
-            raise ReadError(f"text= and label= both name {table.header[texts]!r}. Change one.")
-        split = table.header.index(SPLIT) if SPLIT in table.header else None
+            raise ReadError(f"text= and label= both name {header[texts]!r}. Change one.")
+        split = header.index(SPLIT) if SPLIT in header else None
         for row in table.records():
-            label = place.label if labels is None else row.get(labels)
-            if isinstance(label, list) and len(label) > 1 and as_text(label):
-                raise ReadError(
-                    f"One text has several labels ({label!r:.80}). Keep one, or pass label=False."
-                )
+            label = as_label(place.label if labels is None else row.get(labels))
             is_test = place.is_test if split is None else side(row.get(split, ""))
-            self.rows.append(_Row(as_text(row.get(texts)), as_text(label), is_test))
-        self.taken[file.name] = (
-            table.header[texts],
-            None if labels is None else table.header[labels],
-        )
+            self.rows.append((as_text(row.get(texts)), label, is_test))
+        self.taken[str(name)] = header[texts], None if labels is None else header[labels]
         self.skipped += table.skipped
         self.notes += table.doubts + table.notes
         if columns.is_spill(texts + 1):
-            count = len(columns.cells[texts + 1])
+            count = len(columns.cells(texts + 1))
             self.notes.append(f"{count:,} text(s) may go on in the next column, which is not read.")
 
     def result(self, missing: str | int | None) -> Texts:
@@ -163,53 +149,43 @@ class _Reading:
             found = "; ".join(f"{name} has {pair}" for name, pair in self.taken.items())
             raise ReadError(f"Its tables differ in columns: {found:.500}. Give one file's path.")
         text, label = next(iter(self.taken.values()), (None, None))
-        rows = [row for row in self.rows if row.text]
-        self.skipped["no text"] += len(self.rows) - len(rows)
-        limits.check_record(max((len(row.text) for row in rows), default=0))
-        distinct = {row.label for row in rows} if self.choices.wants_labels else set()
-        no_labels = {""} | meaning_none(distinct, missing)
-        labelled = bool(distinct - no_labels)
-        if self.choices.label and rows and not labelled:
-            raise ReadError(f"Its column {label!r} has no labels. Choose another with label=.")
-        unlabelled = [row.text for row in rows if labelled and row.label in no_labels]
-        if unlabelled:
-            self.skipped["no label"] = len(unlabelled)
-            rows = [row for row in rows if row.label not in no_labels]
-        skipped = dict(+self.skipped)
+        rows = [row for row in self.rows if row[0]]
+        self.skipped["no text"] = len(self.rows) - len(rows)
         if not rows:
-            why = f" (skipped: {skipped})" if skipped else ""
             cure = f"Is {text!r} the right column?" if text else "Save them as CSV or plain text."
-            raise ReadError(f"It holds no texts{why}. {cure}")
-        notes = list(dict.fromkeys(self.notes))
-        if text and label:
-            notes.append(f"The texts come from the column {text!r}, and the labels from {label!r}.")
-        else:
-            notes += [f"The texts come from the column {text!r}."] if text else []
-            notes.append("The labels come from the paths." if labelled else "No labels were taken.")
+            raise ReadError(f"It holds no texts (skipped: {dict(+self.skipped)}). {cure}")
+        check_record(max(len(row[0]) for row in rows))
+
+        distinct = {row[1] for row in rows if self.choices.wants_labels}
+        classes = distinct - {""} - meaning_none(distinct, missing)
+        if self.choices.label and not classes:
+            raise ReadError(f"Its column {label!r} has no labels. Choose another with label=.")
+        unlabelled = [row[0] for row in rows if classes and row[1] not in classes]
+        self.skipped["no label"] = len(unlabelled)
+        rows = [row for row in rows if row[1] in classes or not classes]
+
+        notes = [*dict.fromkeys(self.notes), _on_columns(text, label, bool(classes))]
         if len(self.taken) > 1:
             notes.append(f"These files were joined: {', '.join(self.taken):.500}.")
-        guesses = [f"In {n:,} file(s): {guess}" for guess, n in Counter(self.guesses).items()]
         is_test = labels = None
-        if {row.is_test for row in rows} == {False, True}:
-            rows.sort(key=lambda row: bool(row.is_test))
-            is_test = np.array([row.is_test for row in rows])
+        if {row[2] for row in rows} == {False, True}:
+            rows.sort(key=lambda row: bool(row[2]))
+            is_test = np.array([row[2] for row in rows])
             notes.append(f"By their parts' names, the last {is_test.sum():,} texts are a test set.")
-        if labelled:
-            unified, mergers = unified_labels([row.label for row in rows])
+        if classes:
+            unified, mergers = unified_labels([row[1] for row in rows])
             labels = np.array(unified)
             notes += mergers[:10]
-        if labels is not None and is_test is not None:
-            notes += _on_unlearnable(labels, is_test)
-        texts = [row.text for row in rows]
+            if is_test is not None and not np.isin(labels[is_test], labels[~is_test]).all():
+                notes.append("Some test labels never occur in training.")
+        guesses = [f"In {n:,} file(s): {guess}" for guess, n in Counter(self.guesses).items()]
         notes += guesses
+        texts, skipped = [row[0] for row in rows], dict(+self.skipped)
         return Texts(texts, labels, is_test, text, label, skipped, notes, guesses, unlabelled)
 
 
-def _line_for_line(texts: File, labels: File) -> Table:
-    rows = (dict(enumerate(pair)) for pair in zip_longest(texts.lines(), labels.lines()))
-    return Table(["text", "label"], rows, [f"{labels.name} labels the lines of {texts.name}."])
-
-
-def _on_unlearnable(labels: np.ndarray, is_test: np.ndarray) -> list[str]:
-    unknown = np.setdiff1d(labels[is_test], labels[~is_test]).tolist()
-    return [f"{len(unknown):,} test label(s) never occur in training."] if unknown else []
+def _on_columns(text: str | None, label: str | None, has_labels: bool) -> str:
+    if text and label:
+        return f"The texts come from the column {text!r}, and the labels from {label!r}."
+    on_labels = "The labels come from the paths." if has_labels else "No labels were taken."
+    return f"The texts come from the column {text!r}. {on_labels}" if text else on_labels

@@ -1,14 +1,12 @@
-"""What the steps hand on: a grid of cells, then a table with a header."""
+"""What the steps hand on: a table, and the values in it."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
 from typing import Any
 
-from paravec.data.readers import limits
-
+UNNAMED = re.compile(r"column \d+")  # what a column without a heading is called
 SPLIT = "(split)"  # heads the column that names the part of a file which a row came from
 
 Row = dict[int, Any]  # values by position, as the file has them; an empty one may be absent
@@ -28,15 +26,6 @@ class Filler(Row):
 
 
 @dataclass
-class Grid:
-    """Rows whose header, if they have one, is still among them."""
-
-    lines: Lines
-    is_separated: bool = False  # then a cell too many means that a text has been cut in two
-    doubts: list[str] = field(default_factory=list)
-
-
-@dataclass
 class Table:
     """Every row under the header, parsed when it is asked for. The other fields grow meanwhile."""
 
@@ -45,16 +34,6 @@ class Table:
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)  # notes that something may be missing
     skipped: Counter[str] = field(default_factory=Counter)
-
-    def first_records(self, count: int | None) -> list[Row]:
-        """Those among the first `count` rows, or all for None, without using them up."""
-        first, cells = [], 0
-        for row in islice(self.rows, count):
-            first.append(row)
-            cells += len(row)
-            limits.check_cells(cells)
-        self.rows = chain(first, self.rows)
-        return [row for row in first if type(row) is not Filler]
 
     def records(self) -> Iterator[Row]:
         for row in self.rows:
@@ -68,9 +47,10 @@ def as_text(value: Any) -> str:
     """The words in a value. Half an emoji, as a cut tweet leaves, could be written to no file."""
     if isinstance(value, str):
         if not value.isascii():
-            value = re.sub("[\ud800-\udfff]", "\ufffd", value).replace("\xa0", " ")
+            value = value.replace("\xa0", " ").encode("utf-16", "surrogatepass")
+            value = value.decode("utf-16", "replace")
         if "\r" in value:
-            value = re.sub("\r\n?", "\n", value)
+            value = value.replace("\r\n", "\n").replace("\r", "\n")
         return value.replace("\0", "").strip()
     if isinstance(value, bytes):
         return as_text(value.decode("utf-8", "replace"))
