@@ -21,7 +21,7 @@ def notebook(tmp_path, monkeypatch):
     plt.switch_backend("agg")
     said = []
     monkeypatch.setattr(Experiment, "say", lambda self, text: said.append(text))
-    monkeypatch.setattr(Experiment, "figure", lambda self, name, plot, _: plt.close(plot.figure))
+    monkeypatch.setattr(Experiment, "figure", lambda *given, **_: plt.close(given[2].figure))
 
     def run(name, edits=(), **parameters):
         [path] = ROOT.glob(f"notebooks/**/{name}.py")

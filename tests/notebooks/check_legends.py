@@ -13,13 +13,13 @@ def watch_figures():
         parts = [getattr(line, f"get_{name}", str)() for name in names]
         return str((type(handle), parts, getattr(line, "_unscaled_dash_pattern", None)))
 
-    def figure(self, name, plot, caption):
+    def figure(self, name, plot, caption, **more):
         drawn = plot.figure
         for legend in filter(None, [*drawn.legends, *(ax.get_legend() for ax in drawn.axes)]):
             shapes = [shape(handle) for handle in legend.legend_handles]
             assert len(set(shapes)) == len(shapes), f"{name} relies on colour: {shapes}"
         (self.folder / f"{name}.checked").touch()
-        write_figure(self, name, plot, caption)
+        write_figure(self, name, plot, caption, **more)
 
     Experiment.figure = figure
 
