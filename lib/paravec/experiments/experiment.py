@@ -120,13 +120,14 @@ class Experiment(NotebookRun):
         digits: tables.Digits = 1,
         words: Iterable[str] = (),
         reproduces: str = "",
+        data: Any = None,
     ) -> None:
         """Write NAME.csv, .md and .tex. A cell may hold an estimate, shown with its interval.
 
         digits: the decimals; or a mapping from columns to decimals or format specs.
         words: the columns that list words from the texts, with commas between them. On your own
             texts they show common words only, and the whole table goes to private/NAME.csv.
-        reproduces: as for `paper_table`, where the paper's table holds no numbers.
+        reproduces, data: as for `paper_table`, where the paper's table holds no numbers.
         """
         if isinstance(frame, Estimates):
             frame = (frame if self.judged else frame.beside(np.nan)).table()
@@ -135,16 +136,18 @@ class Experiment(NotebookRun):
             frame = frame.copy()
             frame[columns] = frame[columns].map(common.mask)
             caption += f" {HIDDEN} hides a rare word of yours; private/{name}.csv has them all."
-        caption = self._titled(reproduces, caption)
+        caption = self._titled(reproduces, caption, data)
         self._write_table(name, frame, frame, caption, digits, LEADS if reproduces else {})
 
-    def figure(self, name: str, figure: Any, caption: str, *, reproduces: str = "") -> None:
+    def figure(
+        self, name: str, figure: Any, caption: str, *, reproduces: str = "", data: Any = None
+    ) -> None:
         """Write NAME.png, .svg and .pdf from a matplotlib figure or a seaborn grid, and close it.
 
-        `reproduces` is as for `paper_table`.
+        `reproduces` and `data` are as for `paper_table`.
         """
         figure = figure.figure
-        caption = self._titled(reproduces, caption) + self._mark()
+        caption = self._titled(reproduces, caption, data) + self._mark()
         missing = plots.save(figure, self.folder, name)
         plt.close(figure)
         png = (self.folder / f"{name}.png").read_bytes()
