@@ -5,7 +5,8 @@ defaults:
   sentences_alone: []
   limit: 800
   n_folds: 3
-  global_weights: [0.0, 1.0]
+  global_weights: [0.9, 1.0]
+  pairwise_weights: [1.0]
   local: cbow
   vector_size: 32
   epochs: 10
@@ -29,7 +30,8 @@ published:
   sentences_alone: [subj]
   limit: 0
   n_folds: 10
-  global_weights: [0.0, 0.5, 0.9, 1.0]
+  global_weights: [0.5, 0.9, 1.0]
+  pairwise_weights: [0.9, 1.0]
   vector_size: 100
   epochs: 20
   pairwise_epochs: 30

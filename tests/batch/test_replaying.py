@@ -23,7 +23,7 @@ def run(method, seed):
     return {"accuracy": 10.0 * whole("epochs", epochs) + seed}
 
 experiment.grid(run, method={"tried": 1}, seed=seeds[:1])
-runs = experiment.grid(run, method={"chosen": 1}, seed=seeds)
+runs = experiment.grid(run, method={"chosen, tuned": 1}, seed=seeds)
 experiment.finish()
 print("scores", runs.frame["accuracy"].tolist())
 """
@@ -99,7 +99,7 @@ def test_the_demos_values_never_mix_with_a_replay(lab, first):
 
 
 def test_a_replay_counts_what_it_lacks_before_it_trains(lab):
-    failing = GRID.replace('"chosen": 1', '"chosen": 2').replace("seed=seeds[:1]", "seed=[]")
+    failing = GRID.replace('tuned": 1', 'tuned": 2').replace("seed=seeds[:1]", "seed=[]")
     shown = lab(REPLAY.replace("epochs = 1", "epochs = 0"), START, failing)
     assert shown.index("lacks 2 of these 2 runs") < shown.index("ValueError")
     assert "lacks 1 of these 2 runs" in lab(REPLAY.replace("[0]", "[0, 7]"), START, GRID)
@@ -145,10 +145,10 @@ def test_a_batch_keeps_its_profiles_values_and_says_what_it_lacks(workspace, mon
 
 def test_a_row_leads_to_its_run_which_is_filed_under_all_its_labels(workspace):
     rows = pd.read_csv(workspace / "figures/one/runs.csv")
-    [row] = rows.query("method == 'chosen' and seed == 0").itertuples()
+    [row] = rows.query("method == 'chosen, tuned' and seed == 0").itertuples()
     run = json.loads((workspace / f"figures/one/record/{row.record}.json").read_bytes())
     assert (row.epochs, run["result"]["accuracy"]) == (5, 50)
-    assert run["labels"] == {"method": ["tried", "chosen"], "seed": 0}
+    assert run["labels"] == {"method": ["tried", "chosen, tuned"], "seed": 0}
     assert not any(str(workspace) in p.read_text() for p in workspace.glob("figures/one/*.*"))
 
 
@@ -157,7 +157,7 @@ def test_verify_retrains_just_the_runs_that_are_picked(workspace, monkeypatch):
     done = paravec("verify", "one", "--where", "method=chosen", "seed=1", "epochs=5.0")
     assert done.exit_code == 0 and "1 retrained" in done.output
     assert ["accuracy", "51", "51"] in [line.split() for line in done.output.splitlines()]
-    for where, hint in [("metod=chosen", "'method'"), ("method=chose", "'chosen'")]:
+    for where, hint in [("metod=chosen", "'method'"), ("method=chose", "'tried'")]:
         refused = paravec("verify", "one", "--where", where)
         assert refused.exit_code == 2 and hint in refused.output
     assert paravec("verify", "--where", "seed=0").exit_code == 2

@@ -25,6 +25,8 @@ def matching(path: Path, where: Mapping[str, str]) -> set[str]:
         if column not in rows:
             raise unknown("column", column, rows.columns, f" in {path}")
         is_wanted = rows[column].map(_comparable) == _comparable(wanted)
+        if not is_wanted.any():  # CCD also stands for "CCD, 40 epochs"
+            is_wanted = rows[column].str.startswith(f"{wanted}, ")
         if not is_wanted.any():
             present = [value for value in rows[column].unique() if value]
             raise unknown(column, wanted, map(repr, present), among)

@@ -74,7 +74,7 @@ class NotebookRun:
 
     @property
     def judged(self) -> bool:
-        """Whether printed numbers and verdicts apply: not on demo data, nor on a user's own."""
+        """Whether printed numbers and answers apply: not on demo data, nor on a user's own."""
         return not self._roles(None).intersection(UNJUDGED_ROLES)
 
     @property
@@ -305,5 +305,5 @@ class NotebookRun:
         return (
             "> **This is a demo run**, on a little data so that it is quick. It shows how the "
             "experiment works, and says nothing about the papers: there are no printed numbers and "
-            f"no verdicts. {published}."
+            f"no answers. {published}."
         )

@@ -56,7 +56,9 @@ class RunsFile:
         settings = pd.DataFrame(rows).dropna(axis="columns", how="all")
         settings = settings[sorted(settings, key=lambda name: name == KEY)]
         settings = settings.rename(columns={name: f"{name} (setting)" for name in results})
-        write_text(self._path, tables.to_csv(pd.concat([results, settings], axis="columns")))
+        table = pd.concat([results, settings], axis="columns")
+        # Tuning asks for the winner's first seed twice.
+        write_text(self._path, tables.to_csv(table.drop_duplicates()))
 
 
 def _not_shown(settings: dict[str, Any], row: dict[str, Any]) -> dict[str, Any]:
