@@ -24,30 +24,54 @@ output_dir = ""  # where tables and plots go; empty means runs/notebook/analogie
 jobs = -1  # how many runs go at once; -1 means one for each core
 
 # %%
-from math import ceil
-
 import matplotlib.pyplot as plt
-import pandas as pd
 from sklearn.base import BaseEstimator, clone
 
 from paravec import ClusterDriven, Word2Vec
 from paravec.data import load_dataset, tokenize_wikipedia
-from paravec.experiments import Experiment, encode, printed
+from paravec.experiments import Experiment, Runs, encode
 from paravec.rivals.pdc_hdc import HDC, PDC
-from paravec.studies.analogies import covered_kinds, own_questions, score_analogies
+from paravec.studies.analogies import (
+    by_kind,
+    covered_kinds,
+    own_questions,
+    printed_accuracies,
+    score_analogies,
+)
 
 experiment = Experiment("analogies_by_corpus_size", globals())
+
 samples = {}
-for limit in reversed(limits):  # the largest keeps its usual title, and so shares the tables' runs
+for limit in reversed(limits):  # the largest comes first, and so keeps the corpus's usual title
     samples |= experiment.datasets(dataset, limit=limit)
 questions = own_questions(experiment, samples, min_count, analogy_file)
 
 # %% [markdown]
-# ## The runs
+# ## The models
 #
+# CBOW and skip-gram (SG) are word2vec's models, which learn a word from the few around it. The
+# paper adds a cost that pulls it towards other words of its whole text (PCD), or towards a vector
+# that is learned for that text (CCD). PDC and HDC are earlier models that also use whole texts.
 # [table2_analogy_gain](table2_analogy_gain.ipynb) and
-# [table3_analogy_models](table3_analogy_models.ipynb) describe the models, and have the same `run`.
-# Each sample lies inside the next. A smaller one knows fewer words, so it is asked fewer questions.
+# [table3_analogy_models](table3_analogy_models.ipynb) say more of each, and have the same `run`.
+
+# %%
+models = {
+    "CBOW": Word2Vec(architecture="cbow", epochs=epochs, sample=sample),
+    "CBOW+PCD": ClusterDriven(
+        local="cbow",
+        cluster="pairwise",
+        global_weight=pairwise_weight,
+        epochs=epochs,
+        sample=sample,
+    ),
+    "CBOW+CCD": ClusterDriven(
+        local="cbow", global_weight=centric_weight, epochs=epochs, sample=sample
+    ),
+    "SG": Word2Vec(architecture="skipgram", epochs=epochs, sample=sample),
+    "PDC": PDC(divide_gradient=True, epochs=epochs, sample=sample),
+    "HDC": HDC(epochs=epochs, sample=sample),
+}
 
 
 # %%
@@ -57,26 +81,38 @@ def run(dataset: dict, size: int, model: BaseEstimator, seed: int) -> dict:
     return score_analogies(fitted, questions) | {"tokens": len(corpus.tokens)}
 
 
+# %% [markdown]
+# ## The runs
+#
+# Each model is asked analogies of two kinds: *semantic* (*Athens* is to *Greece* as *Oslo* is to
+# what?) and *syntactic* (*walk* is to *walked* as *swim* is to what?). Each sample lies inside the
+# next. A smaller one knows fewer words, so its *coverage*, the share of the questions that it can
+# be asked, is lower.
+
 # %%
-toolkit = {"epochs": epochs, "sample": sample}
-pairwise = {"cluster": "pairwise", "global_weight": pairwise_weight}
-models = {
-    "CBOW": Word2Vec(architecture="cbow", **toolkit),
-    "CBOW+PCD": ClusterDriven(local="cbow", **pairwise, **toolkit),
-    "CBOW+CCD": ClusterDriven(local="cbow", global_weight=centric_weight, **toolkit),
-    "SG": Word2Vec(architecture="skipgram", **toolkit),
-    "PDC": PDC(divide_gradient=True, **toolkit),
-    "HDC": HDC(**toolkit),
-}
 runs = experiment.grid(run, dataset=samples, size=[vector_size], model=models, seed=seeds)
 kinds = covered_kinds(runs)
-means = runs.frame.groupby(["tokens", "model"])[["coverage", *kinds]].mean()
+
+means = runs.frame.groupby(["tokens", "model"], as_index=False)[["coverage", *kinds]].mean()
 caption = "The share (%) of the questions that each sample covers, and accuracy (%) on those."
-experiment.table("accuracy", means.rename(index="{:,}".format, level="tokens"), caption)
+experiment.table("accuracy", means, caption)
 
 # %% [markdown]
 # ## The trends
 #
+# We put the samples in order of size, and label each by its tokens. On a small corpus two limits
+# may both take every text, and then one of them is enough.
+
+# %%
+titles = runs.frame.groupby("tokens")["dataset"].first()
+
+ordered = []
+for tokens, title in titles.items():
+    ordered.append(runs.where(dataset=title).assign(corpus=f"{tokens:,} tokens"))
+
+scores = by_kind(Runs.concat(ordered))
+
+# %% [markdown]
 # Each difference is taken within one sample, paired by seed and by question.
 
 # %%
@@ -90,43 +126,48 @@ COMPARISONS = [
     ("CBOW+CCD", "HDC", "total"),
     ("CBOW", "SG", "total"),
 ]
-titles = runs.frame.groupby("tokens")["dataset"].first()
-cell, trends = runs.by("model", "dataset"), {}
-for a, b, kind in COMPARISONS:
+
+trends = {}
+for model, rival, kind in COMPARISONS:
     if kind in kinds:
-        trends[a, b, kind] = {n: cell[a, t].on(kind) - cell[b, t] for n, t in titles.items()}
-
-table2, table3 = printed("cluster_driven/table2"), printed("cluster_driven/table3")
-
-
-def as_printed(a: str, b: str, kind: str) -> float:
-    """Table 2 prints PCD's gain itself, and Table 3 the accuracies of the other models."""
-    scores = (table2 if "PCD" in a else table3)[kind]
-    first, second = scores.reindex([f"{a} {vector_size}", f"{b} {vector_size}"])
-    return first if "PCD" in a else first - second
-
+        of_kind = scores.where(kind=kind)
+        trends[model, rival, kind] = of_kind.difference("model", model, minus=rival, per="corpus")
 
 # %%
-rows = ceil(len(trends) / 4)
-figure = plt.figure(figsize=(10, 2.6 * rows))
-for place, ((a, b, kind), trend) in enumerate(trends.items(), start=1):
-    ax = figure.add_subplot(rows, 4, place, xscale="log")
-    points = pd.DataFrame(trend.values(), index=[tokens / 1e6 for tokens in trend])
-    ax.errorbar(points.index, points["value"], points["high"] - points["value"], fmt="o-")
+PAPERS_MILLIONS = 1000
+millions = titles.index / 1e6
+paper = printed_accuracies(experiment)
+
+figure = plt.figure(figsize=(10, 5.2))
+for place, (model, rival, kind) in enumerate(trends, start=1):
+    ax = figure.add_subplot(2, 4, place, xscale="log")
+    trend = trends[model, rival, kind].frame
+    ax.errorbar(millions, trend["value"], yerr=trend["high"] - trend["value"], fmt="o-")
     if experiment.judged:
-        ax.plot(1000, as_printed(a, b, kind), "D", color="black", fillstyle="none")
-    ax.minorticks_off()
+        printed = paper[kind].reindex([(model, vector_size), (rival, vector_size)])
+        lead = printed.iloc[0] - printed.iloc[1]
+        ax.plot(PAPERS_MILLIONS, lead, "D", color="black", fillstyle="none")
     ax.axhline(0, color="grey", linewidth=1)
-    ax.set(title=f"{a} − {b}, {kind}", xlabel="tokens (millions)")
+    ax.minorticks_off()
+    ax.set(title=f"{model} − {rival}, {kind}", xlabel="tokens (millions)")
 figure.supylabel("difference (points)", size="medium")
+
 caption = f"Differences at {vector_size} dimensions, with 95% intervals."
-experiment.figure("trends", figure, caption + experiment.judged * " ◇ is printed.")
+if experiment.judged:
+    caption = f"{caption} A diamond is the paper's printed difference."
+experiment.figure("trends", figure, caption)
+
+# %% [markdown]
+# ## The answers
 
 # %%
-for (a, b, kind), trend in trends.items():
-    question = f"How does the lead of {a} over {b} in {kind} accuracy change with more text?"
-    answers = {f"{tokens / 1e6:.3g}M tokens": lead for tokens, lead in trend.items()}
-    experiment.finding(question, answers, note=f"Points on analogies, at {vector_size} dimensions.")
+for (model, rival, kind), trend in trends.items():
+    experiment.finding(
+        f"How does the lead of {model} over {rival} in {kind} accuracy change with more text?",
+        trend,
+        found=f"In points on analogies, it is {trend.listed('on {corpus}')}.",
+        note=f"The vectors have {vector_size} dimensions.",
+    )
 
 # %% [markdown]
 # ## What to try next

@@ -3,15 +3,17 @@
 #
 # *Cluster-Driven Model for Improved Word and Text Embedding* (Zhao et al., 2016), section 4.2.
 #
-# word2vec learns a word from the few words around it. The paper adds a second cost, which draws
-# together all the words of one article. It reports that this
+# word2vec learns a word's vector from the few words around it, its *local* context. The paper adds
+# a second cost, which draws together all the words of one article, the *global* context. It
+# reports that this
 #
 # - answers more **semantic** analogies (*Athens* is to *Greece* as *Oslo* is to *Norway*);
 # - costs no **syntactic** ones (*walk* is to *walked* as *swim* is to *swam*).
 #
-# The paper trained on a billion tokens. Less text can confirm a gain's direction, never its size.
-# The demo's film reviews cannot do even that. They cover almost none of the geography that makes up
-# most of the semantic questions, only the family words, on which whole texts do not help.
+# The paper trained on a billion tokens, which are words and marks of punctuation. Less text can
+# confirm a gain's direction, never its size. The demo's film reviews cannot do even that. They
+# cover almost none of the geography that makes up most of the semantic questions, only the family
+# words, on which whole texts do not help.
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # paper: Wikipedia as of April 2010. A name, a path or a mapping
@@ -27,9 +29,10 @@ other_steps = [8.0]  # ours: factors for PCD's step, tried with CBOW at the smal
 other_pairwise_weights = []  # ours: more values of PCD's λ, likewise
 other_positives = []  # ours: more values of |POS|, likewise
 other_samples = []  # ours: more thresholds, likewise, for PCD and CCD
-piece_lengths = [100]  # ours: lengths in tokens to which the texts are also cut, to test PCD
+piece_lengths = [100]  # ours: lengths in tokens to which the texts are also cut
 seeds = [0]  # ours
 skipgram_seeds = []  # ours: skip-gram is slow, so it may have fewer; empty means `seeds`
+check_seeds = []  # ours: likewise for the other settings and the pieces, which decide nothing
 analogy_file = ""  # your own questions, in the format of Google's; empty means Google's
 replay = False  # True reads finished runs from the published record, in place of training
 output_dir = ""  # where tables and plots go; empty means runs/notebook/table2_analogy_gain
@@ -37,18 +40,21 @@ jobs = -1  # how many runs go at once; -1 means one for each core
 
 # %%
 from dataclasses import replace
-from itertools import product
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
 
 from paravec import ClusterDriven, Word2Vec
 from paravec.data import load_dataset, tokenize_wikipedia
-from paravec.experiments import Experiment, claims, encode, printed
-from paravec.experiments.intervals import Estimate
-from paravec.studies.analogies import covered_kinds, own_questions, score_analogies
+from paravec.experiments import Estimates, Experiment, Runs, claims, encode, plots
+from paravec.studies.analogies import (
+    by_kind,
+    in_millions,
+    own_questions,
+    printed_accuracies,
+    score_analogies,
+)
 
 experiment = Experiment("table2_analogy_gain", globals())
 datasets = experiment.datasets(dataset, limit=limit)
@@ -57,17 +63,43 @@ questions = own_questions(experiment, datasets, min_count, analogy_file)
 # %% [markdown]
 # ## The method
 #
-# The integrated model adds the cost $L$ of a local model, CBOW or skip-gram (SG), to a global cost
-# $G$ on the same word vectors (eq. 7):
+# word2vec has two local models. CBOW predicts a word from the mean of its neighbours' vectors, and
+# skip-gram (SG) predicts each neighbour from the word.
+#
+# The paper has two global costs. The *pairwise* one (PCD) pulls each word towards a few others
+# from its text, the *positives*. The *centric* one (CCD) pulls it towards a centroid, a vector that
+# is learned for that text. Both push away words drawn at random. An *integrated* model adds a
+# global cost $G$ to a local cost $L$, and the weight λ says how much each counts (eq. 7):
 #
 # $$(1 - \lambda) \, L + \lambda \, G$$
-#
-# The pairwise cost (PCD) pulls each word towards others drawn from its text, and the centric cost
-# (CCD) towards a centroid that is learned for that text. Both push away words drawn at random.
-#
+
+# %%
+LOCAL_MODELS = {"CBOW": "cbow", "SG": "skipgram"}
+
+models = {}
+for name, local in LOCAL_MODELS.items():
+    models[name] = Word2Vec(architecture=local, epochs=epochs, sample=sample)
+    models[f"{name}+PCD"] = ClusterDriven(
+        local=local,
+        cluster="pairwise",
+        global_weight=pairwise_weight,
+        positive=positive,
+        epochs=epochs,
+        sample=sample,
+    )
+    models[f"{name}+CCD"] = ClusterDriven(
+        local=local, global_weight=centric_weight, epochs=epochs, sample=sample
+    )
+
+list(models)
+
+# %% [markdown]
 # "$a$ is to $b$ as $c$ is to what?" is answered by the other word whose vector is nearest to
 # $e_b - e_a + e_c$. (Section 4.1 writes $e_a - e_b + e_c$; we take it to mean this standard form.)
 # A question with an unknown word is left out, and the share that remains is the *coverage*.
+#
+# `run` trains one model and asks it the questions. `by_kind` then gives each run three rows: its
+# semantic, syntactic and total accuracy.
 
 
 # %%
@@ -78,112 +110,270 @@ def run(dataset: dict, size: int, model: BaseEstimator, seed: int) -> dict:
 
 
 # %%
-toolkit = {"epochs": epochs, "sample": sample}
-pairwise = {"cluster": "pairwise", "global_weight": pairwise_weight, "positive": positive}
-models = {}
-for name, local in {"CBOW": "cbow", "SG": "skipgram"}.items():
-    models[name] = Word2Vec(architecture=local, **toolkit)
-    models[f"{name}+PCD"] = ClusterDriven(local=local, **pairwise, **toolkit)
-    models[f"{name}+CCD"] = ClusterDriven(local=local, global_weight=centric_weight, **toolkit)
-
-
 def seeds_of(model: str) -> list[int]:
-    return (skipgram_seeds or seeds) if model.startswith("SG") else seeds
+    if model.startswith("SG") and skipgram_seeds:
+        return skipgram_seeds
+    return seeds
 
 
 runs = experiment.grid(run, dataset=datasets, size=vector_sizes, model=models, seed=seeds_of)
+scores = by_kind(runs)
+
+accuracies = scores.table(["model", "dimensions"], "kind")
+experiment.table("accuracy", accuracies, "Accuracy (%), the mean over seeds.")
 
 # %% [markdown]
-# Each integrated model is compared with its local one, seed by seed and question by question.
-# Questions that share a right answer tend to fail together, so the intervals count answers.
+# ## Table 2
+#
+# The paper gives each local model's accuracy, and under it the points that each global cost adds.
+# It leaves out the total, which we show only if your own questions are of neither kind.
 
 # %%
-cell = {f"{model} {size}": group for (model, size), group in runs.by("model", "size").items()}
-baseline = {}
-for size, name, term in product(sorted(vector_sizes)[::-1], ["CBOW", "SG"], ["PCD", "CCD"]):
-    baseline[f"{name}+{term} {size}"] = f"{name} {size}"
-kinds, paper = covered_kinds(runs), printed("cluster_driven/table2").reindex(list(cell))
+kinds = list(accuracies.columns.drop("total")) or ["total"]
 
 
-def gain(name: str, kind: str) -> Estimate:
-    return cell[name].on(kind) - cell[baseline[name]]
+def as_table2(accuracies: pd.DataFrame) -> pd.DataFrame:
+    """The paper's layout of a table that has a row for each model and dimension."""
+    columns = {}
+    for local in LOCAL_MODELS:
+        for kind in kinds:
+            accuracy = accuracies[kind]
+            cells = {}
+            for size in vector_sizes:
+                alone = accuracy[local, size]
+                cells[size, "alone"] = alone
+                cells[size, "with PCD"] = accuracy[f"{local}+PCD", size] - alone
+                cells[size, "with CCD"] = accuracy[f"{local}+CCD", size] - alone
+            columns[f"{local} {kind}"] = pd.Series(cells)
+    return pd.DataFrame(columns).rename_axis(["dimensions", "model"])
 
 
 # %%
-table = pd.DataFrame({"seeds": {name: len(group) for name, group in cell.items()}})
-for kind in kinds:
-    if experiment.judged and kind in paper:
-        gains = paper[kind][list(baseline)].dropna().map("{:+.1f}".format)
-        table[f"{kind}, printed"] = paper[kind].to_dict() | gains.to_dict()
-    means = {name: f"{group.frame[kind].mean():.1f}" for name, group in cell.items()}
-    table[f"{kind}, measured"] = means | {name: str(gain(name, kind)) for name in baseline}
+paper = printed_accuracies(experiment).reindex(accuracies.index)
+table2 = as_table2(accuracies)
+tokens = runs.frame["tokens"].max()
 coverage = runs.frame["coverage"].min()
-caption = "Each local model's accuracy (%), and the points that PCD or CCD adds, with their 95% "
-caption += f"interval. The number is the dimension. Coverage is {coverage:.0f}%."
-experiment.table("table2", table.rename_axis("model"), caption)
 
-sections = {name: pd.DataFrame(list(cell[name].frame["sections"])).mean() for name in cell}
-sections = pd.DataFrame(sections).filter(regex=f" {max(vector_sizes)}$").rename_axis("section")
-experiment.table("sections", sections, "Accuracy (%) by section. Syntactic ones start with gram.")
+experiment.paper_table(
+    "table2",
+    table2,
+    as_table2(paper),
+    reproduces="Table 2 of Zhao et al. (2016)",
+    caption=(
+        f"The corpus has {tokens:,} tokens, where the paper's has a billion, and covers "
+        f"{coverage:.0f}% of the questions. Accuracy (%) of each local model alone, and the points "
+        "that it gains with PCD or CCD; means over seeds."
+    ),
+    why=(
+        "Accuracy on analogies rises steeply with the amount of text, so on a smaller corpus only "
+        "the direction of a gain can be compared. We do not know why CCD gains more here than in "
+        "the paper, and PCD less."
+    ),
+    gains=[(size, model) for size, model in table2.index if model != "alone"],
+)
+
+# %% [markdown]
+# ## How sure are the gains?
+#
+# Each integrated model is compared with its local one, seed by seed and question by question.
+# Questions that share a right answer tend to fail together, so the 95% intervals count answers.
 
 # %%
-shape = {"figsize": (9, 1.6 + 0.35 * len(baseline)), "sharex": True, "sharey": True}
-figure, [axes] = plt.subplots(1, len(kinds), squeeze=False, **shape)
-for ax, kind in zip(axes, kinds, strict=True):
-    for name in baseline:
-        change = gain(name, kind)
-        ax.errorbar(change.value, name, xerr=change.high - change.value, fmt="o", color="C0")
-        if experiment.judged and kind in paper:
-            ax.plot(paper.loc[name, kind], name, "D", color="black", fillstyle="none")
-    ax.axvline(0, color="grey", linewidth=1)
-    ax.set(title=kind, xlabel="gain (points)", ylim=(len(baseline) - 0.5, -0.5))
-caption = "What the global cost adds, with 95% intervals." + experiment.judged * " ◇ is printed."
-experiment.figure("gains", figure, caption)
+printed = paper.unstack("dimensions")  # a row for each model, as `difference` expects
+
+
+def gains_of(cost: str, scores: Runs, per: list[str]) -> Estimates:
+    """What PCD or CCD adds to each local model, for each value of the labels in `per`."""
+    on_cbow = scores.difference("model", f"CBOW+{cost}", minus="CBOW", per=per, printed=printed)
+    on_skipgram = scores.difference("model", f"SG+{cost}", minus="SG", per=per, printed=printed)
+    return Estimates.concat([on_cbow, on_skipgram])
+
+
+pcd_gains = gains_of("PCD", scores, per=["kind", "dimensions"])
+ccd_gains = gains_of("CCD", scores, per=["kind", "dimensions"])
+gains = Estimates.concat([pcd_gains, ccd_gains])
+experiment.table("gains", gains.table("kind"), "Gains in points, with their 95% intervals.")
+
+# %%
+plot = plots.differences(gains.where(kind=kinds), panels="kind", label="gain (points)")
+experiment.figure("gains", plot, "What each global cost adds, with its 95% interval.")
+
+# %% [markdown]
+# ## The answers
+#
+# The paper claims its gains for both local models and both dimensions alike. So the mean of those
+# gains decides, and no single one does. The mean is taken seed by seed, so if skip-gram has fewer
+# seeds than CBOW, only those that they share count.
+
+# %%
+pcd = pcd_gains.pooled("comparison", "dimensions")
+ccd = ccd_gains.pooled("comparison", "dimensions")
+
+means = pd.concat({"PCD": pcd.table(), "CCD": ccd.table()}, names=["global cost"])
+experiment.table("mean_gains", means, "Gains in points, averaged over local models and dimensions.")
+
+# %% [markdown]
+# ### Does each global cost help with semantic analogies?
+
+
+# %%
+def in_words(gain: Estimates) -> str:
+    """A mean gain in a sentence, with the printed one if there is one."""
+    ours = f"On {in_millions(tokens)} tokens its mean effect is {gain.span()} points"
+    printed_gain = gain.frame["printed"].mean()
+    if pd.isna(printed_gain):
+        return f"{ours}."
+    return f"{ours}, where the paper has {printed_gain:+.1f} on a billion."
+
+
+experiment.claim(
+    "Pulling an article's words towards their centre (CCD) helps word2vec with semantic analogies",
+    "Table 2",
+    claims.gain(ccd.where(kind="semantic")),
+    found=in_words(ccd.where(kind="semantic")),
+    note="The notebook analogies_by_corpus_size follows the gain as the corpus grows.",
+    diagnosis="The cause is unknown.",
+    headline=True,
+)
+
+# %%
+WHY_NOT_PCD = (
+    "The cause is unknown, and PCD may need more text than our sample has. Tests hold our PCD to "
+    "the plain version in paravec.reference, and in a trial on 5.5 million tokens the authors' own "
+    "code showed no gain either. Neither the other settings that we tried nor shorter texts come "
+    "near the printed gain."
+)
+
+experiment.claim(
+    "Pulling an article's words together in pairs (PCD) helps word2vec with semantic analogies",
+    "Table 2",
+    claims.gain(pcd.where(kind="semantic")),
+    found=in_words(pcd.where(kind="semantic")),
+    note="The notebook analogies_by_corpus_size follows the gain as the corpus grows.",
+    diagnosis=WHY_NOT_PCD,
+    headline=True,
+)
+
+# %% [markdown]
+# ### Does it cost syntactic accuracy?
+#
+# We take "no cost" to mean a loss of less than a point.
+
+# %%
+with_pcd = pcd.where(kind="syntactic")
+with_ccd = ccd.where(kind="syntactic")
+
+experiment.claim(
+    "Learning from whole articles costs no accuracy on syntactic analogies",
+    "Table 2",
+    {"PCD": claims.no_worse(with_pcd), "CCD": claims.no_worse(with_ccd)},
+    found=f"It changes by {with_pcd.span()} points with PCD, and by {with_ccd.span()} with CCD.",
+    diagnosis="The cause is unknown.",
+)
+
+# %% [markdown]
+# ### Does the total rise?
+
+# %%
+with_pcd = pcd.where(kind="total")
+with_ccd = ccd.where(kind="total")
+
+experiment.claim(
+    "Learning from whole articles raises total accuracy on analogies",
+    "§4.2, Conclusion",
+    {"PCD": claims.gain(with_pcd), "CCD": claims.gain(with_ccd)},
+    found=f"It changes by {with_pcd.span()} points with PCD, and by {with_ccd.span()} with CCD.",
+    diagnosis=WHY_NOT_PCD,
+)
+
+# %% [markdown]
+# ## Which questions gain?
+#
+# The questions come in sections, such as capitals and plurals. Syntactic ones start with "gram".
+
+# %%
+largest = max(vector_sizes)
+
+sections = {}
+for name, model_runs in runs.where(size=largest).by("model").items():
+    by_seed = pd.DataFrame(list(model_runs.frame["sections"]))
+    sections[name] = by_seed.mean()
+
+sections = pd.DataFrame(sections).rename_axis("section")
+experiment.table("sections", sections, f"Accuracy (%) by section, at {largest} dimensions.")
 
 # %% [markdown]
 # ## What does PCD's gain depend on?
 #
 # PCD takes small steps: its λ is a sixth of CCD's, and the slope of its squared measure is at most
-# half that of CCD's logistic one. (The authors' code halves it again.) Each row changes one
-# setting. The rows are scored on the test questions, so they explain a verdict and never give one.
+# half that of CCD's logistic one. (The authors' code halves it again.) So we change one setting at
+# a time, with CBOW. These runs are scored on the test questions, so they decide nothing.
+#
+# At a learning rate $r$, CBOW's step is $(1 - \lambda) \, r$ and PCD's is $\lambda \, r$. To
+# multiply PCD's alone by a factor $f$, let $s = 1 - \lambda + f \lambda$, and use the weight
+# $f \lambda / s$ and the rate $s \, r$.
 
 # %%
-changes = {f"λ = {weight:g}": {"global_weight": weight} for weight in other_pairwise_weights}
-changes |= {f"{count} positives": {"positive": count} for count in other_positives}
-for factor in other_steps:  # this λ and rate leave CBOW's own step, (1 − λ) × rate, as it was
+CBOW_RATE = 0.05
+usual = models["CBOW+PCD"]
+
+varied = {"PCD, the paper's settings": usual}
+for weight in other_pairwise_weights:
+    varied[f"PCD, λ = {weight:g}"] = clone(usual).set_params(global_weight=weight)
+for count in other_positives:
+    varied[f"PCD, {count} positives"] = clone(usual).set_params(positive=count)
+for factor in other_steps:
     scale = 1 - pairwise_weight + factor * pairwise_weight
-    step = {"global_weight": factor * pairwise_weight / scale, "learning_rate": 0.05 * scale}
-    changes[f"step × {factor:g}"] = step
-varied = {"CBOW": models["CBOW"], "PCD, the paper's settings": models["CBOW+PCD"]}
-for label, change in changes.items():
-    varied[f"PCD, {label}"] = clone(models["CBOW+PCD"]).set_params(**change)
-against = {label: "CBOW" for label in varied if label != "CBOW"}
-for threshold, name in product(other_samples, ["CBOW", "CBOW+PCD", "CBOW+CCD"]):
-    label = f"{name.removeprefix('CBOW+')}, subsampling {threshold:g}"
-    varied[label] = clone(models[name]).set_params(sample=threshold)
-    against |= {label: f"CBOW, subsampling {threshold:g}"} if "+" in name else {}
+    varied[f"PCD, step × {factor:g}"] = clone(usual).set_params(
+        global_weight=factor * pairwise_weight / scale, learning_rate=CBOW_RATE * scale
+    )
+
+list(varied)
+
+# %% [markdown]
+# *Subsampling* skips some occurrences of frequent words, and the lower its threshold the more it
+# skips. It changes CBOW too, so each threshold gets a CBOW of its own to be compared with.
 
 # %%
 smallest = min(vector_sizes)
-more = experiment.grid(run, dataset=datasets, size=[smallest], model=varied, seed=seeds)
-tried = more.by("model")
-settings = pd.DataFrame(index=pd.Index(against, name="added to CBOW"))
-for kind in kinds:
-    settings[kind] = {new: str(tried[new].on(kind) - tried[old]) for new, old in against.items()}
+
+
+def gains_over(baseline: str, changed: dict) -> Estimates:
+    """Train these models, and take the one called `baseline` from each of the others."""
+    tried = experiment.grid(
+        run, dataset=datasets, size=[smallest], model=changed, seed=check_seeds or seeds
+    )
+    return by_kind(tried).difference("model", list(changed), minus=baseline, per="kind")
+
+
+settings = [gains_over("CBOW", {"CBOW": models["CBOW"]} | varied)]
+for threshold in other_samples:
+    baseline = f"CBOW, subsampling {threshold:g}"
+    subsampled = {baseline: clone(models["CBOW"]).set_params(sample=threshold)}
+    for cost in ["PCD", "CCD"]:
+        model = clone(models[f"CBOW+{cost}"]).set_params(sample=threshold)
+        subsampled[f"{cost}, subsampling {threshold:g}"] = model
+    settings.append(gains_over(baseline, subsampled))
+
+settings = Estimates.concat(settings).table("kind")
 experiment.table("settings", settings, f"Gains in points, at {smallest} dimensions.")
 
 # %% [markdown]
-# ## Are our texts too long for PCD?
+# ## Does the length of the texts matter?
 #
-# PCD pairs words from anywhere in a text, and the longer the text, the less two of its words have
-# in common. The paper's corpus has 990 million words in over two million articles, by its makers'
-# count: under 500 words each. Our Wikipedia sample holds the oldest articles, which are far longer.
-# So the models are trained again on the same tokens, with each text cut into pieces.
+# The longer a text, the less two of its words have in common. The paper's corpus has 990 million
+# words in over two million articles, by its makers' count: under 500 words each. Our Wikipedia
+# sample holds the oldest articles, which are far longer. So the models are trained again on the
+# same tokens, with each text cut into pieces.
+#
+# A corpus is one long array of tokens, and its `offsets` say where each text starts. The last one
+# marks the end. To cut the texts is to add more offsets.
 
 
 # %%
 def run_on_pieces(dataset: dict, size: int, length: int, model: BaseEstimator, seed: int) -> dict:
     corpus = encode(load_dataset(dataset), tokenizer=tokenize_wikipedia, min_count=min_count)
+    # Within text i, a piece starts every `length` tokens from offsets[i] up to offsets[i + 1].
     starts = [np.arange(*corpus.offsets[i : i + 2], length) for i in range(len(corpus))]
     pieces = replace(corpus, offsets=np.concatenate([*starts, corpus.offsets[-1:]]))
     fitted = clone(model).set_params(vector_size=size, random_state=seed).fit(pieces)
@@ -191,54 +381,38 @@ def run_on_pieces(dataset: dict, size: int, length: int, model: BaseEstimator, s
 
 
 # %%
-on_pieces = ""
+COSTS_ON_PIECES = ["PCD"]
+
+on_pieces = {}
+for local in LOCAL_MODELS:
+    on_pieces[local] = models[local]
+    for cost in COSTS_ON_PIECES:
+        on_pieces[f"{local}+{cost}"] = models[f"{local}+{cost}"]
+
+
+def seeds_on_pieces(model: str) -> list[int]:
+    return check_seeds or seeds_of(model)
+
+
 if piece_lengths:
-    chosen = {name: model for name, model in models.items() if "CCD" not in name}
-    axes = {"size": [smallest], "length": piece_lengths, "model": chosen, "seed": seeds_of}
-    cut = experiment.grid(run_on_pieces, dataset=datasets, **axes)
-    rows, by = {}, cut.by("model", "length")
-    for name, n in product(["CBOW", "SG"], piece_lengths):
-        changed = {kind: str(by[f"{name}+PCD", n].on(kind) - by[name, n]) for kind in kinds}
-        rows[f"{name}+PCD, whole texts"] = {
-            k: str(gain(f"{name}+PCD {smallest}", k)) for k in kinds
-        }
-        rows[f"{name}+PCD, pieces of {n}"] = changed
-    length = f"A whole text has {cut.frame['mean_length'].iloc[0]:,.0f} tokens on average"
-    pieces = pd.DataFrame(rows).T.rename_axis("model")
-    experiment.table(
-        "pieces", pieces, f"PCD's gains in points, at {smallest} dimensions. {length}."
+    cut = experiment.grid(
+        run_on_pieces,
+        dataset=datasets,
+        size=[smallest],
+        length=piece_lengths,
+        model=on_pieces,
+        seed=seeds_on_pieces,
     )
-    evidence = "; ".join(f"{change} for {label}" for label, change in pieces[kinds[0]].items())
-    on_pieces = f" {length}, and the paper's under 500. The {kinds[0]} gains are {evidence}."
-
-# %% [markdown]
-# ## The verdicts
-#
-# A gain needs its 95% interval to exclude zero, and "no worse" needs it to lie above −1.
-
-# %%
-spelt = {name: "{} at {} dimensions".format(*name.split()) for name in cell}
-note = "The notebook analogies_by_corpus_size shows the trend with the amount of text."
-changed = {
-    new: tried[new].on(kinds[0]) - tried[old] for new, old in against.items() if "PCD" in new
-}
-best = max(changed, key=lambda label: changed[label].value)
-why = "Unit tests check our PCD against paravec.reference. Of the settings tried with "
-why += f"CBOW, the best gains {changed[best]} ({best}).{on_pieces}"
-headline = {"note": note, "headline": "analogy_gain"}
-for term, diagnosis in {"CCD": "", "PCD": why}.items() if "semantic" in kinds else ():
-    names = [name for name in baseline if term in name]
-    checks = {spelt[n]: claims.gain(gain(n, "semantic"), paper["semantic"][n]) for n in names}
-    claim = f"Adding {term} to a local model answers more semantic analogies"
-    experiment.claim(claim, "Table 2", checks, diagnosis=diagnosis, **headline)
-if "syntactic" in kinds:
-    shown = paper["syntactic"]
-    checks = {spelt[n]: claims.no_worse(gain(n, "syntactic"), shown[n]) for n in baseline}
-    claim = "Global information costs no syntactic accuracy"
-    experiment.claim(claim, "Table 2", checks, **headline)
-checks = {spelt[name]: claims.gain(gain(name, "total")) for name in baseline}
-claim = "Global information raises total analogy accuracy"
-experiment.claim(claim, "§4.2, Conclusion", checks, note=note, diagnosis=why)
+    whole = scores.where(dimensions=smallest).assign(texts="whole")
+    pieces = by_kind(cut.assign(texts=cut.frame["length"].map("pieces of {}".format)))
+    both = Runs.concat([whole, pieces])
+    by_length = [gains_of(cost, both, per=["kind", "texts"]) for cost in COSTS_ON_PIECES]
+    experiment.table(
+        "pieces",
+        Estimates.concat(by_length).table("kind"),
+        f"Gains in points, at {smallest} dimensions. A whole text has "
+        f"{cut.frame['mean_length'].mean():,.0f} tokens on average.",
+    )
 
 # %% [markdown]
 # ## What to try next

@@ -3,15 +3,16 @@
 #
 # *Cluster-Driven Model for Improved Word and Text Embedding* (Zhao et al., 2016), section 4.2.
 #
-# The paper explains [Table 2's gain](table2_analogy_gain.ipynb) in words, with one example:
+# A *local* model learns a word from the few around it. The paper adds a *global* cost, which
+# learns from whole articles, and explains [Table 2's gain](table2_analogy_gain.ipynb) in words,
+# with one example:
 #
 # - Local models go wrong mainly by **confusing words of similar meaning**. Asked "*son* is to
 #   *daughter* as *grandfather* is to what?", they answer *granddaughter*.
 # - Whole articles **tell such words apart**, since *aged*, *life* and *maternal* often share one
 #   with *grandmother*, and seldom with *granddaughter*.
 #
-# It gives no numbers, so each statement is set against its natural baseline: chance, the local
-# model, or the other word.
+# It gives no numbers, so the measures in this notebook are ours.
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # paper: Wikipedia as of April 2010. A name, a path or a mapping
@@ -29,15 +30,16 @@ output_dir = ""  # where tables and plots go; empty means runs/notebook/table2_m
 jobs = -1  # how many runs go at once; -1 means one for each core
 
 # %%
-from collections.abc import Callable, Iterator
-from itertools import product
+from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, clone
 
 from paravec import ClusterDriven, Word2Vec
 from paravec.data import load_dataset, tokenize_wikipedia
-from paravec.experiments import Experiment, claims, encode
+from paravec.experiments import Estimates, Experiment, claims, encode
+from paravec.experiments.estimate_table import in_a_sentence
 from paravec.experiments.intervals import Estimate
 from paravec.studies.analogies import own_questions, score_analogies
 
@@ -46,11 +48,25 @@ datasets = experiment.datasets(dataset, limit=limit)
 questions = own_questions(experiment, datasets, min_count, analogy_file)
 
 # %% [markdown]
-# ## The mistakes
+# ## The models
 #
-# These are Table 2's models and runs. We call a wrong answer to a semantic question a *near miss*
-# if it is among the ten nearest neighbours of the right one. For the paper's example, the *margin*
-# is the query's cosine with *grandmother* less that with *granddaughter*, times 100.
+# These are Table 2's models and runs. The local ones are word2vec's: CBOW predicts a word from its
+# neighbours, and skip-gram (SG) the neighbours from the word. The global costs pull a word towards
+# other words of its text (PCD), or towards a vector that is learned for that text (CCD). The
+# weight λ says how much the global cost counts.
+
+# %%
+LOCAL_MODELS = {"CBOW": "cbow", "SG": "skipgram"}
+
+models = {}
+for name, local in LOCAL_MODELS.items():
+    models[name] = Word2Vec(architecture=local, epochs=epochs, sample=sample)
+    models[f"{name}+PCD"] = ClusterDriven(
+        local=local, cluster="pairwise", global_weight=pairwise_weight, epochs=epochs, sample=sample
+    )
+    models[f"{name}+CCD"] = ClusterDriven(
+        local=local, global_weight=centric_weight, epochs=epochs, sample=sample
+    )
 
 
 # %%
@@ -61,100 +77,203 @@ def run(dataset: dict, size: int, model: BaseEstimator, seed: int) -> dict:
 
 
 # %%
-toolkit = {"epochs": epochs, "sample": sample}
-pairwise = {"cluster": "pairwise", "global_weight": pairwise_weight}
-models = {}
-for name, local in {"CBOW": "cbow", "SG": "skipgram"}.items():
-    models[name] = Word2Vec(architecture=local, **toolkit)
-    models[f"{name}+PCD"] = ClusterDriven(local=local, **pairwise, **toolkit)
-    models[f"{name}+CCD"] = ClusterDriven(local=local, global_weight=centric_weight, **toolkit)
 runs = experiment.grid(run, dataset=datasets, size=[vector_size], model=models, seed=seeds)
 
-columns = {
-    "near misses (% of errors)": ("near_misses", "mean"),
-    "near misses (% of questions)": ("near_miss_rate", "mean"),
-    "margin": ("grandmother_margin", "mean"),
-    "answer, by seed": ("grandmother", lambda words: ", ".join(words.fillna("(not covered)"))),
-}
-mistakes = runs.frame.groupby("model", sort=False).agg(**columns)
+# %% [markdown]
+# ## The mistakes
+#
+# We call a wrong answer to a semantic question a *near miss* if it is among the ten nearest
+# neighbours of the right one.
+#
+# The paper's example is answered by the word nearest to *daughter* − *son* + *grandfather*, where
+# nearness is the cosine between vectors. The *margin* is that query's cosine with *grandmother*
+# less its cosine with *granddaughter*, times 100. It is positive if the right word is the nearer.
+
+# %%
+answers = runs.frame["grandmother"].fillna("(not covered)")
+by_model = runs.frame.assign(answer=answers).groupby("model", sort=False)
+
+mistakes = pd.DataFrame(
+    {
+        "near misses (% of errors)": by_model["near_misses"].mean(),
+        "near misses (% of questions)": by_model["near_miss_rate"].mean(),
+        "margin": by_model["grandmother_margin"].mean(),
+        "answer, by seed": by_model["answer"].agg(", ".join),
+    }
+)
 caption = f"Near misses, and the paper's example, at {vector_size} dimensions."
 experiment.table("mistakes", mistakes, caption, words=["answer, by seed"])
 
 # %% [markdown]
 # ## The company that the two words keep
+#
+# `find_cues` takes the texts that have one of the two relatives and not the other, and notes which
+# of them have each of the paper's three cue words. A corpus is one long array of word numbers, and
+# its `offsets` say where each text starts.
 
 # %%
-RELATIVES, CUES = ["grandmother", "granddaughter"], ["aged", "life", "maternal"]
+RELATIVES = ["grandmother", "granddaughter"]
+CUES = ["aged", "life", "maternal"]
 
 
 def find_cues(dataset: dict) -> Iterator[dict]:
     corpus = encode(load_dataset(dataset), tokenizer=tokenize_wikipedia, min_count=min_count)
+    # has[word][i] will say whether text i has that word.
     has = {word: np.zeros(len(corpus), bool) for word in RELATIVES + CUES}
-    for word in has.keys() & corpus.words:
+    for word in has.keys() & corpus.words:  # those that are in the vocabulary
         places = np.flatnonzero(corpus.tokens == corpus.words.index(word))
+        # A place belongs to the last text that starts at or before it.
         has[word][np.searchsorted(corpus.offsets, places, side="right") - 1] = True
     for word in RELATIVES:
         alone = has[word] & (has["grandmother"] != has["granddaughter"])
         yield {"word": word} | {cue: has[cue][alone] for cue in CUES}
 
 
-cued = experiment.grid(find_cues, dataset=datasets).frame.set_index("word")[CUES]
-company = cued.map(lambda texts: 100 * texts.mean() if len(texts) else np.nan)
-company.insert(0, "texts", cued["life"].map(len))
+# %%
+cued = experiment.grid(find_cues, dataset=datasets).frame.set_index("word")
+
+rows = {}
+for word in RELATIVES:
+    has_cue = pd.DataFrame({cue: cued.loc[word, cue] for cue in CUES})  # a row for each text
+    rows[word] = {"texts": len(has_cue)} | dict(100 * has_cue.mean())
+
+company = pd.DataFrame.from_dict(rows, orient="index").rename_axis("word")
 caption = "Of the texts with one of these words and not the other, the share (%) with each cue."
 experiment.table("company", company, caption)
 
 # %% [markdown]
-# ## The verdicts
+# ## The answers
 #
-# Whether near misses are the *main* kind of error depends on how near counts as near. So the first
-# claim asks only whether they are commoner than chance, and shows their share.
+# ### Do local models mainly confuse similar words?
+#
+# "Mainly" would mean over half of the errors. But the share depends on how near counts as near,
+# and the paper does not say. So our count is evidence, and cannot settle the claim.
 
 # %%
-cell = runs.by("model")
+OUR_MEASURE = "The paper does not say how near counts as similar, so ten neighbours is our choice."
+has_mistakes = runs.frame["near_misses"].notna().all()
+
+if has_mistakes:
+    shares = runs.where(model=LOCAL_MODELS).on("near_misses").estimates("model")
+    chance = 100 * 10 / runs.frame["words"].max()
+    experiment.claim(
+        "word2vec gets analogies wrong mainly by confusing words of similar meaning",
+        "§4.2",
+        claims.above(shares, 50),
+        found=(
+            f"Of its wrong semantic answers, {shares.span()}% are among the right word's ten "
+            f"nearest neighbours, where chance would give {chance:.2g}%."
+        ),
+        undecided=OUR_MEASURE,
+    )
+
+# %% [markdown]
+# ### Does a global cost make such confusions rarer?
+#
+# We count near misses for each 100 questions, and average the change over the two local models.
 
 
-def change(rule: Callable, score: str) -> dict[str, claims.Check]:
-    """Judge what each global cost does to a score of each local model."""
-    pairs = product(["CBOW", "SG"], ["PCD", "CCD"])
-    return {f"{b} added to {a}": rule(cell[f"{a}+{b}"].on(score) - cell[a]) for a, b in pairs}
+# %%
+def changes_in(score: str, costs: list[str]) -> Estimates:
+    """What each of these global costs does to a score of each local model."""
+    changes = []
+    for local in LOCAL_MODELS:
+        integrated = [f"{local}+{cost}" for cost in costs]
+        changes.append(runs.on(score).difference("model", integrated, minus=local))
+    return Estimates.concat(changes)
 
 
-if runs.frame["near_misses"].notna().all():
-    chance = float(f"{100 * 10 / runs.frame['words'].max():.2g}")
-    shares = {name: cell[name].on("near_misses").estimate() for name in ["CBOW", "SG"]}
-    checks = {name: claims.above(share, chance) for name, share in shares.items()}
-    note = "Near misses as a share (%) of wrong semantic answers, against that of a random word."
-    experiment.claim("Local models confuse words of similar meaning", "§4.2", checks, note=note)
+if has_mistakes:
+    changes = changes_in("near_miss_rate", ["PCD", "CCD"])
+    experiment.table("near_misses", changes, "The change in near misses for each 100 questions.")
 
-    claim = "Global information makes confusions of similar words rarer"
-    note = "The change in near misses for each 100 semantic questions."
-    errors = mistakes["near misses (% of errors)"].map("{:.0f}% for ".format) + mistakes.index
-    why = f"Wild errors can turn into near ones. Their share of errors is {', '.join(errors)}."
-    experiment.claim(claim, "§4.2", change(claims.loss, "near_miss_rate"), note=note, diagnosis=why)
+# %%
+if has_mistakes:
+    with_pcd = changes_in("near_miss_rate", ["PCD"]).pooled("comparison")
+    with_ccd = changes_in("near_miss_rate", ["CCD"]).pooled("comparison")
+    experiment.claim(
+        "Learning from whole articles makes confusions of similar words rarer",
+        "§4.2",
+        {"PCD": claims.loss(with_pcd), "CCD": claims.loss(with_ccd)},
+        found=(
+            f"For each 100 semantic questions, near misses change by {with_pcd.span()} with PCD, "
+            f"and by {with_ccd.span()} with CCD."
+        ),
+        undecided=OUR_MEASURE,
+    )
+
+# %% [markdown]
+# ### Do the cue words go with *grandmother*?
+#
+# For each cue we compare two shares of texts. The counts may be small, so the interval is Agresti
+# and Caffo's: add one text with the cue and one without to each side, and then take the usual
+# 1.96 standard errors either way.
 
 
 # %%
 def excess(first: np.ndarray, second: np.ndarray) -> Estimate:
-    """One share less another, in points, with Agresti and Caffo's interval for small counts."""
-    padded = [100 * np.append(texts, [True, False]) for texts in (first, second)]
-    middle = padded[0].mean() - padded[1].mean()
-    margin = 1.96 * np.sqrt(sum(texts.var() / len(texts) for texts in padded))
-    value, count = 100 * (first.mean() - second.mean()), len(first) + len(second)
-    return Estimate(value, middle - margin, middle + margin, 1, count, signed=True)
+    """The share of True in `first` less that in `second`, in points."""
+    padded_first = 100 * np.append(first, [True, False])
+    padded_second = 100 * np.append(second, [True, False])
+    middle = padded_first.mean() - padded_second.mean()
+    variance = padded_first.var() / len(padded_first) + padded_second.var() / len(padded_second)
+    return Estimate(
+        value=100 * (first.mean() - second.mean()),
+        low=middle - 1.96 * np.sqrt(variance),
+        high=middle + 1.96 * np.sqrt(variance),
+        seeds=1,
+        items=len(first) + len(second),
+        signed=True,
+    )
 
 
-if runs.frame["grandmother_margin"].notna().all() and company["texts"].all():
-    checks = {f'texts with "{cue}"': claims.gain(excess(*cued[cue][RELATIVES])) for cue in CUES}
-    count = company["texts"].sum()
-    why = f"The paper gives one example, from far more text. Here it rests on {count} texts."
-    claim = 'The paper\'s cue words go with "grandmother" more often than with "granddaughter"'
-    experiment.claim(claim, "§4.2", checks, diagnosis=why)
+# %%
+has_example = runs.frame["grandmother_margin"].notna().all() and company["texts"].all()
+ONE_EXAMPLE = "The cause is unknown. The paper gives one example, from far more text."
 
-    claim = 'Global information helps to tell "grandmother" from "granddaughter"'
-    note = "The change in how much nearer the query lies to the first, in hundredths of a cosine."
-    checks = change(claims.gain, "grandmother_margin")
-    experiment.claim(claim, "§4.2", checks, note=note, diagnosis=why)
+if has_example:
+    excesses = {}
+    phrases = []
+    for cue in CUES:
+        excesses[f'"{cue}"'] = excess(cued.loc["grandmother", cue], cued.loc["granddaughter", cue])
+        with_right = company.loc["grandmother", cue]
+        with_wrong = company.loc["granddaughter", cue]
+        phrases.append(f'{with_right:.0f}% against {with_wrong:.0f}% for "{cue}"')
+
+    experiment.claim(
+        'The paper\'s cue words go with "grandmother" more often than with "granddaughter"',
+        "§4.2",
+        claims.gain(excesses),
+        found=f"The shares of texts are {in_a_sentence(phrases)}.",
+        note='The paper\'s "seldom" for the second word is stronger than what we test.',
+        diagnosis=ONE_EXAMPLE,
+    )
+
+# %% [markdown]
+# ### Does a global cost tell the two words apart?
+#
+# If it does, it widens the margin. The mean change over the four integrated models decides.
+
+# %%
+if has_example:
+    changes = changes_in("grandmother_margin", ["PCD", "CCD"])
+    experiment.table("margins", changes, "The change in the margin, in hundredths of a cosine.")
+
+# %%
+if has_example:
+    widening = changes.pooled("comparison")
+    local_answers = runs.where(model=LOCAL_MODELS).frame["grandmother"]
+    confused = (local_answers == "granddaughter").sum()
+    experiment.claim(
+        'Learning from whole articles helps to tell "grandmother" from "granddaughter"',
+        "§4.2",
+        claims.above(widening, 0),
+        found=(
+            f"The right word's lead changes by {widening.span()} hundredths of a cosine. word2vec "
+            f"alone makes the paper's mistake in {confused} of {len(local_answers)} runs."
+        ),
+        diagnosis=ONE_EXAMPLE,
+    )
 
 # %% [markdown]
 # ## What to try next

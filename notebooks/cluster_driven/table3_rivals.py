@@ -6,7 +6,8 @@
 # Table 3 quotes three methods from other papers, which trained them on other corpora: GloVe had up
 # to 42 times as much text. This notebook trains them on the text that the paper's own model gets
 # here, and checks whether each had time to learn.
-# [table3_analogy_models](table3_analogy_models.ipynb) shows the same runs, and gives the verdict.
+# [table3_analogy_models](table3_analogy_models.ipynb) shows the same runs beside the printed
+# scores, and answers the paper's claims.
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # paper: Wikipedia as of April 2010. A name, a path or a mapping
@@ -24,19 +25,15 @@ output_dir = ""  # where tables and plots go; empty means runs/notebook/table3_r
 jobs = -1  # how many runs go at once; -1 means one for each core
 
 # %%
+import pandas as pd
 import seaborn as sns
 from sklearn.base import BaseEstimator, clone
 
 from paravec import ClusterDriven
 from paravec.data import load_dataset, tokenize_wikipedia
-from paravec.experiments import Experiment, encode, printed
-from paravec.studies.analogies import (
-    analogy_table,
-    covered_kinds,
-    own_questions,
-    rivals_by_size,
-    score_analogies,
-)
+from paravec.experiments import Experiment, encode
+from paravec.experiments.estimate_table import in_a_sentence
+from paravec.studies.analogies import by_kind, own_questions, rivals_by_size, score_analogies
 
 experiment = Experiment("table3_rivals", globals())
 datasets = experiment.datasets(dataset, limit=limit)
@@ -45,8 +42,12 @@ questions = own_questions(experiment, datasets, min_count, analogy_file)
 # %% [markdown]
 # ## The methods
 #
+# **CBOW+CCD** is the paper's model. It predicts a word from the few around it (CBOW), and also
+# pulls it towards a vector that is learned for its whole text (CCD).
+#
 # **GloVe** (Pennington, Socher and Manning, 2014) counts how often word $j$ stands near word $i$,
-# and fits vectors and biases to the logarithms of those counts. $f$ gives rare pairs less weight:
+# and fits vectors and biases to the logarithms of those counts, $X_{ij}$. $f$ gives rare pairs less
+# weight:
 #
 # $$\sum_{X_{ij} > 0} f(X_{ij}) \, (w_i \cdot c_j + b_i + b'_j - \log X_{ij})^2$$
 #
@@ -60,6 +61,19 @@ questions = own_questions(experiment, datasets, min_count, analogy_file)
 #
 # The last two need PyTorch. Each file in `paravec/rivals/` says where it departs from its paper.
 
+# %%
+cbow_ccd = ClusterDriven(local="cbow", global_weight=centric_weight, epochs=epochs, sample=sample)
+rivals_at = rivals_by_size(experiment, rivals, vector_sizes, replay)
+
+
+def models_at(size: int) -> dict:
+    return {"CBOW+CCD": cbow_ccd} | rivals_at[size]
+
+
+# %% [markdown]
+# `run` trains one model, and asks it analogies of two kinds: *semantic* (*Athens* is to *Greece* as
+# *Oslo* is to what?) and *syntactic* (*walk* is to *walked* as *swim* is to what?).
+
 
 # %%
 def run(dataset: dict, size: int, model: BaseEstimator, seed: int) -> dict:
@@ -69,21 +83,11 @@ def run(dataset: dict, size: int, model: BaseEstimator, seed: int) -> dict:
 
 
 # %%
-ours = ClusterDriven(local="cbow", global_weight=centric_weight, epochs=epochs, sample=sample)
-others = rivals_by_size(experiment, rivals, vector_sizes, replay)
-runs = experiment.grid(
-    run,
-    dataset=datasets,
-    size=vector_sizes,
-    model=lambda size: {"CBOW+CCD": ours, **others[size]},
-    seed=seeds,
-)
+runs = experiment.grid(run, dataset=datasets, size=vector_sizes, model=models_at, seed=seeds)
+scores = by_kind(runs)  # each run's semantic, syntactic and total accuracy, as three rows
 
-kinds, paper = covered_kinds(runs), printed("cluster_driven/table3")
-frame = runs.frame.assign(row=runs.frame["model"] + " " + runs.frame["size"].astype(str))
-table = analogy_table(experiment, frame, paper[kinds])
-caption = "Analogy accuracy (%), ± s.d. over seeds. The number after a model is its dimension."
-experiment.table("rivals", table, caption)
+accuracies = scores.estimates("model", "dimensions", "kind").table("kind")
+experiment.table("rivals", accuracies, "Accuracy (%) on analogies, with its 95% interval.")
 
 # %% [markdown]
 # ## Did they have time to learn?
@@ -91,41 +95,77 @@ experiment.table("rivals", table, caption)
 # Each rival holds out one text in a hundred. After each round of training it is shown two contexts
 # from those texts, and their two words, and must say which goes with which. Chance is 50%. The best
 # round's vectors are kept, and training stops after five rounds with no new best.
-#
+
+# %%
+rival_runs = runs.frame[runs.frame["model"] != "CBOW+CCD"]
+
+points = []
+for row in rival_runs.itertuples():
+    for number, matched in enumerate(row.validation_curve, start=1):
+        points.append([row.model, row.size, row.seed, number, matched])
+
+curves = pd.DataFrame(points, columns=["model", "dimensions", "seed", "round", "matched (%)"])
+
+if len(curves):
+    plot = sns.relplot(
+        curves,
+        kind="line",
+        x="round",
+        y="matched (%)",
+        col="model",
+        hue="dimensions",
+        style="dimensions",
+        units="seed",
+        estimator=None,
+        palette="dark",
+        height=3,
+        facet_kws={"sharex": False, "sharey": False},
+    )
+    plot.set_titles("{col_name}")
+    experiment.figure("validation", plot, "The score on held-out text, with a line for each seed.")
+
+# %% [markdown]
 # A rival is *under-trained* if its budget ran out while that score was still near chance, or still
 # gaining a tenth of a point in the last fifth of the rounds. Beating it then proves nothing.
 
 # %%
-trained = frame[frame["model"] != "CBOW+CCD"]
-if len(trained):
-    curves = trained.explode("validation_curve").rename(columns={"validation_curve": "matched (%)"})
-    curves["round"] = curves.groupby(["row", "seed"]).cumcount() + 1
-    lines = {"x": "round", "y": "matched (%)", "hue": "row", "units": "seed", "estimator": None}
-    panels = {"col": "model", "facet_kws": {"sharex": False, "sharey": False}}
-    plot = sns.relplot(
-        curves.infer_objects(), kind="line", style="row", height=3, **lines, **panels
-    )
-    plot.set_titles("{col_name}").legend.set_title("")
-    experiment.figure("validation", plot, "The score on held-out text, with a line for each seed.")
+rows = []
+for (name, size), frame in rival_runs.groupby(["model", "size"], sort=False):
+    rounds = frame["validation_curve"].map(len).mean()
+    minutes = frame["seconds"].mean() / 60
+    status = "under-trained" if frame["under_trained"].any() else "trained"
+    rows.append([name, size, rivals[name], rounds, minutes, status])
 
-    training = trained.groupby("row", sort=False).agg(
-        budget=("model", lambda names: f"{rivals[names.iloc[0]]:g} epochs"),
-        rounds=("validation_curve", lambda curves: curves.map(len).mean()),
-        minutes=("seconds", lambda seconds: seconds.mean() / 60),
-        status=("under_trained", lambda flags: "under-trained" if flags.any() else "trained"),
-    )
+columns = ["model", "dimensions", "budget (epochs)", "rounds", "minutes", "status"]
+training = pd.DataFrame(rows, columns=columns)
+
+if len(training):
     caption = "Each rival's budget, the rounds and CPU minutes that a run took, and how it ended."
-    experiment.table("training", training.rename_axis("model"), caption)
+    experiment.table("training", training, caption, digits={"budget (epochs)": "g"})
+
+# %% [markdown]
+# ## How far ahead is the paper's model?
 
 # %%
-cell, leads = runs.on("total").by("model", "size"), {}
-for (name, size), rival in cell.items():
-    if name != "CBOW+CCD":
-        label = f"{name} at {size} dimensions, {training.loc[f'{name} {size}', 'status']}"
-        leads[label] = cell["CBOW+CCD", size] - rival
-question = "On the same text, how far is CBOW+CCD ahead of the rivals that Table 3 quotes?"
-note = "Points of total analogy accuracy. A lead over an under-trained rival reflects its budget."
-experiment.finding(question, leads, note=note)
+names = list(training["model"].unique())
+under_trained = training.loc[training["status"] == "under-trained", "model"].unique()
+
+totals = scores.where(kind="total")
+leads = totals.difference("model", "CBOW+CCD", minus=names, per="dimensions")
+
+phrases = []
+for name in names:
+    lead = leads.where(comparison=f"CBOW+CCD − {name}")
+    phrases.append(f"{lead.span()} over {name}")
+
+experiment.finding(
+    "On the same text, how far is CBOW+CCD ahead of the rivals that Table 3 quotes?",
+    leads,
+    found=(
+        f"Its lead in points of total analogy accuracy is {in_a_sentence(phrases)}. "
+        f"Under-trained, so that a lead proves nothing: {', '.join(under_trained) or 'none'}."
+    ),
+)
 
 # %% [markdown]
 # ## What to try next

@@ -5,10 +5,13 @@ import pandas as pd
 import pytest
 
 from paravec import WordVectors
-from paravec.experiments import Runs
+from paravec.experiments import Runs, printed
 from paravec.rivals.networks import pytorch
 from paravec.studies.analogies import (
+    by_kind,
     covered_kinds,
+    printed_accuracies,
+    printed_rows,
     question_halves,
     rivals_by_size,
     score_analogies,
@@ -43,6 +46,29 @@ def test_no_answer_is_in_both_halves_of_the_questions():
     assert halves.frame.loc[0, "validation_semantic"] == 100
     assert halves.on("semantic").estimate().value == halves.frame.loc[0, "semantic"] == 0
     assert covered_kinds(halves) == ["semantic", "total"]
+
+
+def test_each_kind_of_question_gets_a_row_with_its_own_items():
+    is_semantic = np.array([True, True, False, False, False, False])
+    row = {"size": 50, "seed": 0, "expected": np.arange(6), "correct": np.arange(6) % 5 < 2}
+    row |= {"is_semantic": is_semantic, "semantic": 100.0, "syntactic": 25.0, "total": 50.0}
+    scores = by_kind(Runs(pd.DataFrame([row]), ["size", "seed"])).where(dimensions=50)
+    found = {row.name(): row.estimate for row in scores.estimates("kind")}
+    assert {kind: (each.value, each.items) for kind, each in found.items()} == {
+        "semantic": (100, 2),
+        "syntactic": (25, 4),
+        "total": (50, 6),
+    }
+
+
+def test_the_printed_accuracies_give_back_every_gain_in_table_2():
+    experiment = SimpleNamespace(printed=printed)
+    accuracies = printed_accuracies(experiment)[["semantic", "syntactic"]]
+    for (model, size), cells in printed_rows(experiment, "table2").iterrows():
+        local, _, cost = model.partition("+")
+        alone = accuracies.loc[local, size] if cost else 0
+        assert list(accuracies.loc[model, size] - alone) == pytest.approx(list(cells))
+    assert accuracies.index.is_unique
 
 
 @pytest.mark.parametrize("replay", [False, True])

@@ -8,8 +8,7 @@ import pandas as pd
 
 from paravec.data import load_dataset, tokenize_wikipedia
 from paravec.experiments.escaping import literal
-from paravec.experiments.run_table import Runs
-from paravec.experiments.tables import side_by_side
+from paravec.experiments.run_table import Runs, analogy_shares
 from paravec.experiments.word_scores import own_tests, score_words
 from paravec.models import checks
 from paravec.models.word_vectors import WordVectors
@@ -26,8 +25,9 @@ _BY_QUESTION = ("correct", "is_semantic", "is_syntactic", "expected")
 
 def own_questions(experiment: Any, datasets: dict[str, Any], min_count: int, path: str) -> Any:
     """The questions in a reader's file, checked against each vocabulary; None for no file."""
-    questions = None
-    for dataset in datasets.values() if path else ():
+    if not path:
+        return None
+    for dataset in datasets.values():
         corpus = encode(load_dataset(dataset), tokenizer=tokenize_wikipedia, min_count=min_count)
         questions = own_tests(experiment, corpus, path)["questions"]
     return questions
@@ -83,13 +83,42 @@ def covered_kinds(runs: Runs) -> list[str]:
     return [kind for kind in KINDS if runs.frame[kind].notna().all()]
 
 
-def analogy_table(experiment: Any, frame: pd.DataFrame, paper: pd.DataFrame) -> pd.DataFrame:
-    """The scores of each "row" of `frame`, beside those of `paper`, which has a column a kind."""
-    sides = {}
-    for kind in paper:
-        printed = paper[kind] if experiment.judged else None
-        sides[f"{kind},"] = side_by_side(frame, "row", kind, printed, experiment.on_papers_data)
-    return pd.concat(sides, axis=1).drop(columns="seeds", level=1).rename_axis("model")
+def by_kind(runs: Runs) -> Runs:
+    """Each run's accuracy, with a row for each `kind` of question. Its size is `dimensions`."""
+    kinds = covered_kinds(runs)
+    rows = []
+    for _, run in runs.frame.iterrows():
+        labels = run[runs.labels].to_dict()
+        for kind in kinds:
+            scores = {"accuracy": run[kind], "accuracy_by_item": analogy_shares(run, kind)}
+            rows.append(labels | {"kind": kind} | scores)
+    frame = pd.DataFrame(rows).rename(columns={"size": "dimensions"})
+    return Runs(frame, list(frame.columns.drop(["accuracy", "accuracy_by_item"])))
+
+
+def printed_rows(experiment: Any, table: str) -> pd.DataFrame:
+    """The paper's "table2" or "table3", with each row labelled by model and dimensions."""
+    printed = experiment.printed(f"cluster_driven/{table}")
+    labels = []
+    for row in printed.index:
+        model, dimensions, *remark = row.split()  # as in "GloVe 300 (42B)"
+        labels.append((" ".join([model, *remark]), int(dimensions)))
+    return printed.set_axis(pd.MultiIndex.from_tuples(labels, names=["model", "dimensions"]))
+
+
+def printed_accuracies(experiment: Any) -> pd.DataFrame:
+    """The accuracies in Table 3, and those that Table 2's gains imply for PCD."""
+    accuracies = printed_rows(experiment, "table3")[list(KINDS)].sort_index()
+    table2 = printed_rows(experiment, "table2")
+    with_pcd = {}
+    for local in ("CBOW", "SG"):
+        with_pcd[f"{local}+PCD"] = table2.xs(local) + table2.xs(f"{local}+PCD")
+    return pd.concat([accuracies, pd.concat(with_pcd, names=["model"])])
+
+
+def in_millions(count: int) -> str:
+    """A number of tokens for a sentence, such as "50.8 million"."""
+    return f"{count / 1e6:,.1f} million" if count >= 1e6 else f"{count:,}"
 
 
 def question_halves(runs: Runs) -> Runs:
@@ -98,21 +127,27 @@ def question_halves(runs: Runs) -> Runs:
     Questions that share a right answer stay together, since they tend to fail together.
     """
     rows = []
-    for row in runs.frame.to_dict("records"):
-        is_odd = row["expected"] % 2 == 1
-        tested = {name: row[name][is_odd] for name in _BY_QUESTION}
-        others = {name: row[name][~is_odd] for name in _BY_QUESTION}
-        validation = {f"validation_{kind}": score for kind, score in _accuracies(others).items()}
-        rows.append(row | tested | _accuracies(tested) | validation)
+    for run in runs.frame.to_dict("records"):
+        is_odd = run["expected"] % 2 == 1
+        row = run | _on_some_questions(run, is_odd)
+        other_half = _on_some_questions(run, ~is_odd)
+        for kind in KINDS:
+            row[f"validation_{kind}"] = other_half[kind]
+        rows.append(row)
     return replace(runs, frame=pd.DataFrame(rows))
 
 
-def _accuracies(asked: dict[str, np.ndarray]) -> dict[str, float]:
-    correct = asked["correct"]
-    marks = correct[asked["is_semantic"]], correct[asked["is_syntactic"]], correct
-    return {
-        kind: 100 * m.mean() if len(m) else np.nan for kind, m in zip(KINDS, marks, strict=True)
-    }
+def _on_some_questions(run: dict[Any, Any], is_asked: np.ndarray) -> dict[str, Any]:
+    scores = {name: run[name][is_asked] for name in _BY_QUESTION}
+    correct = scores["correct"]
+    scores["semantic"] = _percentage(correct[scores["is_semantic"]])
+    scores["syntactic"] = _percentage(correct[scores["is_syntactic"]])
+    scores["total"] = _percentage(correct)
+    return scores
+
+
+def _percentage(correct: np.ndarray) -> float:
+    return 100 * correct.mean() if len(correct) else np.nan
 
 
 def _grandmother_margin(vectors: WordVectors) -> float:
