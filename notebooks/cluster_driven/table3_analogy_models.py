@@ -229,6 +229,7 @@ experiment.table("leads", leads, "CBOW+CCD's lead in points, with its 95% interv
 # %%
 over_pdc = leads_over(["PDC"])
 over_hdc = leads_over(["HDC"])
+over_cbow = leads_over(["CBOW"])
 
 experiment.claim(
     "The paper's CBOW+CCD beats the best earlier word vectors on analogies, at every dimension",
@@ -237,7 +238,7 @@ experiment.claim(
     found=(
         f"On {in_millions(tokens)} tokens, its lead in points over the paper's strongest rival, "
         f"PDC, is {over_pdc.listed('at {dimensions}')} dimensions. Over HDC it is "
-        f"{over_hdc.span()}."
+        f"{over_hdc.span()}, and over word2vec's plain CBOW {over_cbow.span()}."
     ),
     note="The notebook analogies_by_corpus_size follows the leads as the corpus grows.",
     diagnosis=(
