@@ -161,7 +161,9 @@ def spelt(name: str, value: Any) -> str:
     """A label's value in words. A bare number would not say what it counts."""
     if isinstance(value, str):
         return value
-    return f"{name} {value:g}" if isinstance(value, float) else f"{name} {value}"
+    number = f"{value:g}" if isinstance(value, float) else str(value)
+    is_count = name.endswith("s")  # as in "50 dimensions", but "weight 0.5"
+    return f"{number} {name}" if is_count else f"{name} {number}"
 
 
 def in_a_sentence(phrases: Sequence[str]) -> str:

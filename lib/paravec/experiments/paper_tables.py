@@ -37,12 +37,12 @@ def cells(ours: pd.DataFrame, paper: pd.DataFrame, digits: int, signed: list[str
     for row in ours.index:
         spec = f"{'+' if row in signed else ''}z.{digits}f"
         for column in ours.columns:
-            text = formatted(ours.loc[row, column], spec)
-            if marks.loc[row, column]:
+            text = formatted(ours.at[row, column], spec)
+            if marks.at[row, column]:
                 text += MARK
-            if pd.notna(printed := paper.loc[row, column]):
+            if pd.notna(printed := paper.at[row, column]):
                 text += f" ({formatted(printed, spec)})"
-            table.loc[row, column] = text
+            table.at[row, column] = text
     return table
 
 
