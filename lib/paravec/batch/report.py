@@ -21,6 +21,7 @@ DEMO = (
     "The demo profile has small, quick settings, so its numbers say nothing about the papers. On "
     "texts of your own, raise `vector_size`, `epochs` and `seeds` before you rely on an answer."
 )
+OWN_RUN = '<div class="own-run"></div>'  # book.css then marks the page's top bar
 REPLAYED = "{} runs replayed: they were read from the published record, not trained here."
 
 
@@ -58,7 +59,7 @@ def _site(
         runs = sorted(runs, key=lambda run: order.index(run.name))
     figures = workspace.root / "figures"
     has_book = not sweep and (figures / "claims.md").is_file()
-    # A demo has no verdicts, so the published pages come with it: all, once it has run them all.
+    # A demo answers no claim, so the published pages come with it: all, once it has run them all.
     demos = {run.name for run in runs if run.profile == "demo" and has_book}
     pages = [
         _page(run, results, figures if run.name in demos else None, bool(sweep)) for run in runs
@@ -70,29 +71,26 @@ def _site(
         files = "Download this table: [CSV](sweep.csv), [LaTeX](sweep.tex)."
         text += ["## The sweep", f"![{alt}](sweep.png)", table, files]
     claims = [] if sweep else ledger.read_claims(results.root)
+    text.append(ledger.left_out(results.root))
     if ledger.any_judged(claims):
         path = results.root / "claims.md"
-        own = path.read_text(encoding="utf-8").replace("\n", " (your run)\n", 1)
+        own = path.read_text(encoding="utf-8").replace("\n", f" (your run)\n{OWN_RUN}\n", 1)
         parts["Your run"].append(Page("your-claims", results.root, own, (path,)))
-        text += ["## What this run found", ledger.summary(claims)]
-        text += [
-            "[Its ledger](claims.md) lists them.",
-            ledger.overview(claims, "", "headlines.png"),
-        ]
+        told = f"{ledger.summary(claims)} [Its ledger](claims.md) has each claim and its evidence."
+        text += ["## What this run found", told, ledger.overview(claims, drawn=True)]
     if demos:
         whole = demos >= set(workspace.notebooks())
-        published = chapters.published(workspace, None if whole else demos)
+        published = chapters.published(workspace, None if whole else demos, "published")
         parts |= {f"Published: {caption}": own for caption, own in published.items()}
         parts |= chapters.manual(workspace) if whole else {}
-        found = chapters.findings(workspace, f"{relative_address(figures, results.root)}/")
         more = "" if whole else " `make book` builds the pages of all the published notebooks."
-        told = f"These come from the published runs on the full data, not from your run.{more}"
-        text += ["## The published verdicts", told, found]
+        told = f"These come from the published runs, and not from yours.{more}"
+        text += ["## The published findings", told, chapters.findings(workspace, results.root)]
     front = Page("index", results.root, "\n\n".join(text))
     return Site(front, parts), pages[0] if len(runs) == 1 and not sweep else front
 
 
-def _overview(runs: list[Outcome], pages: list[Page], results: Results, has_verdicts: bool) -> str:
+def _overview(runs: list[Outcome], pages: list[Page], results: Results, has_findings: bool) -> str:
     names, failed = {run.name for run in runs}, {run.name for run in runs if run.error}
     rows = []
     for run, page in zip(runs, pages, strict=True):
@@ -101,14 +99,20 @@ def _overview(runs: list[Outcome], pages: list[Page], results: Results, has_verd
         facts += ["The results of an earlier run."] if run.name in failed and not run.error else []
         facts += [REPLAYED.format(count)] if (count := results.replayed(run)) else []
         facts += map(literal, _assignments(run))
-        title = page.title.removesuffix(" (your run)")
+        title = page.title.removesuffix(f" ({_whose(run)})")
         rows.append([f"[{title}](/{page.source})", "<br>".join(facts)])
     said = f"{len(names - failed)} of {len(names)} notebooks finished."
     if any(run.profile == "demo" for run in runs):
         said += f" {DEMO}"
-    if has_verdicts:
-        said += "\n\nFor what we found, go to [the published verdicts](#the-published-verdicts)."
-    return f"# Your run\n\n{said}\n\n{pipe_table(['Notebook', 'Run'], rows)}"
+    if has_findings:
+        said += " For what we found, go to [the published findings](#the-published-findings)."
+    about = "\n".join(f"- {paper.introduced()}" for paper in ledger.PAPERS)
+    table = pipe_table(["Notebook", "Run"], rows)
+    return "\n\n".join(["# Your run", chapters.ABOUT, about, said, table])
+
+
+def _whose(run: Outcome) -> str:
+    return "your demo" if run.profile == "demo" else "your run"
 
 
 def _page(run: Outcome, results: Results, figures: Path | None, is_swept: bool) -> Page:
@@ -118,15 +122,17 @@ def _page(run: Outcome, results: Results, figures: Path | None, is_swept: bool) 
     notice.append(DEMO if run.profile == "demo" else f"It used the {run.profile} profile.")
     notice += [REPLAYED.format(count)] if (count := results.replayed(run)) else []
     if figures and (twin := figures / run.name / path.name).is_file():
-        notice.append(f"The verdicts are in [the published run]({relative_address(twin, folder)}).")
-    told = f"> {' '.join(notice)}"
+        notice.append(
+            f"For the real results, see [the published run]({relative_address(twin, folder)})."
+        )
+    told = f"{OWN_RUN}\n\n> {' '.join(notice)}"
     if run.error:
         told += f"\n\n**It failed** at {literal(run.error)}"
     name = results.root.name.removesuffix(".sweep") if is_swept else run.name
     words = ["paravec", "run", run.profile, "--only", name]
     words += ["--set", *_assignments(run)] if run.overrides else []
     rerun = f"{fenced(shlex.join(words), 'sh')}\n\nAll its files are in {literal(folder)}."
-    aside = ", ".join(_assignments(run)) if is_swept else "your run"
+    aside = ", ".join(_assignments(run)) if is_swept else _whose(run)
     content = notebook_pages.arranged(path, told, rerun, f"{aside}, failed" if run.error else aside)
     return Page(f"run/{safe_name(folder.name)}", folder, content, (path,))
 

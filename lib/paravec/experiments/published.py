@@ -7,8 +7,10 @@ from paravec.experiments import ledger
 from paravec.storage.files import relative_address
 from paravec.storage.inputs import RECORD_TO
 
-OF_BATCH = "These are the verdicts of **this batch**."
-PUBLISHED = "These are the **published** verdicts. They were not computed just now."
+OF_BATCH = "These answers come from the other notebooks of **this batch**, and not from this one."
+PUBLISHED = (
+    "These answers come from the **published** runs of the other notebooks, not from this one."
+)
 
 
 def published_folder() -> Path | None:
@@ -20,20 +22,20 @@ def published_folder() -> Path | None:
 
 
 def best_ledger(output_dir: str) -> str:
-    """The headline claims of the batch around `output_dir` if it judges any, else the published."""
-    claims, root = ledger.read_claims(Path(output_dir).parent) if output_dir else [], "../"
+    """The headline claims of the batch around `output_dir` if it has any, else the published."""
+    claims = ledger.read_claims(Path(output_dir).parent) if output_dir else []
     folder = published_folder()
-    if ledger.any_judged(claims):
+    if ledger.overview(claims):
+        root = "../"
         # A published tour reads the same whether it ran in a batch or, when verified, alone.
         origin = PUBLISHED if os.environ.get(RECORD_TO) else OF_BATCH
-    elif folder and (claims := ledger.read_claims(folder, published=True)):
-        origin = PUBLISHED
+    elif folder and ledger.overview(claims := ledger.read_claims(folder, published=True)):
         root = f"{relative_address(folder, Path(output_dir))}/"
+        origin = PUBLISHED
     else:
         return (
-            "There are no verdicts to show here. The published ones are in `figures/claims.md` in "
+            "There are no answers to show here. The published ones are in `figures/claims.md` in "
             "the repository, and `paravec run standard` computes your own."
         )
     whole = f"The [ledger]({root}claims.md) has every claim, and the rules."
-    page = ledger.overview if any("headline" in claim for claim in claims) else ledger.markdown
-    return f"{origin} {whole}\n\n{page(claims, root)}".replace("\n## ", "\n### ")
+    return f"{origin} {whole}\n\n{ledger.overview(claims, root)}"

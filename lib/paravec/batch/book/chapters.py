@@ -1,65 +1,37 @@
 """The book's pages, derived from what figures/, notebooks/ and docs/ hold."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from pathlib import Path
 
 from paravec.batch.book import api_pages, notebook_pages
 from paravec.batch.book.contents import Page, Parts, fenced, safe_name
 from paravec.batch.workspace import LAST, Workspace
 from paravec.experiments import ledger
+from paravec.storage.files import relative_address
 
-# For each paper's folder: its short name, its authors, and what it is about.
-PAPERS = {
-    "positivization": (
-        "Positivization",
-        "Gerek, Yüney, Erkaya and Ganiz, INISTA 2019",
-        "About half the numbers in a trained vector are negative, and some methods cannot use "
-        "those. The paper erases them, or penalises them during training. It reports that "
-        "accuracy hardly suffers, and that the vectors become much sparser.",
-    ),
-    "cluster_driven": (
-        "Cluster-driven models",
-        "Zhao, Liu, Li and Du, ECAI 2016",
-        "word2vec learns a word from the few words around it. The paper also pulls all the words "
-        "of a text together, towards their centre (CCD) or towards one another (PCD). It reports "
-        "that this *global* information improves analogies and sentiment analysis, and that "
-        "counting words does as well as training.",
-    ),
-}
-BEYOND = "Beyond the papers"
-OPENING = """\
-# paravec
-
+ABOUT = """\
 An *embedding* turns a word or a text into a list of numbers, its *vector*, so that similar ones lie
-close together. This book reruns two papers on embeddings, with a notebook for each table and
-figure, and gives each of their claims a verdict."""
-READING_VERDICTS = """\
-*Printed* is the paper's figure. *Reproduced* means that we measure what the paper says. *Same
-direction* means that the effect is there, but with another size, or on a smaller stand-in for the
-paper's corpus. A claim is *mixed* if some of its comparisons hold and others are contradicted.
-Differences are in points of accuracy unless named otherwise, and square brackets hold 95%
-intervals. λ is a penalty's strength in the positivization paper, and the weight of global
-information in the other. The [ledger]({root}claims.md) has every claim, and
-[the rules]({root}claims.md#the-rules). [Start here]({root}start_here/start_here.ipynb) introduces
-the models."""
+close together. paravec reruns two papers on embeddings, with a notebook for each table and figure,
+and says whether each of their claims holds."""
+HOW_TO_READ = """\
+*Printed* is a paper's own figure, and differences are in points of accuracy. The
+[ledger]({root}claims.md) has every claim with its evidence, and
+[the rules]({root}claims.md#the-rules) that answer them."""
+CHECKS = "Appendix: checks and rivals"
+BEYOND = "Appendix: beyond the papers"
 
 
 def front_page(workspace: Workspace) -> str:
     """What each paper claims, what we found, and the ways in. Its links start from figures/."""
-    parts = [OPENING]
-    for title, folder in ledger.PAPERS.items():
-        name, authors, about = PAPERS[folder]
-        parts.append(f"**{name}.** *{title}* ({authors}). {about}")
-    if (workspace.root / "figures" / LAST).is_dir():
-        parts.append(
-            f"New to these ideas? [Start here]({LAST}/{LAST}.ipynb), and see both at work."
-        )
-    parts += ["## What we found", findings(workspace, "")]
+    figures = workspace.root / "figures"
+    parts = ["# paravec", ABOUT]
+    if (figures / LAST).is_dir():
+        parts.append(f"New to these ideas? [Start here]({LAST}/{LAST}.ipynb) to see both at work.")
+    parts += ["## What we found", findings(workspace, figures), "## The notebooks"]
     for caption, names in grouped(_published_names(workspace)).items():
         if caption:
-            folders = [workspace.root / "figures" / name for name in names]
-            parts += [f"## {caption}: the notebooks", "\n".join(map(_entry, folders))]
+            parts += [f"### {caption}", "\n".join(_entry(figures / name) for name in names)]
     if (workspace.root / "docs/README.md").is_file():
         parts.append(
             "## Run it yourself\n\nThe [manual](../docs/README.md) shows how to rerun any of this, "
@@ -68,11 +40,17 @@ def front_page(workspace: Workspace) -> str:
     return "\n\n".join(parts)
 
 
-def findings(workspace: Workspace, root: str) -> str:
-    """The published headline claims. `root` is the way to figures/."""
-    claims = ledger.read_claims(workspace.root / "figures", published=True)
-    overview = ledger.overview(claims, root, f"{root}headlines.png")
-    return f"{READING_VERDICTS.format(root=root)}\n\n{overview}"
+def findings(workspace: Workspace, home: Path) -> str:
+    """The published accuracies and headline claims, for a page whose links start from `home`."""
+    figures = workspace.root / "figures"
+    root = f"{relative_address(figures, home)}/"
+    parts = [
+        ledger.left_out(figures, published=True),
+        ledger.accuracies(figures, root),
+        HOW_TO_READ.format(root=root),
+        ledger.overview(ledger.read_claims(figures, published=True), root, drawn=True),
+    ]
+    return "\n\n".join(parts)
 
 
 def _entry(folder: Path) -> str:
@@ -80,12 +58,12 @@ def _entry(folder: Path) -> str:
     return f"- [{title}]({folder.name}/{folder.name}.ipynb)"
 
 
-def grouped(names: Iterable[str]) -> dict[str, list[str]]:
-    """Notebooks in the papers' order, under captions. The one that comes first has none."""
-    left = sorted(names)
-    groups = {"": [LAST], **{PAPERS[each][0]: ledger.notebooks_of(each) for each in PAPERS}}
-    groups[BEYOND] = [name for name in left if not any(name in own for own in groups.values())]
-    groups = {caption: [name for name in own if name in left] for caption, own in groups.items()}
+def grouped(names: Collection[str]) -> dict[str, list[str]]:
+    """Notebooks under captions: the tour, which has none; the papers' own; then the appendices."""
+    groups = {"": [LAST]} | {paper.name: list(paper.main) for paper in ledger.PAPERS}
+    groups[CHECKS] = [name for paper in ledger.PAPERS for name in paper.appendix()]
+    groups[BEYOND] = sorted(set(names).difference(*groups.values()))
+    groups = {caption: [name for name in own if name in names] for caption, own in groups.items()}
     return {caption: own for caption, own in groups.items() if own}
 
 
@@ -94,27 +72,31 @@ def _published_names(workspace: Workspace) -> list[str]:
     return [path.stem for path in notebooks if path.stem == path.parent.name]
 
 
-def published(workspace: Workspace, only: Collection[str] | None = None) -> Parts:
-    """The ledger, and a page for each published notebook, or for those in `only`."""
+def published(workspace: Workspace, only: Collection[str] | None = None, aside: str = "") -> Parts:
+    """The ledger, and a page for each published notebook, or for those in `only`.
+
+    `aside` follows each notebook's title, in brackets.
+    """
     figures, sources = workspace.root / "figures", workspace.notebooks()
     names = [name for name in _published_names(workspace) if only is None or name in only]
     parts: Parts = {"The results": []}
     for caption, own in grouped(names).items():
-        parts[caption or "The results"] = [_notebook(figures / n, sources.get(n)) for n in own]
+        pages = [_notebook(figures / name, sources.get(name), aside) for name in own]
+        parts[caption or "The results"] = pages
     parts["The results"].append(_markdown("claims", figures / "claims.md"))
     return parts
 
 
-def _notebook(folder: Path, source: Path | None) -> Page:
+def _notebook(folder: Path, source: Path | None, aside: str) -> Page:
     path, command = folder / f"{folder.name}.ipynb", f"paravec run standard --only {folder.name}"
-    rerun = f"This trains every run again, on the full data:\n\n{fenced(command, 'sh')}"
+    rerun = f"This trains every run again, with the same settings:\n\n{fenced(command, 'sh')}"
     if (folder / "record").is_dir():
         rerun += (
-            "\n\nThis redoes the tables, plots and verdicts from the recorded runs, with no data "
+            "\n\nThis redoes the tables, plots and answers from the recorded runs, with no data "
             f"and no training:\n\n{fenced(f'{command} --replay', 'sh')}"
         )
     pair = [source.with_suffix(suffix) for suffix in (".py", ".ipynb")] if source else []
-    content = notebook_pages.arranged(path, "", rerun)
+    content = notebook_pages.arranged(path, "", rerun, aside)
     return Page(f"results/{safe_name(folder.name)}", folder, content, (path, *pair))
 
 

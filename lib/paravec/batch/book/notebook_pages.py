@@ -1,8 +1,8 @@
 """An executed notebook, rearranged for a reader: the question and the results come first."""
 
 import ast
+import base64
 import copy
-import json
 from itertools import takewhile
 from pathlib import Path
 from urllib.parse import quote
@@ -12,8 +12,7 @@ from nbformat import NotebookNode, v4
 
 from paravec.batch.pairs import METADATA
 from paravec.experiments.escaping import literal
-from paravec.experiments.ledger.entries import Claim, answer_words
-from paravec.experiments.tables import pipe_table
+from paravec.experiments.ledger.entries import Claim, anchor, answer_words, claims_of, describe
 
 FOLDED = {
     "tags": ["hide-input"],
@@ -22,6 +21,7 @@ FOLDED = {
         "code_prompt_hide": "Hide the parameters and imports",
     },
 }
+SUFFIXES = {"CSV": ".csv", "LaTeX": ".tex", "PDF": ".pdf", "SVG": ".svg"}
 FILES = {"runs.csv": "every run's scores", "provenance.json": "parameters, data and versions"}
 
 
@@ -29,13 +29,14 @@ def arranged(path: Path, notice: str, command: str, aside: str = "") -> Notebook
     """The notebook at `path`, with a `notice` under its title, and `aside` in brackets after it."""
     heading, question, cells = _read(path)
     body = [part for cell in _fold(cells) for part in _unpack(cell, path.parent)]
-    claims = path.with_name("claims.json")
-    results = _verdicts(json.loads(claims.read_bytes()) if claims.exists() else [], body)
-    results += _main_figure(body)
+    claims = claims_of(path.parent)
+    for claim in claims:
+        _give_heading(claim, body)
+    results = _leading(body) + _answers(claims)
     opening = [f"# {heading} ({literal(aside)})" if aside else f"# {heading}", notice, question]
     page = [_prose("\n\n".join(opening))]
     if results:
-        page += [_prose("## The results"), *results, _prose("## The experiment")]
+        page += [*results, _prose("## The experiment")]
     page += [*body, _prose(_rerun(path, command))]
     for number, cell in enumerate(page):
         cell.id = f"cell-{number}"
@@ -89,59 +90,77 @@ def _lines_of_imports(source: str) -> int:
 
 
 def _unpack(cell: NotebookNode, folder: Path) -> list[NotebookNode]:
-    """A cell's code, then each of its outputs as a cell, so that tables are set like prose."""
+    """A cell's code, then each of its outputs as a cell, so that tables are set like prose.
+
+    Each table and figure offers its files. The paper's own are marked as those that lead.
+    """
     if cell.cell_type != "code":
         return [cell] if cell.cell_type == "markdown" else []
     parts = [v4.new_code_cell(cell.source, metadata=cell.metadata)] if cell.source.strip() else []
+    figure = ""  # the name of the one just shown, whose caption comes next
     for output in cell.outputs:
-        data = output.get("data", {})
-        if "text/markdown" in data:
-            parts.append(_prose(_with_downloads(data["text/markdown"], folder)))
+        text = output.get("data", {}).get("text/markdown")
+        if text is None:
+            parts.append(_shown(output))
+            png = base64.b64decode(output.get("data", {}).get("image/png", ""))
+            figure = _file_holding(png, folder, ".png")
             continue
-        picture = output.get("metadata", {}).pop("image/png", {})
-        image = {"alt": picture.get("alt") or "A picture drawn by the code above."}
-        image |= {"width": f"{picture['width']}px"} if "width" in picture else {}
-        metadata = {"tags": ["remove-input"], "mystnb": {"image": image}}
-        parts.append(
-            v4.new_code_cell("# an empty cell is skipped", outputs=[output], metadata=metadata)
-        )
+        marks = {"leads": output.metadata.get("paravec", {}).get("leads", False)}
+        if figure:
+            marks["figure"] = figure
+            parts[-1].metadata.update(marks)
+            text += _downloads("figure", folder, figure, ["PDF", "SVG"])
+        elif table := _file_holding(text.encode(errors="replace"), folder, ".md"):
+            text += _downloads("table", folder, table, ["CSV", "LaTeX"])
+        parts.append(v4.new_markdown_cell(text, metadata=marks))
+        figure = ""
     return parts
 
 
-def _with_downloads(markdown: str, folder: Path) -> str:
-    """A table that the notebook also wrote as files is followed by links to them."""
-    for file in folder.glob("*.md") if "\n|" in markdown else []:
-        if file.read_bytes() == markdown.encode(errors="replace"):
-            name = quote(file.stem)
-            return f"{markdown}\nDownload this table: [CSV]({name}.csv), [LaTeX]({name}.tex)."
-    return markdown
+def _shown(output: NotebookNode) -> NotebookNode:
+    picture = output.get("metadata", {}).pop("image/png", {})
+    image = {"alt": picture.get("alt") or "A picture drawn by the code above."}
+    image |= {"width": f"{picture['width']}px"} if "width" in picture else {}
+    metadata = {"tags": ["remove-input"], "mystnb": {"image": image}}
+    return v4.new_code_cell("# an empty cell is skipped", outputs=[output], metadata=metadata)
 
 
-def _verdicts(claims: list[Claim], body: list[NotebookNode]) -> list[NotebookNode]:
-    """A row for each claim that was judged, which leads to its evidence further down."""
-    rows = []
-    for number, claim in enumerate(claims, 1):
-        statement = literal(claim["claim"])
-        if shown := next((cell for cell in body if _states(cell, statement)), None):
-            shown.source = f'<div id="claim-{number}"></div>\n\n{shown.source}'
-            statement = f'<a href="#claim-{number}">{statement}</a>'
-        if claim["answer"] or claim.get("finding"):
-            rows.append([statement, answer_words(claim)])
-    return [_prose(pipe_table(["Claim or question", "Answer"], rows))] if rows else []
+def _file_holding(content: bytes, folder: Path, suffix: str) -> str:
+    """The name under which the notebook also wrote an output, if it did."""
+    files = (file for file in folder.glob(f"*{suffix}") if file.stat().st_size == len(content))
+    return next((file.stem for file in files if file.read_bytes() == content), "")
 
 
-def _states(cell: NotebookNode, statement: str) -> bool:
-    line = cell.source.partition("\n")[0]
-    return cell.cell_type == "markdown" and line.startswith("**") and line.endswith(statement)
+def _downloads(kind: str, folder: Path, name: str, formats: list[str]) -> str:
+    files = {each: name + SUFFIXES[each] for each in formats}
+    links = [f"[{each}]({quote(file)})" for each, file in files.items() if (folder / file).exists()]
+    return f"\n\nDownload this {kind}: {', '.join(links)}." if links else ""
 
 
-def _main_figure(body: list[NotebookNode]) -> list[NotebookNode]:
-    """The first picture that has a caption, with that caption."""
-    for cell, caption in zip(body, body[1:], strict=False):
-        alt = cell.metadata.get("mystnb", {}).get("image", {}).get("alt", "")
-        if alt and caption.cell_type == "markdown" and literal(alt).startswith(caption.source[:20]):
-            return copy.deepcopy([cell, caption])
-    return []
+def _leading(body: list[NotebookNode]) -> list[NotebookNode]:
+    """The paper's own tables and figures; or else the first figure, with its caption."""
+    theirs = [cell for cell in body if cell.metadata.get("leads")]
+    figures = [cell for cell in body if "figure" in cell.metadata]
+    return copy.deepcopy(theirs or figures[:2])
+
+
+def _give_heading(claim: Claim, body: list[NotebookNode]) -> None:
+    """Make a heading of the line that states a claim, so that links can lead to it."""
+    stated = describe(claim).partition("\n")[0] + "\n"
+    where = "" if claim.get("finding") else f"In the paper: {literal(claim['where'])}.\n"
+    for cell in body:
+        if cell.cell_type == "markdown" and cell.source.startswith(stated):
+            cell.source = f"#### {literal(claim['claim'])}\n{where}{cell.source[len(stated) :]}"
+
+
+def _answers(claims: list[Claim]) -> list[NotebookNode]:
+    """A line for each claim that was answered, which leads to its evidence further down."""
+    lines = [
+        f"- [{literal(claim['claim'])}](#{anchor(claim)})<br>{answer_words(claim)}"
+        for claim in claims
+        if claim["answer"] or claim.get("finding")
+    ]
+    return [_prose("\n".join(["## What we found", *lines]))] if lines else []
 
 
 def _rerun(path: Path, command: str) -> str:

@@ -1,6 +1,7 @@
-"""A Sphinx extension: equations with no script, and verdicts and plots that suit a phone."""
+"""A Sphinx extension: equations with no script, links from terms, and excerpts for the search."""
 
-import html
+import json
+import re
 from typing import Any
 
 from docutils import nodes
@@ -11,12 +12,22 @@ from paravec.batch.book.equations import mathml
 # Whatever a notebook's outputs hold, the page asks nothing of any other host.
 POLICY = "default-src 'self' file: data: 'unsafe-inline'"
 
+GLOSSARY = "manual/glossary"
+# What each anchor of the glossary explains, as a pattern.
+TERMS = {
+    "cbow": "CBOW", "ccd": "CCD", "pcd": "PCD", "pv-dbow": "PV-DBOW", "pv-dm": "PV-DM",
+    "centroid": "centroids?", "l1-and-l2-penalties": "L[12]", "lambda": "λ", "macro-f1": "macro F1",
+    "pmi-and-sppmi": "(?:SP)?PMI", "skip-gram": "skip-gram", "vecavg-pv-and-con": "VecAvg",
+}  # fmt: skip
+
 
 def setup(app: Sphinx) -> None:
     app.add_html_math_renderer("mathml", (_inline_math, None), (_block_math, None))
-    app.connect("doctree-read", _label_cells)
+    app.connect("doctree-read", _keep_prose)
     app.connect("doctree-read", _link_pictures)
+    app.connect("doctree-resolved", _link_names)
     app.connect("html-page-context", _forbid_network)
+    app.connect("html-page-context", _supply_search)
 
 
 def _inline_math(writer: Any, node: nodes.math) -> None:
@@ -29,20 +40,49 @@ def _block_math(writer: Any, node: nodes.math_block) -> None:
     raise nodes.SkipNode
 
 
-def _label_cells(app: Sphinx, document: nodes.document) -> None:
-    """Give each cell of a table of verdicts its heading, so that book.css can stack its rows."""
-    for table in document.findall(nodes.table):
-        header, *rows = table.findall(nodes.row)
-        headings = [entry.astext() for entry in header.children]
-        if not {"verdict", "answer", "claim", "question"} & set(map(str.lower, headings)):
-            continue
-        table["classes"].append("verdicts")
-        for row in rows:
-            for heading, entry in zip(
-                headings[1:], list(row.findall(nodes.entry))[1:], strict=False
-            ):
-                label = f'<span class="heading" data-text="{html.escape(heading)}"></span>'
-                entry.insert(0, nodes.raw("", label, format="html"))
+def _paragraphs(document: nodes.document) -> list[nodes.paragraph]:
+    """The prose, without the cells of tables."""
+    return [p for p in document.findall(nodes.paragraph) if not isinstance(p.parent, nodes.entry)]
+
+
+def _link_names(app: Sphinx, document: nodes.document, page: str) -> None:
+    """Link a term's first use to the glossary, and every notebook's name to its page."""
+    pages = app.env.found_docs
+    folder = "run" if page.startswith(("run/", "your-")) else "results"
+    for other in pages - {page}:
+        home, _, name = other.partition("/")
+        if home == folder and "_" in name:  # without one, it is an ordinary word too
+            _link(document, re.escape(name), app.builder.get_relative_uri(page, other), once=False)
+    if GLOSSARY in pages and page != GLOSSARY:
+        glossary = app.builder.get_relative_uri(page, GLOSSARY)
+        for anchor, term in TERMS.items():
+            _link(document, term, f"{glossary}#{anchor}", once=True)
+
+
+def _link(document: nodes.document, pattern: str, address: str, once: bool) -> None:
+    word = re.compile(rf"(?<![\w/-])(?:{pattern})(?![\w/-])")
+    for paragraph in _paragraphs(document):
+        for text in [child for child in paragraph.children if isinstance(child, nodes.Text)]:
+            if found := word.search(text):
+                link = nodes.reference("", found[0], refuri=address, internal=True)
+                before, after = text[: found.start()], text[found.end() :]
+                paragraph.replace(text, [nodes.Text(before), link, nodes.Text(after)])
+                if once:
+                    return
+
+
+def _keep_prose(app: Sphinx, document: nodes.document) -> None:
+    prose = [" ".join(paragraph.astext().split()) for paragraph in _paragraphs(document)]
+    app.env.metadata[app.env.docname]["prose"] = prose
+
+
+def _supply_search(app: Sphinx, page: str, template: str, context: dict, tree: Any) -> None:
+    """Sphinx would fetch each page for its excerpt, which a page opened as a file may not do."""
+    if page == "search":
+        prose = {name: app.env.metadata[name].get("prose", []) for name in app.env.found_docs}
+        data = json.dumps(prose, sort_keys=True).replace("<", "\\u003c")
+        app.add_js_file(None, body=f"const PROSE = {data};")
+        app.add_js_file("search.js")
 
 
 def _link_pictures(app: Sphinx, document: nodes.document) -> None:

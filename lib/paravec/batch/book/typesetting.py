@@ -47,7 +47,7 @@ SETTINGS: dict[str, Any] = {
     "html_copy_source": False,
     "html_use_index": False,
     "html_domain_indices": False,
-    "html_show_search_summary": False,  # a page opened as a file may not fetch the others
+    "html_show_search_summary": False,  # search.js adds the excerpts
 }
 API_SETTINGS = {
     "extensions": [*SETTINGS["extensions"], "paravec.batch.book.api_pages"],

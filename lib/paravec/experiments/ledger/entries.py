@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -96,9 +97,14 @@ def _reason(parts: Sequence[Part], found: list[Answer]) -> str:
 
 
 def describe(claim: Claim) -> str:
-    """A claim or a finding as its notebook shows it: the answer in words, then what decides it."""
+    """A claim or a finding as its notebook shows it."""
     label = "Question" if claim.get("finding") else f"Claim ({literal(claim['where'])})"
-    paragraphs = [f"**{label}.** {literal(claim['claim'])}", answer_words(claim)]
+    return f"**{label}.** {literal(claim['claim'])}\n\n{evidence(claim)}"
+
+
+def evidence(claim: Claim) -> str:
+    """The answer in words, then what decides it."""
+    paragraphs = [answer_words(claim)]
     if len(claim["parts"]) > 1 or not claim.get("finding"):
         paragraphs.append(parts_table(claim))
     return "\n\n".join(filter(None, [*paragraphs, *remarks(claim)]))
@@ -146,9 +152,24 @@ def read_claims(folder: PathLike, *, published: bool = False) -> list[Claim]:
         {**claim, "notebook": path.parent.name}
         for path in sorted(Path(folder).glob("[!.]*/claims.json"))
         if not (published and ran_on_own_data(provenance(path.parent)))
-        for claim in json.loads(path.read_text(encoding="utf-8"))
-        if claim.get("rules") == RULES_VERSION
+        for claim in claims_of(path.parent)
     ]
+
+
+def claims_of(notebook: Path) -> list[Claim]:
+    """The claims in one notebook's folder, unless other rules wrote them."""
+    return [claim for claim in _stored(notebook) if claim.get("rules") == RULES_VERSION]
+
+
+def outdated(folder: Path) -> list[str]:
+    """The notebooks under `folder` whose claims are left out, since other rules wrote them."""
+    notebooks = sorted(path.parent for path in folder.glob("[!.]*/claims.json"))
+    return [notebook.name for notebook in notebooks if _stored(notebook) != claims_of(notebook)]
+
+
+def _stored(notebook: Path) -> list[Claim]:
+    path = notebook / "claims.json"
+    return json.loads(path.read_text(encoding="utf-8")) if path.exists() else []
 
 
 def any_judged(listed: list[Claim]) -> bool:
@@ -172,6 +193,6 @@ def distinct(values: Iterable[Any]) -> list[Any]:
     return list(dict.fromkeys(values))
 
 
-def address(claim: Claim, root: str) -> str:
-    """The way to a claim's notebook. `root` is the way to the notebooks' folders."""
-    return f"{root}{claim['notebook']}/{claim['notebook']}.ipynb"
+def anchor(claim: Claim) -> str:
+    """The anchor that GitHub and the book give to a heading that states the claim."""
+    return re.sub(r"[^\w -]", "", " ".join(claim["claim"].lower().split())).replace(" ", "-")

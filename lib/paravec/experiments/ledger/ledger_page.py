@@ -2,20 +2,23 @@
 
 import re
 from collections import Counter
+from itertools import groupby
 from pathlib import Path
 
 from paravec.experiments.claims import Answer
 from paravec.experiments.escaping import literal
-from paravec.experiments.ledger.entries import Claim, address, answer_words, describe, read_claims
-from paravec.storage.files import PathLike, nearest_workspace, write_text
+from paravec.experiments.ledger.entries import Claim, anchor, evidence, outdated
+from paravec.experiments.ledger.papers import PAPERS
 
-# Each paper's folder under notebooks/. A notebook anywhere else is listed apart.
-PAPERS = {
-    "Effects of Positivization on the Paragraph Vector Model": "positivization",
-    "Cluster-Driven Model for Improved Word and Text Embedding": "cluster_driven",
+OTHERS = "Claims of other notebooks"
+FINDINGS = "Our own questions"
+OPENINGS = {paper.title: paper.introduced() for paper in PAPERS} | {
+    FINDINGS: "These reproduce nothing, so each has its measurements and none of the four answers."
 }
-README_FINDINGS = re.compile(r"(?s)(?<=<!-- findings -->\n).*(?=<!-- end of findings -->)")
-
+HOW_TO_READ = """\
+Each claim gets one of four answers, by [the rules](#the-rules), and a sentence that says what we
+measured. Differences are in points of accuracy unless they are named otherwise. Square brackets
+hold a 95% interval, and *printed* is the paper's own figure."""
 RULES = """\
 A claim says one thing, and names the comparison that decides it, or a few named parts. Square
 brackets hold a 95% interval. It counts the test set's size and the seeds together, and differences
@@ -43,70 +46,92 @@ an answer.
   never a printed value. Your own data gets the same four answers, and demo data gets none."""
 
 
-def notebooks_of(folder: str) -> list[str]:
-    """A paper's notebooks, in the order of the furthest section that each cites; tables first.
+def sections(claims: list[Claim]) -> dict[str, list[Claim]]:
+    """The claims under their headings, in the papers' order, each with its `anchor` in the page."""
+    answered = [claim for claim in claims if not claim.get("finding")]
+    found = {paper.title: _made_by(paper.notebooks(), answered) for paper in PAPERS}
+    theirs = [name for paper in PAPERS for name in paper.notebooks()]
+    others = sorted({claim["notebook"] for claim in claims} - set(theirs))
+    found[OTHERS] = _made_by(others, answered)
+    found[FINDINGS] = _made_by(others + theirs, [c for c in claims if c.get("finding")])
 
-    Those whose names start alike, such as with table5, stay together behind "Table 5: ...".
-    """
-    home = nearest_workspace() / "notebooks" / folder
-    paths = [*home.glob("*.ipynb"), *home.glob("*.py")]
-    texts = {path.stem: path.read_text(encoding="utf-8") for path in paths}
+    seen: Counter[str] = Counter()
+    placed: dict[str, list[Claim]] = {}
+    for title, listed in found.items():
+        for claim in listed:
+            name = anchor(claim)
+            numbered = f"{name}-{seen[name]}" if seen[name] else name  # as a repeated heading is
+            placed.setdefault(title, []).append(claim | {"anchor": numbered})
+            seen[name] += 1
+    return placed
 
-    def place(name: str) -> tuple[list[int], bool, str, bool, str]:
-        group = name.partition("_")[0]
-        text = "".join(texts[other] for other in texts if other.partition("_")[0] == group)
-        cited = re.findall(r"(?:§|[Ss]ection )(\d+(?:\.\d+)*)", text)
-        furthest = max((list(map(int, section.split("."))) for section in cited), default=[])
-        follows = not re.search(r"# Table \w+:", texts[name])
-        return furthest, not name.startswith("table"), group, follows, name
 
-    return sorted(texts, key=place)
+def _made_by(notebooks: list[str], claims: list[Claim]) -> list[Claim]:
+    return [claim for name in notebooks for claim in claims if claim["notebook"] == name]
 
 
 def markdown(claims: list[Claim], root: str = "") -> str:
     """The ledger under second-level headings. `root` is the way to the notebooks' folders."""
-    parts = [summary(claims), overview(claims, root)]
-    for claim in claims:
-        parts += [f"### [{claim['notebook']}]({address(claim, root)})", describe(claim)]
+    placed = sections(claims)
+    parts = [HOW_TO_READ, "\n".join(_contents(title, listed) for title, listed in placed.items())]
+    for title, listed in placed.items():
+        parts += [f"## {title}", OPENINGS.get(title, "")]
+        parts.append(headline_list([claim for claim in listed if claim.get("headline")], ""))
+        for notebook, own in groupby(listed, lambda claim: claim["notebook"]):
+            parts.append(f"### From {literal(notebook)}")
+            parts += [_entry(claim, root) for claim in own]
     return "\n\n".join(filter(None, [*parts, "## The rules", RULES])) + "\n"
 
 
-def overview(claims: list[Claim], root: str = "", picture: str = "") -> str:
-    """The headline claims, each with its answer."""
+def _contents(title: str, claims: list[Claim]) -> str:
+    return f"- [{title}](#{anchor({'claim': title})}). {summary(claims)}".strip()
+
+
+def _entry(claim: Claim, root: str) -> str:
+    name = claim["notebook"]
+    facts = [] if claim.get("finding") else [f"In the paper: {literal(claim['where'])}."]
+    if claim["data"]:
+        facts.append(f"Measured on: {literal('; '.join(claim['data']))}.")
+    facts.append(f"[See it in its notebook]({root}{name}/{name}.ipynb#{anchor(claim)}).")
+    return (
+        f"#### {literal(claim['claim'])}\n\n{_linked(evidence(claim), root)}\n\n{' '.join(facts)}"
+    )
+
+
+def _linked(text: str, root: str) -> str:
+    """Make a link of each notebook that a note names."""
+    for name in (name for paper in PAPERS for name in paper.notebooks() if "_" in name):
+        text = re.sub(rf"\b{re.escape(name)}\b", f"[{name}]({root}{name}/{name}.ipynb)", text)
+    return text
+
+
+def link(claim: Claim, ledger: str) -> str:
+    """A claim from `sections`, as a link to its entry in the page at `ledger`."""
+    return f"[{literal(claim['claim'])}]({ledger}#{claim['anchor']})"
+
+
+def headline_list(claims: list[Claim], ledger: str) -> str:
+    """Claims from `sections`, each with its answer and its sentence."""
     return "\n".join(
-        f"- [{literal(claim['claim'])}]({address(claim, root)}). {answer_words(claim)}"
+        f"- {link(claim, ledger)}: **{claim['answer']}.** {literal(claim['found'])}"
         for claim in claims
-        if claim.get("headline")
     )
 
 
 def summary(claims: list[Claim]) -> str:
     """How many claims got each answer."""
     counts = Counter(claim["answer"] for claim in claims)
-    return "; ".join(f"{answer}: {counts[answer]}" for answer in Answer if counts[answer])
+    tally = ", ".join(f"{answer} ({counts[answer]})" for answer in Answer if counts[answer])
+    return f"Answers: {tally}." if tally else ""
 
 
-def write_ledger(folder: PathLike, *, published: bool = False) -> None:
-    """Write `folder`/claims.md, from the notebooks' results under it.
-
-    The `published` ledger also fills the marked part of the README beside the folder.
-    """
-    folder = Path(folder)
-    own = {folder / "claims.md": _page(read_claims(folder))}
-    for path, text in (published_pages(folder) if published else own).items():
-        write_text(path, text)
-
-
-def published_pages(folder: Path) -> dict[Path, str]:
-    """What claims.md and the README should hold, given the claims published under `folder`."""
-    claims = read_claims(folder, published=True)
-    pages = {folder / "claims.md": _page(claims)}
-    readme = folder.parent / "README.md"
-    if readme.is_file() and README_FINDINGS.search(old := readme.read_text("utf-8")):
-        findings = f"\n{overview(claims, f'{folder.name}/')}\n\n"
-        pages[readme] = README_FINDINGS.sub(lambda _: findings, old)
-    return pages
-
-
-def _page(claims: list[Claim]) -> str:
-    return f"# Claims ledger\n\n{markdown(claims)}"
+def left_out(folder: Path, *, published: bool = False) -> str:
+    """A notice of the notebooks under `folder` that other rules judged, if there are any."""
+    names = outdated(folder)
+    if not names:
+        return ""
+    command = "paravec run standard --replay --publish" if published else "paravec run"
+    return (
+        f"> **The claims of {literal(', '.join(names))} are left out**, because another version of "
+        f"paravec judged them, by other rules. Run those notebooks again, with `{command}`."
+    )
