@@ -2,7 +2,6 @@
 
 import functools
 import html
-import json
 import re
 import shutil
 from pathlib import Path
@@ -14,9 +13,11 @@ from playwright.sync_api import sync_playwright
 import paravec
 from paravec.batch.book.__main__ import build
 from paravec.batch.workspace import Workspace
+from paravec.experiments import ledger
 
 ROOT = Path(__file__).resolve().parents[2]
 PUBLISHED = sorted(path.parent.name for path in ROOT.glob("figures/*/*.ipynb"))
+CLAIMS = ledger.read_claims(ROOT / "figures")
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
 SWAP = """async text => {
   const article = new DOMParser().parseFromString(text, "text/html").querySelector("article");
@@ -36,8 +37,8 @@ FAULTS = r"""() => {
     return colour.startsWith("rgba") ? ground(element.parentElement) : colour;
   };
   if (document.documentElement.scrollWidth > width) faults.push("the page scrolls sideways");
-  for (const element of all("p, h1, h2, dt, img, math, .verdicts td")) {
-    const scrolls = element.closest("table:not(.verdicts), .cell_output .output");
+  for (const element of all("p, h1, h2, dt, img, math")) {
+    const scrolls = element.closest("table, .cell_output .output");
     if (!scrolls && element.getBoundingClientRect().right > width)
       faults.push(`cut off: ${element.textContent.slice(0, 60)}`);
   }
@@ -47,14 +48,20 @@ FAULTS = r"""() => {
     if (image.alt.split(" ").length < 4) faults.push(`no alt text: ${image.src}`);
     if (style.filter !== "none" || brightness(ground(image)) < 1) faults.push("a dimmed picture");
   }
-  for (const verdict of all(".verdicts strong")) {
-    const contrast = brightness(getComputedStyle(verdict).color) / brightness(ground(verdict));
-    if (Math.max(contrast, 1 / contrast) < 4.5) faults.push(`faint: ${verdict.textContent}`);
-  }
   const prose = article.cloneNode(true);
   prose.querySelectorAll("pre, code.literal, .sig").forEach(element => element.remove());
   return faults.concat(prose.textContent.match(/\$\$|\\[a-zA-Z]{2,}|\$\S+\$/g) ?? []);
 }"""
+
+# Scrolls each wide table to its end, and says how its first column fared.
+SCROLL_TABLES = """() => [...document.querySelectorAll("article table")]
+  .filter(table => table.parentElement.scrollWidth > table.parentElement.clientWidth + 10)
+  .flatMap(table => [...table.rows].map(row => {
+    const cell = row.cells[0], frame = table.parentElement;
+    frame.scrollLeft = frame.scrollWidth;
+    const by = cell.getBoundingClientRect().left - frame.getBoundingClientRect().left;
+    return {by, isOpaque: !getComputedStyle(cell).backgroundColor.startsWith("rgba")};
+  }))"""
 
 
 @pytest.fixture(scope="module")
@@ -110,21 +117,58 @@ def test_every_link_and_anchor_leads_somewhere(site):
     assert not broken
 
 
+def words(markup):
+    return " ".join(html.unescape(re.sub("<[^>]*>", "", markup)).split())
+
+
 @pytest.mark.parametrize("name", PUBLISHED)
-def test_a_notebooks_page_opens_with_its_results_and_offers_its_tables(site, name):
+def test_a_notebooks_page_opens_with_its_results_and_offers_its_files(site, name):
     page, folder = (site / f"results/{name}.html").read_text("utf-8"), ROOT / "figures" / name
     opening, fold, rest = page.partition("<article")[2].partition("<details")
     assert fold and "output_dir" in rest.partition("</details>")[0]
-    for claim in json.loads((folder / "claims.json").read_bytes()):
-        assert (
-            claim["claim"] in html.unescape(re.sub("</?span>", "", opening)) or not claim["verdict"]
-        )
-    assert ("<img" in opening) == any(folder.glob("*.png"))
+    answers = words(opening.partition('id="what-we-found"')[2])
+    for claim in CLAIMS:
+        if claim["notebook"] == name and claim["answer"]:
+            assert claim["claim"] in answers
+    assert re.search("<img|<table", opening) or not any(folder.glob("*.png"))
     offered = {
         (site / link).read_bytes() for link in re.findall(r'"\.\./(_downloads/[^"]*)"', page)
     }
-    for table in folder.glob("*.tex"):
-        assert {table.read_bytes(), table.with_suffix(".csv").read_bytes()} <= offered, table.name
+    tables = [
+        table.with_suffix(kind) for table in folder.glob("*.tex") for kind in (".tex", ".csv")
+    ]
+    for file in [*tables, *folder.glob("*.pdf")]:
+        assert file.read_bytes() in offered, file.name
+
+
+@pytest.mark.parametrize(
+    ("name", "caption", "kind"),
+    [
+        ("table2_newsgroups", "Table II of", "<table"),
+        ("table5_sentiment", "Table 5 of", "<table"),
+        ("figure4_global_weight", "Figure 4 of", "<img"),
+    ],
+)
+def test_the_papers_own_table_or_figure_comes_before_the_answers(site, name, caption, kind):
+    page = (site / f"results/{name}.html").read_text("utf-8").partition("<article")[2]
+    leading = page.partition('id="what-we-found"')[0]
+    assert caption in words(leading) and re.findall("<table|<img", leading) == [kind]
+
+
+def test_the_contents_have_the_papers_own_notebooks_in_order_before_the_appendix(site):
+    listed = re.findall(r'href="results/(\w+)\.html"', (site / "search.html").read_text("utf-8"))
+    theirs = [name for paper in ledger.PAPERS for name in paper.main]
+    assert listed[: len(theirs) + 1] == ["start_here", *theirs]
+    assert sorted(listed) == PUBLISHED
+
+
+def test_terms_lead_to_the_glossary_and_notebooks_names_to_their_pages(site):
+    assert 'glossary.html#pcd"' in (site / "results/table5_sentiment.html").read_text("utf-8")
+    for page in [site / "claims.html", *site.glob("results/*.html")]:
+        prose = " ".join(re.findall(r"(?s)(?<!>)<p>.*?</p>", page.read_text("utf-8")))
+        unlinked = re.sub(r"(?s)<a .*?</a>|<code.*?</code>", "", prose)
+        named = set(re.findall(r"(?<!/)\b\w+_\w+", unlinked))
+        assert named & set(PUBLISHED) <= {page.stem}, page.name
 
 
 def test_the_reference_has_each_public_name_and_each_shared_parameter(site):
@@ -151,18 +195,47 @@ def test_every_page_reads_on_a_phone_in_the_dark(site, browser):
     assert errors == []
 
 
-def test_search_finds_a_claim_and_its_page_unfolds(site, browser):
-    name = "table6_count_based"
-    claim = json.loads((ROOT / f"figures/{name}/claims.json").read_bytes())[0]["claim"]
+def test_a_phone_shows_table_5_whole_keeps_a_scrolled_tables_names_and_has_contents(site, browser):
+    tab, errors = reader(browser, 390, "light")
+    tab.goto((site / "results/table5_sentiment.html").as_uri())
+    box = tab.locator("article table").first.bounding_box()
+    assert box["x"] + box["width"] <= 390
+
+    moves = tab.evaluate(SCROLL_TABLES)
+    assert moves and all(abs(move["by"]) < 2 and move["isOpaque"] for move in moves)
+
+    for button, link in ((".secondary-toggle", "The answers"), (".primary-toggle", "Start here")):
+        tab.click(button)
+        tab.locator("dialog[open]").get_by_role("link", name=link).first.wait_for()
+        tab.keyboard.press("Escape")
+    assert errors == []
+
+
+def test_a_headline_leads_to_its_claim_in_the_ledger_and_then_in_its_notebook(site, browser):
+    claim = [claim for claim in CLAIMS if claim.get("headline")][-1]
     tab, errors = reader(browser, 1280, "light")
-    tab.goto(f"{(site / 'search.html').as_uri()}?q={quote(claim)}")
-    tab.click(f'#search-results a[href*="results/{name}.html"]')
-    tab.wait_for_url(f"**/{name}.html*")
+    tab.goto((site / "index.html").as_uri())
+    tab.get_by_role("link", name=claim["claim"], exact=True).first.click()
+    tab.wait_for_url("**/claims.html#*")
+    assert tab.locator(":target :is(h3, h4)").first.inner_text().startswith(claim["claim"])
+    tab.locator(":target a").last.click()
+    tab.wait_for_url(f"**/{claim['notebook']}.html#*")
+    assert tab.locator(":target :is(h3, h4)").first.inner_text().startswith(claim["claim"])
+
     assert tab.evaluate(FAULTS) == []
     parameters = tab.locator("article details pre").first
     assert not parameters.is_visible()
     tab.click("article details summary")
     assert parameters.is_visible()
+    assert errors == []
+
+
+def test_a_search_for_a_table_finds_its_page_first_with_an_excerpt(site, browser):
+    tab, errors = reader(browser, 1280, "light")
+    tab.goto(f"{(site / 'search.html').as_uri()}?q={quote('Table 5')}")
+    first = tab.locator("#search-results li").first
+    assert first.locator("a").get_attribute("href") == "results/table5_sentiment.html"
+    assert "Table 5" in first.locator(".context").inner_text()
     assert errors == []
 
 

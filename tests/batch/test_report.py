@@ -3,6 +3,7 @@ import json
 import re
 import shlex
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from nbformat import v4
@@ -14,7 +15,7 @@ from paravec.batch.report import write_report
 from paravec.batch.results import PAGES, Outcome, Results
 from paravec.batch.tasks import plan
 from paravec.batch.workspace import Workspace
-from paravec.experiments import claims, ledger, users_datasets
+from paravec.experiments import claims, ledger
 from paravec.experiments.escaping import literal
 from paravec.storage.files import write_text
 
@@ -87,15 +88,16 @@ def test_users_text_stays_text_and_the_command_repeats_the_run(project):
 
 def test_answers_on_own_data_are_in_the_report_and_not_in_the_published_ledger(project):
     project.add("one")
-    checks = {"": claims.holds(True, "half the time", "less time")}
-    claim = users_datasets.answer("It is quicker", "§1", checks, ["mine.csv"], "")
+    check = claims.holds(True, "half the time", "less time")
+    data = SimpleNamespace(title="mine.csv", role="user")
+    claim = ledger.claim_entry("It is quicker", "§1", check.parts, [data], "")
     noted = {"data": {"mine": {"role": "user"}}}
     files = {"claims.json": json.dumps([claim]), "provenance.json": json.dumps(noted)}
     results = keep("one", files=files, profile="standard")
 
     page = article(write_report(Workspace.find(), results))
 
-    assert re.search(r"(?s)It is quicker.*<strong>holds here</strong>", page)
+    assert re.search(r"(?s)It is quicker.*<strong>Holds.</strong>", page)
     assert "mine.csv" in article(results.root / PAGES / "your-claims.html")
     assert ledger.read_claims("runs", published=True) == []
 
@@ -112,7 +114,19 @@ def test_a_demo_leads_to_its_published_page_and_a_later_run_shows_its_own_result
         page = article(write_report(Workspace.find(), results))
         assert result in page
     [twin] = re.findall(r'href="([^"]*results/one.html)"', page)
-    assert "As published." in article(results.root / PAGES / "run" / twin)
+    published = article(results.root / PAGES / "run" / twin)
+    assert "As published." in published
+    assert "own-run" in page and "own-run" not in published
+    front = words(article(results.root / PAGES / "index.html"))
+    assert all(paper.authors in front for paper in ledger.PAPERS)
+
+
+def test_a_run_judged_by_earlier_rules_still_has_its_page_and_says_what_to_do(project):
+    project.add("one")
+    old = json.dumps([{"claim": "It helps", "verdict": "mixed"}])
+    results = keep("one", [v4.new_code_cell("x", outputs=[said("kept")])], {"claims.json": old})
+    assert "kept" in article(write_report(Workspace.find(), results))
+    assert "paravec run" in words(article(results.root / PAGES / "index.html"))
 
 
 def test_a_report_that_fails_loses_no_result(project, monkeypatch, capsys):

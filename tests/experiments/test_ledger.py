@@ -1,118 +1,151 @@
 import json
 import re
-from pathlib import Path
 from types import SimpleNamespace
 
+import pandas as pd
 import pytest
+from markdown_it import MarkdownIt
+from mdit_py_plugins.anchors import anchors_plugin
 
-from paravec.experiments import Experiment, claims, ledger
+from paravec.experiments import Experiment, claims, ledger, printed, published
 from paravec.experiments.intervals import Estimate
+from paravec.experiments.ledger import agreement, effects
 from paravec.storage.files import write_text
 
-FIGURES = Path(__file__).resolve().parents[2] / "figures"
+
+def change(low, high):
+    return Estimate((low + high) / 2, low, high, 6, 100, signed=True)
 
 
-def test_the_published_claims_are_listed_under_their_papers():
-    *_, first, second, beyond, _ = ledger.markdown(ledger.read_claims(FIGURES)).split("\n## ")
-    assert "[table1_yelp]" in first
-    assert second.index("[table2_analogy_gain]") < second.index("[table6_count_based]")
-    assert "[centring]" in beyond
+def experiment_in(folder, role="paper"):
+    experiment = Experiment(folder.name, {"output_dir": str(folder)})
+    data = {"name": role, "title": "IMDB", "role": role, "source": "here", "fingerprint": "0"}
+    experiment.uses(SimpleNamespace(**data))
+    return experiment
 
 
-def test_the_checks_of_table_6_are_listed_under_its_paper():
-    claim = judged(long=(1, 2)) | {"notebook": "table6_checks"}
-    assert re.search(r"## (\S+)", ledger.markdown([claim]))[1] == "Cluster-Driven"
+def claim_in(folder, statement, interval=(1, 2), role="paper", **options):
+    experiment = experiment_in(folder, role)
+    experiment.claim(statement, "§1", claims.gain(change(*interval)), **options)
+    experiment.finish()
 
 
-def test_a_new_notebook_joins_the_paper_of_its_folder_at_its_section(tmp_path, monkeypatch):
+def page(folder, **options):
+    ledger.write_ledger(folder, **options)
+    return (folder / "claims.md").read_text("utf-8")
+
+
+def test_claims_follow_the_papers_then_come_checks_other_notebooks_and_findings(tmp_path):
+    order = ["table1_yelp", "specification_curve", "table4_neighbours", "figure3_relatedness"]
+    order += ["table6_count_based", "analogies_by_corpus_size", "another"]
+    for name in [*order, ".unfinished"]:
+        claim_in(tmp_path / name, f"About {name}")
+    asking = experiment_in(tmp_path / "table2_newsgroups")
+    asking.finding("About a question", change(1, 2))
+    asking.finish()
+
+    text = page(tmp_path)
+
+    assert re.findall(r"(?m)^#+ About (.*)", text) == [*order, "a question"]
+    assert sum(map(int, re.findall(r"holds \((\d+)\)", text))) == len(order)
+
+
+def test_a_new_notebook_joins_the_paper_of_its_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for path, text in {
-        "params/keep": "",
-        "notebooks/jupytext.toml": "",
-        "notebooks/cluster_driven/a.py": "# section 5.10. It uses §2.",
-        "notebooks/cluster_driven/b.py": "# §5.2",
-        "notebooks/mine/c.py": "# §1",
-    }.items():
-        write_text(path, text)
-    claim = judged(long=(1, 2))
-    page = ledger.markdown([claim | {"notebook": name} for name in "abc"])
-    found = re.findall(r"## Cluster|## Beyond|\[[abc]\]", page)
-    assert found == ["## Cluster", "[b]", "[a]", "## Beyond", "[c]"]
+    for path in ("params/keep", "notebooks/jupytext.toml", "notebooks/positivization/new.py"):
+        write_text(path, "")
+    for name in ("new", "mine", "table6_count_based"):
+        claim_in(tmp_path / "runs" / name, f"About {name}")
+    found = re.findall(r"(?m)^#+ About (.*)", page(tmp_path / "runs"))
+    assert found == ["new", "table6_count_based", "mine"]
+
+
+def test_the_readme_links_each_headline_to_its_own_entry_even_if_two_say_the_same(tmp_path):
+    figures, statement = tmp_path / "figures", "λ <b> + 50% helps"
+    write_text(tmp_path / "README.md", "Mine\n<!-- findings -->\n<!-- end of findings -->\nMine")
+    claim_in(figures / "table1_yelp", statement, (1, 2), found="Here it gains.", headline=True)
+    claim_in(figures / "word_tasks", statement, (-2, -1), found="Here it loses.", headline=True)
+    claim_in(figures / "penalty_strength", "A lesser claim")
+
+    html = MarkdownIt().use(anchors_plugin, max_level=4).render(page(figures, published=True))
+    readme = (tmp_path / "README.md").read_text("utf-8")
+
+    links = re.findall(r"figures/claims.md#([^)]*)", readme)
+    entries = [html.split(f'id="{link}"')[1].split("<h")[0] for link in links]
+    assert [re.search(r"Here it (\w+)", entry)[1] for entry in entries] == ["gains", "loses"]
+    assert re.search(r"Does not hold.*Here it loses", readme)
+    assert "<b>" not in html + readme and "lesser" not in readme
+    assert readme.startswith("Mine") and readme.endswith("Mine")
+
+
+def test_a_notebook_that_a_note_names_is_a_link(tmp_path):
+    claim_in(tmp_path / "table5_sentiment", "It helps", note="See table5_checks.")
+    assert "(table5_checks/table5_checks.ipynb)" in page(tmp_path)
 
 
 def test_a_users_own_data_never_enters_the_published_ledger(tmp_path):
-    claim = judged(long=(1, 2))
     for role in ("paper", "user"):
-        write_text(tmp_path / role / "claims.json", json.dumps([claim | {"claim": f"On {role}"}]))
-        write_text(tmp_path / role / "provenance.json", json.dumps({"data": {"a": {"role": role}}}))
+        claim_in(tmp_path / role, f"On {role}", role=role)
+    assert re.findall(r"# On (\w+)", page(tmp_path)) == ["paper", "user"]
+    assert re.findall(r"# On (\w+)", page(tmp_path, published=True)) == ["paper"]
+
+
+def test_claims_from_earlier_rules_are_left_out_with_a_cure(tmp_path):
+    claim_in(tmp_path / "recent", "It helps")
+    assert "paravec run" not in page(tmp_path)
+    write_text(tmp_path / "dated/claims.json", json.dumps([{"claim": "Old", "verdict": "mixed"}]))
+    [notice] = [line for line in page(tmp_path).splitlines() if "paravec run" in line]
+    assert "dated" in notice and "recent" not in notice
+
+
+def test_only_the_tables_on_the_papers_data_count_as_agreement(tmp_path):
+    def rerun(name, table, ours):
+        experiment = experiment_in(tmp_path / name)
+        experiment.paper_table(table.partition("/")[2], ours, printed(table), "A table", "")
+
+    sentiment = printed("cluster_driven/table6") + [0.2, 1.04, 3]
+    sentiment.loc["LSA"] = pd.NA
+    rerun("table6_count_based", "cluster_driven/table6", sentiment)
+    rerun("table1_yelp", "positivization/table1", printed("positivization/table1") + 0.1)
+    rerun("table2_newsgroups", "positivization/table2", printed("positivization/table2") + 20)
+    rerun("table3_analogy_models", "cluster_driven/table3", printed("cluster_driven/table3") - 30)
+
     ledger.write_ledger(tmp_path, published=True)
-    assert re.findall(r"\| On (\w+)", (tmp_path / "claims.md").read_text("utf-8")) == ["paper"]
+    picture, words = ledger.accuracies(tmp_path, "").split("\n\n")
 
-
-def judged(are_settings=False, extras=None, **intervals):
-    checks = {
-        name: claims.gain(Estimate((low + high) / 2, low, high, 3, 100, signed=True))
-        for name, (low, high) in intervals.items()
-    }
-    data = SimpleNamespace(title="IMDB", role="paper")
-    claim = ledger.record("It helps", "§1", checks, [data], "", are_settings, **extras or {})
-    return claim | {"notebook": "a"}
-
-
-def test_a_verdict_that_is_neither_yes_nor_no_says_why():
-    cells = {"long": (1, 2), "tiny": (-3, 3), "short": (-2, -1)}
-    assert re.findall("|".join(cells), judged(**cells)["note"]) == ["short"]
-    assert re.findall("|".join(cells), judged(True, **cells)["note"]) == ["long"]
-    assert "1.5" in judged(tiny=(-3, 3), small=(-1, 2))["note"]
-
-
-def test_only_claims_that_were_judged_by_earlier_rules_are_marked():
-    claim = judged(long=(1, 2))
-    assert "†" not in ledger.markdown([claim])
-    del claim["rules"]
-    assert "**reproduced** †" in ledger.markdown([claim])
-
-
-def test_a_diagnosis_is_shown_only_where_a_cell_is_contradicted():
-    why = {"diagnosis": "Too <few> epochs."}
-    assert "epochs" not in ledger.markdown([judged(extras=why, long=(1, 2), tiny=(-1, 1))])
-    failed = judged(extras=why, long=(1, 2), short=(-2, -1))
-    assert all("Too &lt;few&gt;" in t for t in (ledger.markdown([failed]), ledger.describe(failed)))
-
-
-def test_a_long_row_keeps_its_exception_in_view():
-    cells = {f"fine{number}": (1, 2) for number in range(8)} | {"odd": (-3, -2)}
-    assert "odd: -2.5" in ledger.markdown([judged(**cells)])
+    assert "6 of the 9 " in words and " 1.0." in words
+    assert "20 points higher" in words and "30 points lower" in words
+    assert (tmp_path / re.search(r"\((.*)\)", picture)[1]).is_file()
+    assert agreement.read_accuracies(tmp_path)["printed"].min() > 6, "a corpus size is no accuracy"
 
 
 @pytest.mark.parametrize(
-    ("parts", "verdict"),
+    "rule",
     [
-        ([(1, 2), (-1, 1)], "reproduced"),
-        ([(1, 2), (-2, -1)], "mixed"),
-        ([(-1, 1), (-2, -1)], "not reproduced"),
+        claims.gain,
+        claims.loss,
+        claims.no_effect,
+        lambda measured: claims.no_worse(measured, 2.5),
+        lambda measured: claims.above(measured, 4),
+        lambda measured: claims.below(measured, -2),
     ],
 )
-def test_the_ledger_opens_with_the_headlines_and_their_picture(parts, verdict, tmp_path):
-    made = [judged(extras={"headline": "counting"}, cell=part) for part in parts]
-    write_text(tmp_path / "table6_count_based/claims.json", json.dumps(made))
-    ledger.write_ledger(tmp_path)
-    opening = (tmp_path / "claims.md").read_text("utf-8").split("\n## ")[1]
-    assert re.findall(r"(?m)^\| \[Counting.*?\| \*\*(.+?)\*\*", opening) == [verdict]
-    assert (tmp_path / re.search(r"!\[.+\]\((.+)\)", opening)[1]).exists()
+def test_the_picture_shades_just_the_values_for_which_a_claim_holds(rule):
+    for value in (-5, -2.2, -0.5, 0.5, 2, 5):
+        check = rule(change(value - 0.01, value + 0.01))
+        low, high = effects.claimed_range(check.parts[0].rule)
+        assert (low < value < high) == (check.answer == claims.Answer.HOLDS)
 
 
-def test_a_headline_shows_a_figure_from_each_side_however_many_comparisons_it_has():
-    intervals = [(-1, 1), (1, 2), (3, 4), (-6, -5), (-8, -7)]
-    parts = [judged(extras={"headline": "counting"}, cell=interval) for interval in intervals]
-    page = ledger.overview([part | {"notebook": "table6_count_based"} for part in parts])
-    assert re.findall(r"([-+]\d\.\d+)\s\[", page) == ["+1.5", "-5.5"]
+def test_the_tour_shows_the_batchs_answers_else_the_published_ones(tmp_path, monkeypatch):
+    def run(folder, role):
+        claim_in(tmp_path / folder / "word_tasks", f"From {folder}", role=role, headline=True)
+        return str(tmp_path / folder / "start_here")
 
-
-def test_a_finding_has_an_answer_and_is_not_counted_as_a_claim(tmp_path):
-    experiment = Experiment("mine", {"output_dir": str(tmp_path / "mine")})
-    experiment.finding("Does it pay?", {"a|b": Estimate(2, 1, 3, 3, 100, signed=True)})
-    experiment.finish()
-    page = ledger.markdown([*ledger.read_claims(tmp_path), judged(long=(1, 2))])
-    assert "Verdicts on 1 claim:" in page and "Another" not in page
-    assert re.search(r"Does it pay.*a&#124;b: \+2\.0", page)
+    demo, standard = run("demo", "demo"), run("standard", "paper")
+    run("figures", "paper")
+    monkeypatch.setattr(published, "published_folder", lambda: tmp_path / "figures")
+    assert "[From standard](../claims.md#" in published.best_ledger(standard)
+    assert "[From figures](../../figures/claims.md#" in published.best_ledger(demo)
+    monkeypatch.setattr(published, "published_folder", lambda: None)
+    assert "From" not in published.best_ledger("")

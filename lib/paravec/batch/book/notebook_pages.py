@@ -111,6 +111,7 @@ def _unpack(cell: NotebookNode, folder: Path) -> list[NotebookNode]:
             parts[-1].metadata.update(marks)
             text += _downloads("figure", folder, figure, ["PDF", "SVG"])
         elif table := _file_holding(text.encode(errors="replace"), folder, ".md"):
+            text = text.replace("\xa0(", " (")  # a phone may put the printed figure under ours
             text += _downloads("table", folder, table, ["CSV", "LaTeX"])
         parts.append(v4.new_markdown_cell(text, metadata=marks))
         figure = ""

@@ -36,8 +36,6 @@ SETTINGS: dict[str, Any] = {
         "use_fullscreen_button": False,
         "navbar_persistent": [],
         "footer_content_items": [],
-        # A notebook's code and tables need the width.
-        "secondary_sidebar_items": {"manual/*": ["page-toc"], "api/*": ["page-toc"]},
     },
     "html_context": {"default_mode": "auto"},
     "html_math_renderer": "mathml",

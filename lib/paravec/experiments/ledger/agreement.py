@@ -57,8 +57,8 @@ def in_words(accuracies: pd.DataFrame) -> str:
         median = (rerun["ours"] - rerun["printed"]).abs().median()
         sentences.append(
             f"**On the paper's own data, {(~is_apart).sum()} of the {len(rerun)} sentiment "
-            f"accuracies that we reran come out within a point of the printed ones**, and the "
-            f"median gap is {median:.1f}."
+            f"accuracies that we reran come within a point of the printed ones.** The median gap "
+            f"is {median:.1f}."
         )
     gaps = []
     for table, cells in accuracies.dropna().groupby("table", sort=False):

@@ -132,6 +132,7 @@ def left_out(folder: Path, *, published: bool = False) -> str:
         return ""
     command = "paravec run standard --replay --publish" if published else "paravec run"
     return (
-        f"> **The claims of {literal(', '.join(names))} are left out**, because another version of "
-        f"paravec judged them, by other rules. Run those notebooks again, with `{command}`."
+        "> **Some claims are left out**, because another version of paravec judged them, by other "
+        f"rules. To get their answers, run these notebooks again with `{command}`: "
+        f"{literal(', '.join(names))}."
     )
