@@ -1,16 +1,18 @@
 # %% [markdown]
 # # Start here
 #
-# paravec is a runnable companion to two papers about turning texts into vectors. Each makes one
-# small change to the word2vec family.
+# paravec is a runnable companion to two papers about turning words and texts into *vectors*: lists
+# of numbers, in which things that are alike get similar numbers. Each paper makes one small change
+# to the word2vec family of models.
 #
 # - **The cluster-driven paper** (Zhao, Liu, Li and Du, ECAI 2016) learns a word from the whole text
 #   around it, and not only from a few neighbouring words.
 # - **The positivization paper** (Gerek, Yüney, Erkaya and Ganiz, INISTA 2019) removes the negative
 #   numbers from the vectors, and asks how much is lost.
 #
-# This five-minute tour tries both ideas on some film reviews. It ends with the papers' headline
-# claims, and what the full experiments found for each.
+# This five-minute tour has two parts. First it tries both ideas on some film reviews, in little
+# runs that **only illustrate** them. Then it lists the papers' main claims, with answers that come
+# from the **full, published experiments**.
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # a name, a path or a mapping, with labels
@@ -23,9 +25,9 @@ output_dir = ""  # where tables and plots go; empty means runs/notebook/start_he
 jobs = -1  # how many runs go at once; -1 means one for each core
 
 # %%
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import make_pipeline
 
@@ -36,107 +38,185 @@ from paravec.experiments import Experiment, encode, literal
 from paravec.experiments.published import best_ledger
 
 experiment = Experiment("start_here", globals())
+
+notice = (
+    "> **The runs on this page are small, and only illustrate.** The answers at its end do not "
+    "come from them."
+)
+experiment.uses(load_dataset(dataset, limit=limit), demo_notice=notice)
 datasets = experiment.datasets(dataset, limit=limit)
-shared = {"vector_size": vector_size, "epochs": epochs}
 
 # %% [markdown]
-# ## One objective
-#
-# Every neural model here learns in the same way. It pulls a vector towards those that it occurs
-# with, and pushes it from a few drawn at random. The models differ in what "occurs with" means, and
-# all of them minimise
-#
-# $$(1-\lambda)\,\text{local} \;+\; \lambda\,\text{global} \;+\;
-# \text{strength}\cdot\text{penalty}$$
-#
-# *Local* asks a word to fit its window of neighbours, as word2vec does. *Global* asks it to fit its
-# whole text. The *penalty* is on negative entries.
-#
 # ## First idea: learn from the whole text
 #
-# *Best* and *worst* fit the same gap in a sentence, so a local model finds them alike. They seldom
-# describe the same film, so a global model does not. The centric cluster-driven model (CCD) gives
-# each text a centroid and draws the text's words towards it. Below, a text's vector is simply the
-# average of its words' vectors, and a logistic regression reads the label from that.
+# Every model here learns in the same way. It pulls a word's vector towards those that the word
+# occurs with, and pushes it away from a few that are drawn at random. The models differ in what
+# "occurs with" means.
 #
-# Every notebook has this shape: a function trains one model and scores it, and `experiment.grid`
-# calls it for each combination of settings.
+# - A **local** model looks at a few words on either side. Ours is word2vec's
+#   [CBOW](../docs/glossary.md#cbow), or "continuous bag of words", which learns by guessing each
+#   word from its neighbours in the sentence.
+# - A **global** model looks at the whole text, and draws its words into a cluster. The paper has
+#   two. The *pairwise* cluster-driven model, [PCD](../docs/glossary.md#pcd), pulls the words of a
+#   text towards each other. The *centric* one, [CCD](../docs/glossary.md#ccd), gives each text a
+#   vector of its own, called its [centroid](../docs/glossary.md#centroid), and pulls the text's
+#   words towards that. We use CCD here, since it is quicker.
+#
+# A model can also do some of each. The weight [λ](../docs/glossary.md#lambda) (lambda) is the
+# global share, from 0 for purely local to 1 for purely global:
+#
+# $$\text{cost} = (1-\lambda) \cdot \text{local cost} \;+\; \lambda \cdot \text{global cost}$$
+
+# %%
+size = {"vector_size": vector_size, "epochs": epochs}  # an epoch is one pass over the texts
+models = {
+    "local: CBOW": Word2Vec(architecture="cbow", **size),
+    "both: λ = 0.6": ClusterDriven(local="cbow", global_weight=0.6, **size),
+    "global: CCD": ClusterDriven(**size),
+}
+
+# %% [markdown]
+# We will ask each model for the words nearest to a few of our choosing. Those must be spelt as the
+# models know them, so "Worst" becomes "worst".
+
+# %%
+asked = []
+for typed in words:
+    asked.append(" ".join(tokenize(str(typed))))
+print(asked)
+
+# %% [markdown]
+# Every notebook has the same shape. A function, `run`, trains one model and scores it. Then
+# `experiment.grid` calls it for each combination of settings, and gathers the results.
 
 
 # %%
 def run(dataset: dict, model: BaseEstimator) -> dict:
     data = load_dataset(dataset)
-    fitted = clone(model).fit(encode(data, min_count=5))
-    vectors, nearest = fitted.word_vectors_, {}
-    for typed in words:
-        match tokenize(str(typed)):  # as the texts were, so "Worst" is "worst"
-            case [word] if word in vectors:
-                nearest[word] = ", ".join(other for other, _ in vectors.most_similar(word, topn=5))
-    return {"nearest": nearest, **classify(fitted.document_vectors_, data, n_folds=5)}
+    corpus = encode(data, min_count=5)  # the texts as numbered words, without the rarest
+    fitted = clone(model).fit(corpus)
+
+    nearest = {}
+    for word in asked:
+        if word in fitted.word_vectors_:
+            similar = fitted.word_vectors_.most_similar(word, topn=5)
+            nearest[word] = ", ".join(neighbour for neighbour, cosine in similar)
+
+    scores = classify(fitted.document_vectors_, data, n_folds=5)
+    return {"nearest": nearest, **scores}
 
 
-models = {
-    "local: CBOW": Word2Vec(architecture="cbow", **shared),
-    "both: λ = 0.6": ClusterDriven(local="cbow", global_weight=0.6, **shared),
-    "global: CCD": ClusterDriven(**shared),
-}
 runs = experiment.grid(run, dataset=datasets, model=models)
+results = runs.frame.set_index("model")
+
+# %% [markdown]
+# ### Which words end up close together?
+#
+# *Best* and *worst* fit the same gap in a sentence, so a local model finds them alike. They seldom
+# describe the same film, so a global model does not.
 
 # %%
-rows, cell = runs.frame.set_index("model"), runs.by("model")
-table = pd.DataFrame(list(rows["nearest"]), index=rows.index)
-for typed in words:
-    if " ".join(tokenize(str(typed))) not in table:
+neighbours = pd.DataFrame(results["nearest"].to_dict()).rename_axis("word")
+for typed, word in zip(words, asked, strict=True):
+    if word not in neighbours.index:
         experiment.say(f"“{literal(typed)}” is left out: it is not one word that occurs 5 times.")
-table = table.rename(columns="near “{}”".format)
-near = list(table)
-table["accuracy"] = {model: str(each.estimate()) for model, each in cell.items()}
-table["macro F1"] = rows["macro_f1"]
-caption = "Nearest words, and scores (%); the brackets hold a 95% interval. Always answering the "
-caption += f"commonest label has an accuracy of {rows['majority'].mean():.1f}."
-experiment.table("context", table, caption, words=near)
-gain = cell["global: CCD"] - cell["local: CBOW"]
+
+if not neighbours.empty:
+    experiment.table("neighbours", neighbours, "The five nearest words.", words=list(models))
+
+# %% [markdown]
+# ### Does that help to label a text?
+#
+# A text's vector is simply the average of its words' vectors. `classify` trained a logistic
+# regression to tell each text's label from its vector, and tested it on other texts.
+#
+# *Accuracy* is the percentage that it got right. [Macro F1](../docs/glossary.md#macro-f1) scores
+# each label separately and takes the average, so that a rare label counts as much as a common one.
+# The brackets hold a 95% interval, which shows how far the luck of the test could move a figure.
+
+# %%
+context = runs.estimates("model").table()
+context.columns = ["accuracy"]
+context["macro F1"] = results["macro_f1"]
+experiment.table(
+    "context",
+    context,
+    "Scores (%). Always answering the commonest label has an accuracy of "
+    f"{results['majority'].mean():.1f}.",
+)
+
+# %%
+gain = runs.difference("model", "global: CCD", minus="local: CBOW").only
 experiment.say(f"From local to global context, accuracy changes by **{gain}** points.")
 
 # %% [markdown]
 # ## Second idea: no negative numbers
 #
-# Some learners, such as multinomial naive Bayes and non-negative matrix factorisation, refuse
-# negative input, and a vector is easier to read when each entry is an amount of something. The
-# positivization paper takes paragraph vectors (PV-DBOW, a vector for each text that predicts the
-# text's words) and tries two ways. *Post* sets the negative entries to zero after training. A
-# *penalty* on them, here $\sum \max(-x, 0)$, lets training find its own way to the positive side.
-
+# Some learners, such as multinomial naive Bayes, refuse negative input. And a vector is easier to
+# read when each of its entries is an amount of something.
+#
+# The positivization paper starts from [PV-DBOW](../docs/glossary.md#pv-dbow), a kind of "paragraph
+# vector": each text gets a vector, which is trained to guess the text's words. It then tries two
+# ways to be rid of the negative entries.
+#
+# - **Post** sets them to zero after training.
+# - A **penalty** adds a cost for them during training, so that the model finds its own way to the
+#   positive side. The [L1 penalty](../docs/glossary.md#l1-and-l2-penalties) charges for each
+#   negative entry by its size, and the L2 penalty by the square of its size. We use L1 here.
 
 # %%
+schemes = {
+    "As trained": ParagraphVector(**size),
+    "Post": make_pipeline(ParagraphVector(**size), Positivize()),
+    "L1 penalty": ParagraphVector(
+        penalty="l1", penalty_strength=0.1, penalize=("documents",), **size
+    ),
+}
+
+
 def run_signs(dataset: dict, model: BaseEstimator) -> dict:
     data = load_dataset(dataset)
-    vectors = clone(model).fit_transform(encode(data, min_count=5))
-    some = np.random.default_rng(0).choice(vectors.ravel(), 5000).astype(np.float16)
-    return {"entries": some, **classify(vectors, data, n_folds=5)}
+    corpus = encode(data, min_count=5)
+    vectors = clone(model).fit_transform(corpus)
+    some_entries = np.random.default_rng(0).choice(vectors.ravel(), 5000)
+    scores = classify(vectors, data, n_folds=5)
+    return {"entries": some_entries.astype(np.float16), **scores}
 
 
-l1 = {"penalty": "l1", "penalty_strength": 0.1, "penalize": ("documents",)}
-schemes = {
-    "As trained": ParagraphVector(**shared),
-    "Post": make_pipeline(ParagraphVector(**shared), Positivize()),
-    "L1 penalty": ParagraphVector(**l1, **shared),
-}
 signs = experiment.grid(run_signs, dataset=datasets, model=schemes)
 
-# %%
-entries = signs.frame.explode("entries", ignore_index=True).astype({"entries": float})
-reach = entries["entries"].abs().quantile(0.995)
-bins = reach * np.arange(-20, 21) / 20
-plot = sns.displot(entries, x="entries", col="model", height=2.6, bins=bins, linewidth=0)
-scheme = signs.by("model")
-for name, ax in plot.axes_dict.items():
-    ax.set(title=f"{name}\naccuracy {scheme[name].estimate()}", xlabel="entry")
-    ax.axvline(0, color="black", linewidth=0.8)
-experiment.figure("entries", plot, "A sample of 5,000 entries of each model's text vectors.")
+# %% [markdown]
+# ### What happens to the numbers?
 
-post, penalty = (scheme[name] - scheme["As trained"] for name in ["Post", "L1 penalty"])
+# %%
+entries = signs.frame.set_index("model")["entries"]
+reach = np.quantile(np.abs(entries["As trained"].astype(float)), 0.995)
+bins = reach * np.arange(-20, 21) / 20
+
+figure, axes = plt.subplots(1, len(schemes), figsize=(7.8, 2.6), sharey=True)
+for ax, name in zip(axes, schemes, strict=True):
+    accuracy = signs.where(model=name).estimate()
+    ax.hist(entries[name].astype(float), bins=bins, linewidth=0)
+    ax.axvline(0, color="black", linewidth=0.8)
+    ax.set(title=f"{name}\naccuracy {accuracy}", xlabel="entry")
+axes[0].set(ylabel="how many")
+experiment.figure("entries", figure, "A sample of 5,000 entries of each model's text vectors.")
+
+# %%
+post = signs.difference("model", "Post", minus="As trained").only
+penalty = signs.difference("model", "L1 penalty", minus="As trained").only
 experiment.say(f"Post changes accuracy by **{post}** points, and the penalty by **{penalty}**.")
+
+# %% [markdown]
+# ## What the full experiments found
+#
+# The little runs above test no claim, and nothing below comes from them. Each table and figure of
+# the papers has a notebook of its own, which measures it on far more text. A rule then gives each
+# claim one of four answers: *holds*, *holds in part*, *does not hold* or *cannot tell*. The
+# [glossary](../docs/glossary.md) explains the other names that they use.
+
+# %%
+experiment.say(best_ledger(output_dir))
 
 # %% [markdown]
 # ## Where next
@@ -149,16 +229,9 @@ experiment.say(f"Post changes accuracy by **{post}** points, and the penalty by 
 #   [table2_newsgroups](positivization/table2_newsgroups.ipynb), then
 #   [penalty_strength](positivization/penalty_strength.ipynb).
 #
-# A notebook's defaults are a quick demo. `paravec run standard --only NAME` runs it in full, and
-# adding `--replay` redoes its analysis in seconds, from the published runs.
-#
-# ## What the full experiments found
-#
-# The two small examples above test no claim. Each table and figure of the papers has a notebook
-# that measures it in full, and a fixed rule turns each measurement into a verdict.
-
-# %%
-experiment.say(best_ledger(output_dir))
+# A notebook's defaults are a quick demo. Set `replay = True` in its first cell to redo its
+# analysis in seconds, from the published runs. `paravec run standard --only NAME` trains it in
+# full.
 
 # %%
 experiment.finish()

@@ -23,6 +23,7 @@ output_dir = ""  # where tables and plots go; empty means runs/notebook/figure1_
 jobs = -1  # how many runs go at once; -1 means one for each core
 
 # %%
+import math
 from inspect import getsource
 
 import matplotlib.pyplot as plt
@@ -33,8 +34,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 from paravec import ClusterDriven, Corpus, reference
 from paravec.data import load_dataset, tokenize_reviews
-from paravec.experiments import Experiment, Runs, claims
-from paravec.experiments.intervals import over_seeds
+from paravec.experiments import Experiment, Runs, claims, plots
 
 experiment = Experiment("figure1_clusters", globals())
 datasets = experiment.datasets(dataset, limit=limit)
@@ -42,13 +42,17 @@ datasets = experiment.datasets(dataset, limit=limit)
 # %% [markdown]
 # ## Two ways to form a cluster
 #
+# Each word $w$ has a vector $e_w$. Training lowers a distance within a text, *intra*, and raises a
+# distance between texts, *inter*.
+#
 # The **pairwise** model (PCD, eqs. 2 to 4) draws $|POS|$ partners from a word's own text $t$, and
-# $|NEG|$ from the whole corpus. For each word $w$ it minimises
+# $|NEG|$ words from the whole corpus, $P_n$. For each word $w$ it minimises
 #
 # $$\sum_{w' \sim t} \mathrm{intra}(e_w, e_{w'})
 #   \;-\; \sum_{w' \sim P_n} \mathrm{inter}(e_w, e_{w'}).$$
 #
-# The **centric** model (CCD, eqs. 5 and 6) gives each text a centroid $ct$, and minimises
+# The **centric** model (CCD, eqs. 5 and 6) learns one more vector for each text, its *centroid*
+# $ct$, and minimises
 #
 # $$\mathrm{intra}(e_w, ct) \;-\; \sum_{w' \sim P_n} \mathrm{inter}(e_{w'}, ct).$$
 #
@@ -60,86 +64,163 @@ datasets = experiment.datasets(dataset, limit=limit)
 experiment.say(f"```python\n{getsource(reference.pcd)}\n\n{getsource(reference.ccd)}```")
 
 # %% [markdown]
-# That is enough to train a toy. Below, *tea* shares a text with *milk* and none with *goal*, so its
-# cosine should end up high with the first and low with the second.
+# That is enough to train a toy of two texts. The *cosine* of two vectors is 1 if they point the
+# same way, and −1 if they point opposite ways. *Tea* shares a text with *milk* and none with
+# *goal*, so its cosine should end up high with the first and low with the second.
 
 # %%
-toy = ["tea milk cup tea sugar milk", "goal ball team goal match ball"]
-number = {word: n for n, word in enumerate(sorted(set(" ".join(toy).split())))}
-numbered = [list(map(number.get, text.split())) for text in toy]
+vocabulary = ["tea", "cup", "milk", "sugar", "ball", "goal", "match", "team"]
+toy = []
+for text in ["tea milk cup tea sugar milk", "goal ball team goal match ball"]:
+    toy.append([vocabulary.index(word) for word in text.split()])
 
-near_tea = {}
-for name, model in {"PCD": reference.pcd, "CCD": reference.ccd}.items():
-    matrices, losses = reference.train(model, numbered, positive=1, negative=1, epochs=100)
-    near_tea[name] = cosine_similarity(matrices["W"])[number["tea"]]
-pd.DataFrame(near_tea, index=list(number)).sort_values("CCD", ascending=False).T.round(2)
+cosines_with_tea = pd.DataFrame(index=vocabulary)
+for name, steps in {"PCD": reference.pcd, "CCD": reference.ccd}.items():
+    matrices, losses = reference.train(steps, toy, positive=1, negative=1, epochs=100)
+    cosines_with_tea[name] = cosine_similarity(matrices["W"])[vocabulary.index("tea")]
+cosines_with_tea.round(2)
 
 # %% [markdown]
-# `ClusterDriven` takes the same steps in compiled code, on the real texts. Its distances are
-# [functions of a dot product](table1_distance_measures.ipynb), so a cluster is a *direction* more
-# than a place. So we set the mean cosine of two words of one text against that of words from two.
-# Each picture is the end of its own run, and the runs of one seed share their random start.
+# ## The same on real texts
+#
+# `ClusterDriven` takes those steps in compiled code. We give it the longest few texts. A word's
+# *home* is the number of the one text that holds it, or 0 if several do.
 
 
 # %%
-def run(dataset: dict, model: ClusterDriven, epochs: int, seed: int) -> dict:
+def longest_texts(dataset: dict) -> Corpus:
     data = load_dataset(dataset)
-    longest = sorted(set(data.texts), key=lambda text: (len(text), text))[-texts:]
-    corpus = Corpus.from_texts(longest, tokenizer=data.tokenizer or tokenize_reviews, min_count=2)
-    present = corpus.term_document_counts().toarray() > 0
-    home = np.where(present.sum(axis=0) == 1, present.argmax(axis=0) + 1, 0)  # 0: several texts
-    own = home[home > 0]
-    if not 1 < len(set(own)) < len(own):
+    distinct = sorted(set(data.texts))
+    longest = sorted(distinct, key=len)[-texts:]
+    return Corpus.from_texts(longest, tokenizer=data.tokenizer or tokenize_reviews, min_count=2)
+
+
+def homes_of_words(corpus: Corpus) -> np.ndarray:
+    is_in_text = corpus.term_document_counts().toarray() > 0  # a row for each text
+    is_in_one_text = is_in_text.sum(axis=0) == 1
+    text_numbers = is_in_text.argmax(axis=0) + 1
+    return np.where(is_in_one_text, text_numbers, 0)
+
+
+# %% [markdown]
+# The models' distances are [functions of a dot product](table1_distance_measures.ipynb), so a
+# cluster is a *direction* more than a place. So `run` measures the mean cosine of two words with
+# the same home, and that of two words with different homes.
+
+# %%
+first_seed = seeds[0]
+
+
+def run(dataset: dict, model: ClusterDriven, epochs: int, seed: int) -> dict:
+    corpus = longest_texts(dataset)
+    home = homes_of_words(corpus)
+    has_home = home > 0
+    is_same_text = np.equal.outer(home[has_home], home[has_home])
+    is_same_word = np.eye(has_home.sum(), dtype=bool)
+    is_within = is_same_text & ~is_same_word
+    is_between = ~is_same_text
+    if not (is_within.any() and is_between.any()):
         raise ValueError("Too few words recur in one text alone. Use two or more long texts.")
 
     fitted = clone(model).set_params(epochs=epochs, random_state=seed).fit(corpus)
     vectors = fitted.word_vectors_.vectors
-    cosines = cosine_similarity(vectors[home > 0])
-    same, distinct = own[:, None] == own, ~np.eye(len(own), dtype=bool)
-    points = {"points": vectors.astype(np.float16), "home": home} if seed == seeds[0] else {}
-    return {"within": cosines[same & distinct].mean(), "between": cosines[~same].mean(), **points}
-
-
-flat = {"vector_size": 2, "sample": 0.0, "learning_rate": learning_rate}
-flat |= {"positive": samples, "negative": samples}
-models = {"PCD": ClusterDriven(cluster="pairwise", **flat), "CCD": ClusterDriven(**flat)}
-runs = experiment.grid(run, dataset=datasets, model=models, epochs=stages, seed=seeds)
+    cosines = cosine_similarity(vectors[has_home])
+    result = {"within": cosines[is_within].mean(), "between": cosines[is_between].mean()}
+    if seed == first_seed:  # only its runs are drawn
+        result["points"] = vectors.astype(np.float16)
+        result["home"] = home
+    return result
 
 
 # %%
-def draw(runs: Runs, title: str, across: int) -> plt.Figure:
+in_the_plane = {
+    "vector_size": 2,
+    "sample": 0.0,  # common words are not skipped
+    "learning_rate": learning_rate,
+    "positive": samples,
+    "negative": samples,
+}
+models = {
+    "PCD": ClusterDriven(cluster="pairwise", **in_the_plane),
+    "CCD": ClusterDriven(cluster="centric", **in_the_plane),
+}
+runs = experiment.grid(run, dataset=datasets, model=models, epochs=stages, seed=seeds)
+
+# %% [markdown]
+# ## Figure 1
+#
+# Each panel is the end of its own run, and the runs share their random start. An *epoch* is one
+# pass over the texts.
+
+
+# %%
+def draw_words(ax: plt.Axes, points: np.ndarray, home: np.ndarray) -> None:
+    shared = points[home == 0]
+    ax.scatter(shared[:, 0], shared[:, 1], s=6, color="darkgrey", lw=0, label="several texts")
+    for text, marker in enumerate(plots.markers(home.max()), start=1):
+        own = points[home == text]
+        ax.scatter(own[:, 0], own[:, 1], s=9, marker=marker, lw=0, label=f"text {text}")
+    reach = 1.1 * np.abs(points).max()
+    ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
+    ax.locator_params(nbins=4)
+
+
+def draw_panels(runs: Runs, title: str, across: int) -> plt.Figure:
     """A panel for each run of the first seed. `title` is filled in from the run's labels."""
-    rows = runs.where(seed=seeds[0]).frame.to_dict("records")
-    down = -(-len(rows) // across)
+    results = runs.where(seed=first_seed).frame.to_dict("records")
+    down = math.ceil(len(results) / across)
     figure = plt.figure(figsize=(max(2.5 * across, 6), 2.5 * down + 0.5))
-    for number, row in enumerate(rows, start=1):
-        ax = figure.add_subplot(down, across, number, title=title.format(**row), aspect="equal")
-        points, home = row["points"].astype(float), row["home"]
-        ax.scatter(*points[home == 0].T, s=6, color="darkgrey", lw=0, label="several texts")
-        for text in range(1, home.max() + 1):
-            style = {"marker": "vPs^D"[text % 5], "color": f"C{'7012458936'[text % 10]}"}
-            ax.scatter(*points[home == text].T, s=9, lw=0, label=f"text {text}", **style)
-        reach = 1.1 * np.abs(points).max()
-        ax.set(xlim=(-reach, reach), ylim=(-reach, reach))
-        ax.locator_params(nbins=4)
-    legend = {"loc": "outside lower center", "ncols": 6, "markerscale": 2.5}
-    figure.legend(*ax.get_legend_handles_labels(), **legend)
+    for number, result in enumerate(results, start=1):
+        ax = figure.add_subplot(down, across, number, title=title.format_map(result))
+        draw_words(ax, result["points"].astype(float), result["home"])
+    handles, labels = ax.get_legend_handles_labels()
+    figure.legend(handles, labels, loc="outside lower center", ncols=6, markerscale=2.5)
     return figure
 
 
 # %%
-caption = "Word vectors, marked by the text that holds them. Each panel has its own scale."
-experiment.figure("clusters", draw(runs, "{model}, epochs: {epochs}", len(stages)), caption)
-table = runs.frame.groupby(["model", "epochs"], sort=False)[["within", "between"]].mean()
+experiment.figure(
+    "clusters",
+    draw_panels(runs, "{model}, epochs: {epochs}", across=len(stages)),
+    f"The words of the {texts} longest texts, marked by the text that holds them. Each panel has "
+    "its own scale.",
+    reproduces="Figure 1 of Zhao et al. (2016)",
+)
+
+# %% [markdown]
+# ## The answer
+#
+# Clusters have formed if two words of one text are closer than two words of different texts. The
+# longest training decides.
+
+# %%
+cosines = runs.frame.groupby(["model", "epochs"], sort=False)[["within", "between"]].mean()
 caption = "Mean cosine of two words within a text and between texts, averaged over seeds."
-experiment.table("cosines", table, caption, digits=2)
+experiment.table("cosines", cosines, caption, digits=2)
+
+# %%
+runs.frame["gap"] = runs.frame["within"] - runs.frame["between"]
+gaps = runs.where(epochs=max(stages)).on("gap").estimates("model")
+gap = gaps.frame.set_index("model")["value"]
+
+experiment.claim(
+    "Training draws the words of one text into a cluster, apart from those of other texts",
+    "§1, Figure 1",
+    claims.above(gaps, 0),
+    found=(
+        "The mean cosine of two words from one text, less that of two from different texts, is "
+        f"{gap['PCD']:+.2f} for PCD and {gap['CCD']:+.2f} for CCD."
+    ),
+    note=f"In two dimensions, on the {texts} longest texts.",
+)
 
 # %% [markdown]
 # ## Figure 2: the integrated model
 #
-# One table of word vectors serves two objectives. A local model, here CBOW, asks the vectors in a
-# window to predict the word at its centre, and has the log-likelihood $L$. The global loss $G$ asks
-# the same vectors to cluster by text. Eq. 7 mixes them:
+# The paper's Figure 2 is a diagram, in which one table of word vectors serves two objectives. A
+# local model, here word2vec's CBOW, asks the vectors of a few neighbouring words to predict the
+# word in their middle, and has the log-likelihood $L$. The global loss $G$ asks the same vectors
+# to cluster by text. Eq. 7 mixes them with a weight λ:
 #
 # $$(1 - \lambda)\,(-L) + \lambda\, G.$$
 #
@@ -148,25 +229,16 @@ experiment.table("cosines", table, caption, digits=2)
 # can choose its place between them.
 
 # %%
-mixed = {f"λ = {w:g}": ClusterDriven(local="cbow", global_weight=w, **flat) for w in weights}
-mixtures = experiment.grid(run, dataset=datasets, model=mixed, epochs=max(stages), seed=seeds[0])
-caption = "CBOW with CCD, from purely local to purely global."
-experiment.figure("integrated", draw(mixtures, "{model}", len(mixed)), caption)
+mixed = {}
+for weight in weights:
+    mixed[f"λ = {weight:g}"] = ClusterDriven(local="cbow", global_weight=weight, **in_the_plane)
 
-# %% [markdown]
-# ## The verdict
-#
-# The natural baseline is two words of different texts. After the longest training, two words of
-# one text must be closer than that, with the 95% interval of the difference above zero.
-
-# %%
-checks = {}
-for name, cell in runs.where(epochs=max(stages)).by("model").items():
-    gap = over_seeds(100 * (cell.frame["within"] - cell.frame["between"]))
-    checks[f"{name}, 100 × (cosine within a text less that between texts)"] = claims.gain(gap)
-claim = "Training draws the words of one text into a cluster, apart from those of other texts"
-note = f"In two dimensions, on the {texts} longest texts."
-experiment.claim(claim, "§1, Figure 1", checks, note=note)
+if mixed:
+    mixtures = experiment.grid(
+        run, dataset=datasets, model=mixed, epochs=max(stages), seed=first_seed
+    )
+    plot = draw_panels(mixtures, "{model}", across=len(mixed))
+    experiment.figure("integrated", plot, "CBOW with CCD, from purely local to purely global.")
 
 # %% [markdown]
 # ## What to try next

@@ -3,9 +3,10 @@
 #
 # *Cluster-Driven Model for Improved Word and Text Embedding* (Zhao et al., 2016), section 5.2.
 #
-# One weight, λ, leads from a model of local windows to a model of whole texts. The paper drew 100
-# words from IMDB, checked their neighbours' parts of speech, and had five people rate how related
-# those neighbours were. It reports that as λ grows, a word's neighbours become
+# One weight, λ, leads from a *local* model, which learns a word from the few around it, to a
+# *global* one, which learns it from whole texts. The paper drew 100 words from IMDB, checked their
+# nearest neighbours' parts of speech, and had five people rate how related those neighbours were.
+# It reports that as λ grows, a word's neighbours become
 #
 # - **less bound** to its part of speech;
 # - **more related** to it in meaning.
@@ -39,26 +40,47 @@ import pandas as pd
 from paravec import ClusterDriven, WordVectors
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.data.datasets.lexicons import load_parts_of_speech, load_valence, read_ratings
-from paravec.experiments import Experiment, claims, encode
-from paravec.experiments.intervals import Estimate, paired
+from paravec.experiments import Experiment, Runs, claims, encode
 from paravec.experiments.tables import to_csv
 from paravec.storage.files import write_text
 from paravec.studies.word_neighbours import draw_targets, frequent, leanings, nearest
 
 experiment = Experiment("figure3_relatedness", globals())
 datasets = experiment.datasets(dataset, limit=limit)
-tags, meaning = load_parts_of_speech(), read_ratings(ratings) if ratings else load_valence()
+
+tags = load_parts_of_speech()
+meaning = read_ratings(ratings) if ratings else load_valence()
 experiment.uses(tags, meaning)
-rated = set(meaning.entries) if ratings else set()
 
 # %% [markdown]
 # ## The method
 #
-# **Syntax.** A neighbour is relevant if it has the target's commonest tag in the lexicon of Brill's
-# tagger. Over the nearest 30, average precision is the mean, at each relevant neighbour, of the
-# share of relevant ones so far. MAP is its mean over the targets.
+# The model is eq. 7. Its local part is word2vec's CBOW, which predicts a word from its neighbours
+# in the sentence, and has the weight 1 − λ. Its global part is the centric cluster-driven model
+# (CCD), which pulls all the words of a text towards one vector, and has the weight λ. After
+# training we draw *targets* at random, and score each one's nearest words by cosine.
 #
-# **Meaning.** With $g_k$ the relatedness of the $k$-th neighbour, the discounted cumulative gain is
+# **Syntax.** A neighbour is relevant if it has the target's part of speech, which we take to be
+# its commonest tag in the lexicon of Brill's tagger. Over the nearest 30, *average precision* is
+# the mean, at each relevant neighbour, of the share of relevant ones so far. Its mean over the
+# targets is the *mean average precision*, MAP.
+
+
+# %%
+def average_precision(target_tag: str, neighbour_tags: np.ndarray) -> float:
+    is_relevant = neighbour_tags == target_tag
+    if not is_relevant.any():
+        return 0.0
+    ranks = np.arange(1, len(is_relevant) + 1)
+    share_so_far = np.cumsum(is_relevant) / ranks
+    return 100 * share_so_far[is_relevant].mean()
+
+
+print(average_precision("noun", np.array(["noun", "verb", "verb", "noun"])))  # of 1/1 and 2/4
+
+# %% [markdown]
+# **Meaning.** With $g_k$ the relatedness of the $k$-th neighbour, the *discounted cumulative gain*
+# adds up the first ten, and counts the nearer ones for more:
 #
 # $$\mathrm{DCG@10} = \sum_{k=1}^{10} \frac{g_k}{\log_2(k + 1)}.$$
 #
@@ -68,154 +90,250 @@ rated = set(meaning.entries) if ratings else set()
 #   $g = \max(0,\; 1 - |v - v'| / 4)$. This is blind to *0/10*, and to all else that VADER lacks.
 # - A word's **leaning** is the label of the texts that use it most, and $g = 1$ if two words lean
 #   the same way. This favours global context, since words that share a text share its label.
-#
-# Each score draws its targets from the words that it can judge, and ranks only those. Words that
-# occur fewer than `listed_count` times take part in training, but are never targets or neighbours.
 
 
 # %%
-def average_precision(own: str, others: np.ndarray) -> float:
-    relevant = others == own
-    precision = np.cumsum(relevant) / np.arange(1, len(relevant) + 1)
-    return 100 * precision[relevant].mean() if relevant.any() else 0.0
+def dcg(relatedness: np.ndarray) -> float:
+    first_ten = relatedness[:10]
+    ranks = np.arange(1, len(first_ten) + 1)
+    return np.sum(first_ten / np.log2(ranks + 1))
 
 
-def dcg(gains: np.ndarray) -> float:
-    return np.sum(gains[:10] / np.log2(np.arange(2, len(gains[:10]) + 2)))
+def valence_dcg(target_valence: float, neighbour_valences: np.ndarray) -> float:
+    distances = abs(neighbour_valences - target_valence)
+    return dcg(np.maximum(0, 1 - distances / 4))
 
 
-def valence_dcg(own: float, others: np.ndarray) -> float:
-    return dcg(np.maximum(0, 1 - abs(others - own) / 4))
+def leaning_dcg(target_leaning: str, neighbour_leanings: np.ndarray) -> float:
+    return dcg(neighbour_leanings == target_leaning)
 
 
-def leaning_dcg(own: str, others: np.ndarray) -> float:
-    return dcg(others == own)
+print(f"Ten neighbours with g = 1 score {dcg(np.ones(10)):.2f}, the most that a proxy can give.")
 
-
-def rated_dcg(words: list[str]) -> float:
-    target, *others = words
-    return dcg([meaning.entries[target].get(other, 0.0) for other in others])
+# %% [markdown]
+# Each score draws its targets from the words that it has an entry for, and ranks only those. Words
+# that occur fewer than `listed_count` times take part in training, but are never targets or
+# neighbours. `run` also keeps some lists of neighbours, for people to rate.
 
 
 # %%
-def judge(vectors: WordVectors, entries: dict, score: Callable) -> np.ndarray:
+def score_targets(vectors: WordVectors, entries: dict, score: Callable) -> np.ndarray:
     """Each target's score, from its entry and its 30 nearest words' entries."""
-    found = nearest(vectors, draw_targets(vectors, entries, targets), entries, 30)
-    theirs = {word: np.array([entries[other] for other in found[word]]) for word in found}
-    return np.array([score(entries[word], theirs[word]) for word in found], np.float16)
+    chosen = draw_targets(vectors, among=entries, size=targets)
+    scores = []
+    for target, neighbours in nearest(vectors, chosen, among=entries, topn=30).items():
+        neighbour_entries = np.array([entries[word] for word in neighbours])
+        scores.append(score(entries[target], neighbour_entries))
+    return np.array(scores, dtype=np.float16)
+
+
+rated_words = set(meaning.entries) if ratings else set()
+
+
+def lists_to_rate(vectors: WordVectors) -> np.ndarray:
+    """Each row is a target, and then its ten nearest words."""
+    if rated_words:
+        chosen = draw_targets(vectors, among=rated_words, size=targets)
+    else:
+        chosen = draw_targets(vectors, among=vectors, size=targets_to_rate)
+    neighbours = nearest(vectors, chosen, among=vectors, topn=10)
+    return np.array([[target, *neighbours[target]] for target in chosen])
 
 
 # %%
 def run(dataset: dict, weight: float, seed: int) -> dict:
     data = load_dataset(dataset)
     corpus = encode(data, tokenizer=tokenize_reviews, min_count=min_count)
-    settings = {"vector_size": vector_size, "epochs": epochs, "random_state": seed}
-    model = ClusterDriven(local="cbow", global_weight=weight, **settings).fit(corpus)
+    model = ClusterDriven(
+        local="cbow",
+        global_weight=weight,
+        vector_size=vector_size,
+        epochs=epochs,
+        random_state=seed,
+    )
+    model.fit(corpus)
     vectors = frequent(model.word_vectors_, corpus, listed_count)
-    judges = {
-        "syntax": (load_parts_of_speech().entries, average_precision),
-        "valence": (load_valence().entries, valence_dcg),
-        "leaning": (leanings(corpus, data.labels), leaning_dcg),
-    }
-    usable = [name for name in judges if len(judges[name][0].keys() & vectors.words) > 30]
-    scores = {name: judge(vectors, *judges[name]) for name in usable}
-    sheet = draw_targets(vectors, rated or vectors, targets if rated else targets_to_rate)
-    lists = [[word, *found] for word, found in nearest(vectors, sheet, vectors, 10).items()]
-    return {"lists": np.array(lists), **scores}  # each list is a target, then its neighbours
+
+    judges = [
+        ("syntax", load_parts_of_speech().entries, average_precision),
+        ("valence", load_valence().entries, valence_dcg),
+        ("leaning", leanings(corpus, data.labels), leaning_dcg),
+    ]
+    result = {"lists": lists_to_rate(vectors)}
+    for name, entries, score in judges:
+        known = [word for word in vectors if word in entries]
+        if len(known) > 30:  # not so in another language, or without labels
+            result[name] = score_targets(vectors, entries, score)
+    return result
 
 
 runs = experiment.grid(run, dataset=datasets, weight=sorted(weights), seed=seeds)
 
+# %% [markdown]
+# If you gave your own `ratings`, they take the place of both proxies. A pair with no rating counts
+# as unrelated.
+
+
 # %%
-NAMES = {"syntax": "Syntactic MAP (%)"}
-if ratings:
-    NAMES |= {"people": "Semantic DCG@10"}
-    if len(runs.frame["lists"].iloc[0]) < 2:
+def rated_dcgs(lists: np.ndarray) -> list[float]:
+    if len(lists) < 2:
         raise ValueError("Fewer than two rated words are frequent here. Rate pairs_to_rate.csv.")
-    runs.frame["people"] = runs.frame["lists"].map(lambda lists: list(map(rated_dcg, lists)))
+    scores = []
+    for target, *neighbours in lists:
+        relatedness = [meaning.entries[target].get(word, 0.0) for word in neighbours]
+        scores.append(dcg(np.array(relatedness)))
+    return scores
+
+
+titles = {"syntax": "Syntactic MAP (%)"}
+if ratings:
+    runs.frame["ratings"] = runs.frame["lists"].map(rated_dcgs)
+    titles["ratings"] = "Semantic DCG@10"
 else:
-    NAMES |= {"valence": "Valence DCG@10 (a proxy)", "leaning": "Leaning DCG@10 (a proxy)"}
-NAMES = {score: name for score, name in NAMES.items() if score in runs.frame}
-if not NAMES:
+    titles["valence"] = "Valence DCG@10 (a proxy)"
+    titles["leaning"] = "Leaning DCG@10 (a proxy)"
+
+judges = [judge for judge in titles if judge in runs.frame]
+if not judges:
     raise ValueError("Nothing can judge these words. Give English texts, labels or ratings.")
 
-cell = runs.by("weight")
-table = pd.DataFrame({"λ": list(cell), "seeds": len(seeds)})
-figure, axes = plt.subplots(1, len(NAMES), figsize=(3.4 * len(NAMES), 3.2), squeeze=False)
-for ax, (score, name) in zip(axes.flat, NAMES.items(), strict=True):
-    points = pd.DataFrame([each.on(score).estimate() for each in cell.values()])
-    table[name] = points["value"]
-    ax.plot(table["λ"], points["value"], "o-")
-    ax.fill_between(table["λ"], points["low"], points["high"], alpha=0.15, linewidth=0)
-    ax.set(xlabel="λ, the weight of global information", ylabel=name)
-caption = "How related the targets' neighbours are, in part of speech and in meaning."
-experiment.table("figure3", table, caption, digits={"λ": "g"} | dict.fromkeys(NAMES.values(), 2))
-experiment.figure("relatedness", figure, f"{caption} The bands are 95% intervals.")
+# %% [markdown]
+# ## Figure 3
+
+# %%
+curves = {judge: runs.on(judge).estimates("weight").frame for judge in judges}
+
+figure = plt.figure(figsize=(3.4 * len(judges), 3.2))
+for number, judge in enumerate(judges, start=1):
+    curve = curves[judge]
+    ax = figure.add_subplot(1, len(judges), number)
+    ax.plot(curve["weight"], curve["value"], "o-")
+    ax.fill_between(curve["weight"], curve["low"], curve["high"], alpha=0.15, linewidth=0)
+    ax.set(xlabel="λ, the weight of global information", ylabel=titles[judge])
+
+experiment.figure(
+    "relatedness",
+    figure,
+    "How related a word's neighbours are to it, in part of speech and in meaning. The bands are "
+    "95% intervals.",
+    reproduces="Figure 3 of Zhao et al. (2016)",
+)
+
+# %%
+values = pd.DataFrame()
+for judge in judges:
+    values[titles[judge]] = curves[judge].set_index("weight")["value"]
+values.index.name = "λ"
+experiment.table("figure3", values, "The points of Figure 3, as means over the seeds.", digits=2)
 
 # %% [markdown]
-# ## The verdicts
+# ## The answers
 #
-# The paper prints no values for this figure, so the greatest λ is judged against the least. The
-# change is paired by target and by seed, which makes its 95% interval narrower than the bands
-# above, and that interval must exclude zero. A change in DCG@10 is in per cent of where it began.
+# The paper prints no values for this figure, so each λ is compared with the least, and the
+# greatest decides. Both sides have the same targets and seeds, so a change's interval can be
+# narrower than the bands above. DCG@10 has no natural unit, so its change is in per cent of where
+# it began.
 
 # %%
-low, *raised = cell
+least = min(weights)
+greatest = max(weights)
+raised = sorted(set(weights) - {least})
 
+rows = []
+for judge in judges:
+    start = values.loc[least, titles[judge]]
+    for result in runs.frame.to_dict("records"):
+        by_target = np.array(result[judge], dtype=float)
+        if judge != "syntax" and start > 0:
+            by_target = 100 * by_target / start
+        rows.append([judge, result["weight"], result["seed"], by_target])
+frame = pd.DataFrame(rows, columns=["judge", "λ", "seed", "by_target"])
+scores = Runs(frame, labels=["judge", "λ", "seed"], score="by_target")
 
-def change(score: str, weight: float) -> Estimate:
-    start, end = (np.array(list(cell[w].frame[score]), float) for w in (low, weight))
-    scale = 1 if score == "syntax" else 100 / (start.mean() or 1)
-    return paired(scale * end, scale * start)
-
-
-changes = pd.DataFrame({"λ": raised})
-for score, name in NAMES.items():
-    changes[name] = [str(change(score, weight)) for weight in raised]
-caption = f"The change from λ = {low:g}, with its 95% interval: MAP in points, DCG@10 in per cent."
-experiment.table("changes", changes, caption, digits={"λ": "g"})
-
-# %%
-high = max(cell)
-span, where = f"from λ = {low:g} to {high:g}", "§5.2, Figure 3"
-if raised and "syntax" in NAMES:
-    check = claims.loss(change("syntax", high))
-    checks = {f"part-of-speech precision of the neighbours (MAP, in points), {span}": check}
-    claim = "As global information grows, neighbours are less bound to a word's part of speech"
-    experiment.claim(claim, where, checks, data=[*datasets, tags], headline="neighbours")
-
-JUDGES = {"valence": "valence", "leaning": "leaning to a label", "people": "your ratings"}
-checks, diagnosis = {}, ""
-for score in [score for score in JUDGES if raised and score in NAMES]:
-    label = f"relatedness by {JUDGES[score]} (DCG@10, change in per cent), {span}"
-    checks[label] = claims.gain(change(score, high))
-if raised and "valence" in NAMES:
-    peak = max(raised, key=lambda weight: change("valence", weight).value)
-    diagnosis = (
-        "Valence can judge only words of sentiment, so it misses the ratings, such as 0/10, that "
-        "the paper gives as global neighbours. Among the weights that were tried, its most "
-        f"favourable change is {change('valence', peak)}, at λ = {peak:g}."
+if raised:
+    changes = scores.difference("λ", raised, minus=least, per="judge")
+    experiment.table(
+        "changes",
+        changes.table(columns="judge"),
+        "Each change with its 95% interval: syntax in points of MAP, and meaning in per cent.",
     )
-claim = "As global information grows, neighbours are more related in meaning"
-note = "" if ratings else "Both scores are proxies for the paper's five raters."
-about = {"data": [*datasets, meaning], "note": note, "diagnosis": diagnosis}
-experiment.claim(claim, where, checks, headline="neighbours", **about)
+
+# %% [markdown]
+# ### Do local neighbours share a word's part of speech?
+
+# %%
+whole_change = scores.difference("λ", greatest, minus=least, per="judge")
+
+if raised and "syntax" in judges:
+    syntax = values[titles["syntax"]]
+    experiment.claim(
+        "Words learned from local context have neighbours of the same part of speech, and global "
+        "context loosens that",
+        "§5.2, Figure 3",
+        claims.loss(whole_change.where(judge="syntax")),
+        found=(
+            f"The paper's score for this, out of 100, goes from {syntax[least]:.0f} to "
+            f"{syntax[greatest]:.0f} as the weight of global context goes from {least:g} to "
+            f"{greatest:g}."
+        ),
+        data=[*datasets, tags],
+        headline=True,
+    )
+
+# %% [markdown]
+# ### Are global neighbours more related in meaning?
+#
+# Only people's ratings can answer this. The proxies are shown, but whichever way they point, they
+# are not what the paper measured.
+
+# %%
+DESCRIBED = {
+    "valence": "by a lexicon of sentiment",
+    "leaning": "by the labels of the texts that use each word",
+    "ratings": "by your ratings",
+}
+in_meaning = whole_change.where(judge=list(DESCRIBED))
+phrases = []
+for change in in_meaning:
+    movement = change.estimate.said("rises", "falls")
+    phrases.append(f"{movement}% {DESCRIBED[change.labels['judge']]}")
+
+experiment.claim(
+    "Words learned from global context have neighbours that are more related in meaning",
+    "§5.2, Figure 3",
+    claims.gain(in_meaning),
+    found=f"With global context, relatedness {', and '.join(phrases)}.",
+    undecided="" if ratings else "The paper had people rate it, and we have only proxies for them.",
+    data=[*datasets, meaning],
+    headline=True,
+)
 
 # %% [markdown]
 # ## What to try next
 #
-# - Put `cluster="pairwise"` in `run`, to see whether PCD makes the same trade.
+# - Put `cluster="pairwise"` in `run`, which pulls a text's words towards each other. Does that
+#   model make the same trade?
 # - Rate the neighbours yourself. The cell below writes `pairs_to_rate.csv`, with every run's lists
 #   pooled so that a rater cannot tell which model offered which word. Fill in `rating`, with 0 for
 #   unrelated and more for more related, and pass a copy's path as `ratings`. Several ratings of
 #   one pair are averaged, and a blank counts as 0. On your own data the sheet is in `private/`.
 
 # %%
-lists = pd.DataFrame(np.vstack(list(runs.frame["lists"]))).rename(columns={0: "word"})
-sheet = lists.melt("word", value_name="neighbour")[["word", "neighbour"]].drop_duplicates()
-sheet = sheet.sort_values(["word", "neighbour"], ignore_index=True)
-sheet["rating"] = [meaning.entries[w].get(other) if ratings else None for w, other in sheet.values]
+pairs = set()
+for lists in runs.frame["lists"]:
+    for target, *neighbours in lists.tolist():
+        for neighbour in neighbours:
+            pairs.add((target, neighbour))
+
+rows = []
+for target, neighbour in sorted(pairs):
+    rating = meaning.entries[target].get(neighbour) if ratings else None
+    rows.append([target, neighbour, rating])
+sheet = pd.DataFrame(rows, columns=["word", "neighbour", "rating"])
+
 folder = experiment.private if experiment.own else experiment.folder
 write_text(folder / "pairs_to_rate.csv", to_csv(sheet))
 experiment.say(f"Of {len(sheet):,} pooled pairs, {sheet['rating'].count():,} have a rating.")
+
+# %%
 experiment.finish()

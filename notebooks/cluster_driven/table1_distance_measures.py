@@ -3,12 +3,15 @@
 #
 # *Cluster-Driven Model for Improved Word and Text Embedding* (Zhao et al., 2016), sections 2 to 4.
 #
-# Table 1 defines two ways to measure a distance. Without showing numbers, the paper says that
+# The paper's two models draw the words of one text together. The *pairwise* model (PCD) pulls them
+# towards each other. The *centric* model (CCD) pulls them towards a centroid, a vector that is
+# learned for their text. Table 1 defines two ways to measure the distance. Without showing
+# numbers, the paper says that
 #
 # - with suitable settings, the two measures are **interchangeable**;
-# - with measure 2, the centric model (CCD) is **essentially PV-DBOW**;
-# - with either, CCD and the pairwise model (PCD) **implicitly factorise** a matrix of shifted
-#   pointwise mutual information (PMI).
+# - with measure 2, CCD is **similar to PV-DBOW**, the paragraph vector that predicts its words;
+# - with either, both models **implicitly factorise** a matrix of shifted pointwise mutual
+#   information (PMI), which says how much more often two things occur together than by chance.
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # paper: "imdb". A name, a path or a mapping, with labels
@@ -35,8 +38,6 @@ output_dir = ""  # where tables and plots go; empty means runs/notebook/table1_d
 jobs = -1  # how many runs go at once; -1 means one for each core
 
 # %%
-from itertools import product
-
 import numpy as np
 import pandas as pd
 import seaborn as sns
@@ -47,24 +48,41 @@ from paravec import ClusterDriven, Corpus, Loss, ParagraphVector
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.evaluation import classify
 from paravec.experiments import Experiment, Runs, claims, encode
-from paravec.experiments.intervals import over_seeds
 
 experiment = Experiment("table1_distance_measures", globals())
 datasets = experiment.datasets(dataset, limit=limit)
 
 # %% [markdown]
-# ## Are the two measures interchangeable?
+# ## Table 1
 #
-# With $x$ a dot product, training lowers the distance within a text and raises that between texts.
+# Let $x$ be the dot product of two vectors, and $\sigma(x) = 1 / (1 + e^{-x})$. Training lowers
+# the distance within a text, and raises that between texts.
 #
 # | | Within a text | Between texts |
 # |---|---|---|
 # | Measure 1, squared | $(\sigma(x) - 1)^2$ | $-\sigma(x)^2$ |
 # | Measure 2, logistic | $-\log \sigma(x)$ | $\log \sigma(-x)$ |
 #
-# The squared measure pulls more weakly, so each gets its own learning rate, chosen on validation
-# texts. As in the paper, training sees the test texts but no label. A text's vector is the average
-# of its words' vectors, and logistic regression classifies it.
+# Two models with two measures each make four to compare.
+
+# %%
+shared = {"vector_size": vector_size, "negative": negative, "epochs": epochs}
+pairwise = shared | {"cluster": "pairwise", "positive": positive, "epochs": pcd_epochs or epochs}
+models = {
+    "PCD, squared": ClusterDriven(measure="squared", **pairwise),
+    "PCD, logistic": ClusterDriven(measure="logistic", **pairwise),
+    "CCD, squared": ClusterDriven(measure="squared", **shared),
+    "CCD, logistic": ClusterDriven(measure="logistic", **shared),
+}
+kind_of = {name: name.split(", ")[0] for name in models}
+measure_of = {name: model.measure for name, model in models.items()}
+
+# %% [markdown]
+# ## Are the two measures interchangeable?
+#
+# `run` trains one model. As in the paper, training sees the test texts but no label. A text's
+# vector is the average of its words' vectors, or else its centroid, and `classify` fits logistic
+# regression to those. At too high a learning rate training diverges, and the run scores 0.
 
 
 # %%
@@ -82,51 +100,93 @@ def run(dataset: dict, model: BaseEstimator, rate: float, centroids: bool, seed:
     return {name: score for name, score in scores.items() if name != "predictions"}
 
 
-# %%
-def train(models: dict, rates: dict, seeds: list, searching: bool = False) -> Runs:
-    axes = {"rate": lambda model: rates[model], "centroids": lambda model: "centroids" in model}
-    runs = experiment.grid(run, dataset=datasets, model=models, **axes, seed=seeds)
-    if "error" in runs.frame and not searching:  # a search may well try a rate that is too high
+def stop_if_diverged(runs: Runs) -> None:
+    """A search may try a rate that is too high, but a comparison may not rest on one."""
+    if "error" in runs.frame:
         raise ValueError(runs.frame["error"].dropna().iloc[0])
-    return runs
 
 
-def beyond(scores: pd.Series) -> list[float]:
-    """The next rates to try: none, unless the best so far is the lowest or the highest."""
-    tried, best = scores.dropna().index, scores.idxmax()
-    steps = [(tried.min(), best / 3), (tried.max(), best * 3)]
-    return [float(f"{rate:.2g}") for edge, rate in steps if edge == best]
+# %% [markdown]
+# The squared measure pulls more weakly, so each model gets its own learning rate, which
+# `experiment.tune` chooses on validation texts. If the best rate is the lowest or the highest that
+# was tried, a better one may lie beyond it. The search then goes three times as far, at most
+# `widenings` times.
+
+# %%
+more_rates = {"squared": squared_rates, "logistic": logistic_rates}
+rates = {}
+for name in models:
+    rates[name] = sorted(set(learning_rates + more_rates[measure_of[name]]))
+
+
+def rates_to_try(model: str) -> list[float]:
+    return rates[model]
+
+
+def at_best_rates(seeds: list[int]) -> Runs:
+    return experiment.tune(
+        run,
+        over={"rate": rates_to_try},
+        dataset=datasets,
+        model=models,
+        centroids=False,
+        seed=seeds,
+    )
+
+
+def rates_beyond_the_edge(best: Runs) -> list[tuple[str, float]]:
+    """Each model whose best rate is its lowest or its highest, with the next rate to try."""
+    beyond = []
+    for name, rate in best.by("model", "rate"):
+        if rate == min(rates[name]):
+            beyond.append((name, float(f"{rate / 3:.2g}")))
+        if rate == max(rates[name]):
+            beyond.append((name, float(f"{rate * 3:.2g}")))
+    return beyond
 
 
 # %%
-shared = {"vector_size": vector_size, "negative": negative, "epochs": epochs}
-pairwise = {"cluster": "pairwise", "positive": positive, "epochs": pcd_epochs or epochs}
-kinds, more = {"PCD": pairwise, "CCD": {}}, {"squared": squared_rates, "logistic": logistic_rates}
-models = {
-    f"{k}, {m}": ClusterDriven(measure=m, **shared | kinds[k]) for k, m in product(kinds, more)
-}
-rates = {name: sorted({*learning_rates, *more[model.measure]}) for name, model in models.items()}
-trials = []
-while any(rates.values()) and len(trials) <= widenings:
-    trials.append(train(models, rates, seeds[:1], searching=True).frame)
-    search = pd.concat(trials).pivot(index="model", columns="rate", values="validation_accuracy")
-    rates = {name: beyond(scores) for name, scores in search.iterrows()}
-table = search.rename(columns="{:g}".format).assign(chosen=search.idxmax(axis=1))
+for _ in range(widenings):
+    beyond = rates_beyond_the_edge(at_best_rates(seeds[:1]))
+    if not beyond:
+        break
+    for name, rate in beyond:
+        rates[name] = sorted([*rates[name], rate])
+
+runs = at_best_rates(seeds)
+stop_if_diverged(runs)
+experiment.scores(
+    "table1",
+    runs,
+    ["dataset", "model"],
+    "Accuracy and macro F1 (%) at the best rate. Macro F1 gives each label equal weight.",
+)
+
+# %%
+names = runs.frame["model"]
+labelled = runs.assign(kind=names.map(kind_of), measure=names.map(measure_of))
+gaps = labelled.difference("measure", "squared", minus="logistic", per="kind")
+
+note = ""
+at_the_edge = dict(rates_beyond_the_edge(runs))
+if at_the_edge:
+    note = f"The chosen rate lies at the edge of those tried for {'; '.join(at_the_edge)}."
+
+experiment.claim(
+    "The two distance measures are interchangeable, given suitable settings",
+    "Table 1, §4.1",
+    claims.no_effect(gaps),
+    found=f"Measure 1's accuracy less measure 2's, in points, is {gaps.listed('for {kind}')}.",
+    note=note,
+    diagnosis="The cause is unknown. We tuned only the learning rate, and in coarse steps.",
+)
+
+# %%
+search = runs.trials.pivot(index="model", columns="rate", values="validation_accuracy")
+search.columns = [f"{rate:g}" for rate in search.columns]
+search["chosen"] = runs.frame.groupby("model")["rate"].first()
 caption = "Validation accuracy (%) at each learning rate. A run that diverged scores 0."
-experiment.table("rates", table, caption, digits={"chosen": "g"})
-
-# %%
-runs = train(models, table["chosen"], seeds)
-experiment.scores("table1", runs, ["dataset", "model"], "Accuracy and macro F1 (%) at that rate.")
-cell = runs.by("model")
-gaps = {kind: cell[f"{kind}, squared"] - cell[f"{kind}, logistic"] for kind in kinds}
-checks = {f"{k}, accuracy of measure 1 less measure 2": claims.no_effect(gaps[k]) for k in gaps}
-edge = "; ".join(name for name in models if rates[name])
-note = f"The chosen rate lies at the edge of those tried for {edge}." if edge else ""
-step = search.apply(lambda scores: np.ptp(scores.dropna().nlargest(2)), axis=1).max()
-diagnosis = f"The search is coarse: the next best rate costs up to {step:.1f} points on validation."
-claim = "The two distance measures are interchangeable, given suitable settings"
-experiment.claim(claim, "Table 1, §4.1", checks, note=note, diagnosis=diagnosis)
+experiment.table("rates", search, caption, digits={"chosen": "g"})
 
 # %% [markdown]
 # ## Is CCD with measure 2 the same as PV-DBOW?
@@ -136,96 +196,192 @@ experiment.claim(claim, "Table 1, §4.1", checks, note=note, diagnosis=diagnosis
 # one learning rate, the authors' 0.05, their text vectors should classify to within a point.
 
 # %%
-twins = {"CCD centroids": ClusterDriven(**shared), "PV-DBOW": ParagraphVector(**shared)}
-twin_runs = train(twins, dict.fromkeys(twins, 0.05), seeds)
-experiment.scores("pv_dbow", twin_runs, ["dataset", "model"], "Accuracy and macro F1 (%).")
-gap = twin_runs.where(model="CCD centroids") - twin_runs.where(model="PV-DBOW")
-checks = {"accuracy of CCD's centroids less PV-DBOW's text vectors": claims.no_effect(gap)}
-experiment.claim("CCD with measure 2 is similar to PV-DBOW", "§2.2.3", checks)
+centric = {"CCD centroids": ClusterDriven(**shared)}
+paragraph = {"PV-DBOW": ParagraphVector(**shared)}
+ccd = experiment.grid(run, dataset=datasets, model=centric, rate=0.05, centroids=True, seed=seeds)
+pv_dbow = experiment.grid(
+    run, dataset=datasets, model=paragraph, rate=0.05, centroids=False, seed=seeds
+)
+twins = Runs.concat([ccd, pv_dbow])
+stop_if_diverged(twins)
+experiment.scores("pv_dbow", twins, ["dataset", "model"], "Accuracy and macro F1 (%).")
+
+# %%
+gap = twins.difference("model", "CCD centroids", minus="PV-DBOW")
+experiment.claim(
+    "CCD with measure 2 is similar to PV-DBOW",
+    "§2.2.3",
+    claims.no_effect(gap),
+    found=f"Against PV-DBOW's text vectors, CCD {gap.only.said()} points of accuracy.",
+    diagnosis="The cause is unknown, since the two differ only in how their vectors start.",
+)
 
 # %% [markdown]
 # ## What is factorised?
 #
 # Suppose that each dot product could be set freely. A pair that is pulled together $p$ times and
-# pushed apart $q$ times has its least loss at $x = \log(p / q)$, under *both* measures. CCD pulls
-# word $a$ towards text $b$ at each of its $c(a, b)$ occurrences, which gives eq. 12. PCD's version,
-# which the paper leaves to the reader, uses the chance $P(a, a')$ that a draw joins two words:
+# pushed apart $q$ times has its least loss at $x = \log(p / q)$, under *both* measures.
 #
-# $$e_a^\top ct^b = \log \frac{c(a, b)}{|t_b|\, P(a)} - \log |NEG|, \qquad
-#   e_a^\top e_{a'} = \log \frac{P(a, a')}{P(a)\, P(a')} - \log \frac{|NEG|}{|POS|}.$$
+# CCD pulls word $a$ towards text $b$ at each of its $c(a, b)$ occurrences there. For each of the
+# text's $|t_b|$ tokens it pushes $|NEG|$ words away, and each is $a$ with the chance $P(a)$. That
+# gives eq. 12, the PMI of word and text, shifted by a constant:
 #
-# The paper warns that real dot products are far from free. So we take a corpus small enough for the
-# dimension to reach the matrix's rank, with the noise power of 1 and no subsampling that eq. 12
-# assumes. PCD can only come near: $W W^\top$ has no negative eigenvalues, while a PMI matrix may.
+# $$e_a^\top ct^b = \log \frac{c(a, b)}{|t_b|\, P(a)} - \log |NEG|.$$
+#
+# The paper leaves PCD's version to the reader. A token draws $|POS|$ partners from the other
+# tokens of its text. With $P(a, a')$ the chance that one such draw joins two words,
+#
+# $$e_a^\top e_{a'} = \log \frac{P(a, a')}{P(a)\, P(a')} - \log \frac{|NEG|}{|POS|}.$$
 
 
 # %%
 def pulls_per_push(corpus: Corpus, cluster: str) -> np.ndarray:
-    counts = corpus.term_document_counts().toarray().astype(float)
-    lengths, unigram = counts.sum(axis=1, keepdims=True), counts.sum(axis=0) / counts.sum()
+    """p / q for each text and word if `cluster` is "centric", and else for each two words."""
+    counts = corpus.term_document_counts().toarray().astype(float)  # a row for each text
+    lengths = counts.sum(axis=1, keepdims=True)
+    word_chance = counts.sum(axis=0) / counts.sum()
     if cluster == "centric":
-        return counts / (lengths * unigram * negative)
-    partners = counts / (lengths - 1)  # a token's partner is any other token of its text
-    joint = (counts.T @ partners - np.diag(partners.sum(axis=0))) / counts.sum()
-    return joint * positive / (np.outer(unigram, unigram) * negative)
+        return counts / (lengths * word_chance * negative)
+
+    partner_chance = counts / (lengths - 1)
+    draws = counts.T @ partner_chance
+    draws_of_itself = np.diag(partner_chance.sum(axis=0))  # a token is never its own partner
+    pair_chance = (draws - draws_of_itself) / counts.sum()
+    return pair_chance * positive / (np.outer(word_chance, word_chance) * negative)
 
 
-def small_corpus(dataset: dict, seed: int) -> Corpus:
+# %% [markdown]
+# The paper warns that real dot products are far from free. They are free only at *full rank*, when
+# the vectors have as many dimensions as the matrix has words. So we cut the corpus down to a toy,
+# of a few texts and their commonest words. Even there PCD can only come near: its dot products
+# $W W^\top$ have no negative eigenvalues, while a PMI matrix may.
+#
+# The fit is measured by R², which is 1 if the dot products equal shifted PMI as they stand, and 0
+# if they are no nearer to it than its own mean is.
+
+
+# %%
+def toy_corpus(dataset: dict, seed: int) -> Corpus:
     corpus = encode(load_dataset(dataset), tokenizer=tokenize_reviews, min_count=min_count)
+    shuffled_rows = np.random.default_rng(seed).permutation(len(corpus))
     texts = []
-    for row in np.random.default_rng(seed).permutation(len(corpus))[:theory_texts]:
+    for row in shuffled_rows[:theory_texts]:
         tokens = corpus.tokens[corpus.offsets[row] : corpus.offsets[row + 1]]
-        texts.append([corpus.words[token] for token in tokens if token < theory_words])
-    return Corpus.from_texts([text for text in texts if len(text) > 1], min_count=1)
+        common = tokens[tokens < theory_words]  # words are numbered from the commonest
+        if len(common) > 1:
+            texts.append([corpus.words[token] for token in common])
+    return Corpus.from_texts(texts, min_count=1)
 
 
-# %%
 def factorise(dataset: dict, model: ClusterDriven, size: int, seed: int) -> dict:
-    corpus, centric = small_corpus(dataset, seed), model.cluster == "centric"
-    exact = {"sample": 0.0, "ns_exponent": 1.0, "vector_size": size, "epochs": theory_epochs}
-    rate = theory_rate if centric else theory_rate / positive
-    fitted = clone(model).set_params(learning_rate=rate, random_state=seed, **exact).fit(corpus)
+    corpus = toy_corpus(dataset, seed)
+    is_centric = model.cluster == "centric"
+    fitted = clone(model).set_params(
+        sample=0.0,  # eq. 12 assumes that no token is skipped,
+        ns_exponent=1.0,  # and that words are pushed away in proportion to their counts
+        vector_size=size,
+        epochs=theory_epochs,
+        learning_rate=theory_rate if is_centric else theory_rate / positive,
+        random_state=seed,
+    )
+    fitted.fit(corpus)
     words = fitted.word_vectors_.vectors
-    dots = (fitted.centroids_ if centric else words) @ words.T
+    partners = fitted.centroids_ if is_centric else words
+    dot_products = partners @ words.T
+
     ratios = pulls_per_push(corpus, model.cluster)
-    seen = ratios > 1e-9  # the PMI of a pair that never occurs is −∞
-    pairs = np.column_stack([np.log(ratios[seen]), dots[seen]])
-    some = np.random.default_rng(0).permutation(pairs)[:300].astype(np.float16)
-    return {"r2": r2_score(*pairs.T), "points": some}
+    occurs = ratios > 1e-9  # the PMI of a pair that never occurs is −∞
+    shifted_pmi = np.log(ratios[occurs])
+    learned = dot_products[occurs].astype(float)
+    points = np.column_stack([shifted_pmi, learned])
+    points_to_draw = np.random.default_rng(0).permutation(points)[:300]
+    return {"r2": r2_score(shifted_pmi, learned), "points": points_to_draw.astype(np.float16)}
 
-
-fits = experiment.grid(factorise, dataset=datasets, model=models, size=theory_sizes, seed=seeds)
-table = fits.frame.pivot_table("r2", "size", "model", sort=False).rename_axis("dimensions")
-caption = "R² of the dot products as they stand, as predictions of shifted PMI: 1 is equality, and "
-experiment.table("theory", table, f"{caption}0 is no better than the matrix's mean.", digits=2)
 
 # %%
-XY = ["shifted PMI", "learned dot product"]
-rows = fits.where(seed=seeds[0]).frame.explode("points", ignore_index=True)
-rows[XY] = np.array(list(rows["points"]), float)
-rows[["model", "measure"]] = rows["model"].str.split(", ", expand=True)
-panels = {"row": "model", "col": "size", "facet_kws": {"sharex": "row", "sharey": "row"}}
-marks = {"hue": "measure", "style": "measure", "s": 12, "linewidth": 0}
-plot = sns.relplot(rows, x=XY[0], y=XY[1], height=2.5, **marks, **panels)
-for ax in plot.set_titles("{row_name}, {col_name} dimensions").axes.flat:
+fits = experiment.grid(factorise, dataset=datasets, model=models, size=theory_sizes, seed=seeds)
+fits = fits.on("r2")
+experiment.table(
+    "theory",
+    fits.table("size", "model").rename_axis("dimensions"),
+    "R² of the dot products as predictions of shifted PMI: 1 is equality, and 0 is no better than "
+    "the matrix's mean.",
+    digits=2,
+)
+
+# %%
+samples = []
+for result in fits.where(seed=seeds[0]).frame.to_dict("records"):
+    sample = pd.DataFrame(result["points"], columns=["shifted PMI", "dot product"], dtype=float)
+    sample["kind"] = kind_of[result["model"]]
+    sample["measure"] = measure_of[result["model"]]
+    sample["size"] = result["size"]
+    samples.append(sample)
+
+plot = sns.relplot(
+    pd.concat(samples, ignore_index=True),
+    x="shifted PMI",
+    y="dot product",
+    row="kind",
+    col="size",
+    hue="measure",
+    style="measure",
+    s=12,
+    linewidth=0,
+    height=2.5,
+    facet_kws={"sharex": "row", "sharey": "row"},
+)
+plot.set_titles("{row_name}, {col_name} dimensions")
+for ax in plot.axes.flat:
     ax.axline((0, 0), slope=1, color="black", linewidth=1)
 experiment.figure("theory", plot, "A sample of the pairs that occur. The line is equality.")
 
-full = fits.where(size=max(theory_sizes)).by("model")
-note = f"On the {theory_words} commonest words of {theory_texts} texts, with {max(theory_sizes)} "
-note += "dimensions. The baseline, 0, is to predict the matrix's mean; 100 is equality."
-for kind, matrix in {"CCD": "term-document", "PCD": "term-term"}.items():
-    r2 = {m: over_seeds(100 * full[f"{kind}, {m}"].frame["r2"]) for m in reversed(more)}
-    checks = {f"{m} measure, variance explained (%)": claims.above(r2[m], 0) for m in r2}
-    claim = f"{kind} implicitly factorises a {matrix} matrix of shifted PMI"
-    experiment.claim(claim, "§3.1", checks, note=note, headline="factorises_pmi")
+# %% [markdown]
+# The claim is an equation, so beating the matrix's mean is not enough. But training by random
+# steps never settles exactly, and the paper names no tolerance. We ask for an R² above 0.9, as the
+# mean over both measures. Only the most dimensions decide, since the paper itself does not expect
+# equality from fewer.
+
+# %%
+by_kind = fits.assign(kind=fits.frame["model"].map(kind_of)).mean("model")
+r2 = by_kind.table("size", "kind")
+*smaller_sizes, full_size = sorted(theory_sizes)
+
+toy = "a full-rank toy" if full_size >= theory_words else "a toy"
+sentences = [
+    f"On {toy} ({theory_words} words, {full_size} dimensions), the vectors match the matrix with "
+    f"an R² of {r2.loc[full_size, 'CCD']:.2f} for CCD and {r2.loc[full_size, 'PCD']:.2f} for PCD, "
+    "where 1 is equality."
+]
+if smaller_sizes:
+    size = smaller_sizes[-1]
+    sentences.append(
+        f"With {size} dimensions it is {r2.loc[size, 'CCD']:.2f} and {r2.loc[size, 'PCD']:.2f}."
+    )
+
+experiment.claim(
+    "The models implicitly factorise a matrix of how strongly words are associated (shifted PMI)",
+    "§3.1",
+    claims.above(by_kind.where(size=full_size).estimates("kind"), 0.9),
+    found=" ".join(sentences),
+    note=(
+        f"The toy has {theory_texts} texts. CCD's matrix pairs words with texts, and PCD's pairs "
+        "words with words. The bound of 0.9 is ours, and was set with these results in view."
+    ),
+    diagnosis=(
+        "PCD uses one vector on both sides of a dot product, so it cannot equal every matrix. "
+        "Beyond that, the cause is unknown."
+    ),
+    headline=True,
+)
 
 # %% [markdown]
 # ## What to try next
 #
 # - Raise `theory_words` tenfold. As in real training, the vectors then hold only a sketch of PMI.
 # - Try your own measure. A `Loss` is a pair's loss and its derivative, each a function of the dot
-#   product and of whether the pair comes from one text. This one is the hinge of an SVM.
+#   product and of whether the pair comes from one text. This one is the hinge of a support vector
+#   machine. Each measure wants its own learning rate.
 
 
 # %%
@@ -239,7 +395,12 @@ def slope(score: float, is_positive: bool) -> float:
     return -sign if sign * score < 1 else 0
 
 
-mine = {"CCD, yours": ClusterDriven(measure=Loss(value, slope), **shared)}
-tried = train(mine, {"CCD, yours": 0.015}, seeds[:1])  # each measure wants its own rate
+yours = {"CCD, yours": ClusterDriven(measure=Loss(value, slope), **shared)}
+tried = experiment.grid(
+    run, dataset=datasets, model=yours, rate=0.015, centroids=False, seed=seeds[0]
+)
+stop_if_diverged(tried)
 experiment.scores("own_measure", tried, ["dataset", "model"], "Accuracy and macro F1 (%).")
+
+# %%
 experiment.finish()

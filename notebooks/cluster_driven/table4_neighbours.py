@@ -3,9 +3,10 @@
 #
 # *Cluster-Driven Model for Improved Word and Text Embedding* (Zhao et al., 2016), section 5.2.
 #
-# *Best* and *worst* fit the same gap in a sentence, so a model of local windows puts them side by
-# side. They seldom describe the same film, so a model of whole reviews should part them, and put
-# *worst* beside *0/10*. With three words as its illustration, the paper reports that
+# *Best* and *worst* fit the same gap in a sentence, so a *local* model, which learns a word from
+# the few around it, puts them side by side. They seldom describe the same film, so a *global*
+# model, which learns from whole reviews, should part them, and put *worst* beside *0/10*. With
+# three words as its illustration, the paper reports that
 #
 # - a local model's neighbours are **syntactic**: they share the word's part of speech;
 # - a global model's neighbours are **semantic**: they share, for example, its sentiment.
@@ -37,27 +38,51 @@ from sklearn.base import BaseEstimator, clone
 from paravec import ClusterDriven, Word2Vec, WordVectors
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.data.datasets.lexicons import load_parts_of_speech, load_valence
-from paravec.experiments import Experiment, claims, encode, printed
-from paravec.experiments.intervals import Estimate, mean, paired
+from paravec.experiments import Experiment, Runs, claims, encode, printed
 from paravec.studies.word_neighbours import draw_targets, frequent, leanings, nearest
 
 experiment = Experiment("table4_neighbours", globals())
 datasets = experiment.datasets(dataset, limit=limit)
-tags, valence = load_parts_of_speech(), load_valence()
-experiment.uses(tags, valence)
-paper = printed("cluster_driven/table4")
-examples = paper.stack().str.split(", ").explode()
-pairs = [(word, other, side) for (word, side), other in examples.items()]
 
 # %% [markdown]
 # ## The method
 #
-# The paper does not name its two models. We take the two ends of its integrated model (eq. 7):
-# CBOW, which is λ = 0, and the centric cluster-driven model (CCD), which is λ = 1. Neighbours are
-# ranked by cosine, among the words that occur at least `listed_count` times.
+# The paper does not name its two models. We take the two ends of its integrated model (eq. 7). The
+# local one is word2vec's CBOW, which predicts a word from its neighbours in the sentence. The
+# global one is the centric cluster-driven model (CCD), which pulls all the words of a text towards
+# one vector, the text's centroid.
 #
-# Three words cannot test a claim, so we also draw many at random, and ask what share of each one's
-# ten nearest words are of its own kind. There are three ways to sort words into kinds.
+# A word's neighbours are ranked by the cosine of their vectors with its own, among the words that
+# occur at least `listed_count` times. We also look up where each of the paper's examples ranks.
+
+# %%
+paper = printed("cluster_driven/table4")
+
+examples = []
+for word in paper.index:
+    for side in ["local", "global"]:
+        for neighbour in paper.loc[word, side].split(", "):
+            examples.append((word, neighbour, side))
+
+
+def ranked(vectors: WordVectors, word: str) -> list[str]:
+    """Every other word, nearest first. A word that is too rare has no neighbours."""
+    if word not in vectors:
+        return []
+    return nearest(vectors, [word], among=vectors, topn=len(vectors))[word]
+
+
+def ranks_of_examples(vectors: WordVectors) -> dict:
+    ranks = {}
+    for word, neighbour, side in examples:
+        found = ranked(vectors, word)
+        ranks[word, neighbour, side] = found.index(neighbour) + 1 if neighbour in found else np.nan
+    return ranks
+
+
+# %% [markdown]
+# Three words cannot test a claim. So we also draw many *targets* at random, and ask what share of
+# each one's ten nearest words are of its own kind. There are three ways to sort words into kinds.
 #
 # - **Part of speech** is the word's commonest tag in the lexicon of Brill's tagger.
 # - **Valence** is whether people rated the word as positive or negative, for the VADER lexicon.
@@ -69,24 +94,20 @@ pairs = [(word, other, side) for (word, side), other in examples.items()]
 
 
 # %%
-def agreement(vectors: WordVectors, kind: dict) -> dict:
-    """For each target, the percentage of its neighbours that are of its kind; and that of all."""
-    chosen = draw_targets(vectors, kind, targets)
-    found = nearest(vectors, chosen, kind, 10)
-    alike = [np.mean([kind[other] == kind[word] for other in found[word]]) for word in chosen]
-    sizes = Counter(kind[word] for word in vectors if word in kind)
-    chance = np.mean([sizes[kind[word]] for word in chosen]) / sizes.total()
-    return {"alike": (100 * np.array(alike)).astype(np.float16), "chance": 100 * chance}
+def agreement(vectors: WordVectors, kind_of: dict) -> dict:
+    """The percentage of each target's neighbours that are of its kind, and that of all words."""
+    chosen = draw_targets(vectors, among=kind_of, size=targets)
+    neighbours = nearest(vectors, chosen, among=kind_of, topn=10)
+    words_of_kind = Counter(kind_of[word] for word in vectors if word in kind_of)
 
-
-def ranked(vectors: WordVectors, word: str) -> list[str]:
-    """Every other word, nearest first. A word that is too rare has no neighbours."""
-    return nearest(vectors, [word], vectors, len(vectors))[word] if word in vectors else []
-
-
-def rank(vectors: WordVectors, word: str, other: str) -> float:
-    found = ranked(vectors, word)
-    return found.index(other) + 1 if other in found else np.nan
+    alike = []
+    kind_sizes = []
+    for target in chosen:
+        is_alike = [kind_of[word] == kind_of[target] for word in neighbours[target]]
+        alike.append(100 * np.mean(is_alike))
+        kind_sizes.append(words_of_kind[kind_of[target]])
+    chance = np.mean(kind_sizes) / words_of_kind.total()
+    return {"alike": np.array(alike, dtype=np.float16), "chance": 100 * chance}
 
 
 # %%
@@ -95,16 +116,26 @@ def run(dataset: dict, model: BaseEstimator, seed: int) -> dict:
     corpus = encode(data, tokenizer=tokenize_reviews, min_count=min_count)
     fitted = clone(model).set_params(random_state=seed).fit(corpus)
     vectors = frequent(fitted.word_vectors_, corpus, listed_count)
-    kinds = {
+
+    ways_to_sort = {
         "part of speech": load_parts_of_speech().entries,
-        "valence": {word: value > 0 for word, value in load_valence().entries.items()},
+        "valence": {word: rating > 0 for word, rating in load_valence().entries.items()},
         "leaning": leanings(corpus, data.labels),
     }
-    usable = [name for name, kind in kinds.items() if len(kind.keys() & vectors.words) > 20]
+    kinds = {}
+    for name, kind_of in ways_to_sort.items():
+        known = [word for word in vectors if word in kind_of]
+        if len(known) > 20:  # not so in another language, or without labels
+            kinds[name] = agreement(vectors, kind_of)
+
+    lists = {}
+    for word in words:
+        lists[word] = ranked(vectors, str(word).lower())[:shown]
+
     return {
-        "lists": {word: ranked(vectors, str(word).lower())[:shown] for word in words},
-        "ranks": {(word, other, side): rank(vectors, word, other) for word, other, side in pairs},
-        "kinds": {name: agreement(vectors, kinds[name]) for name in usable},
+        "lists": lists,
+        "ranks": ranks_of_examples(vectors),
+        "kinds": kinds,
         "listed": len(vectors),
         "vectors": (vectors.words, vectors.vectors) if explore else None,
     }
@@ -116,114 +147,181 @@ models = {
     "global": ClusterDriven(cluster="centric", vector_size=vector_size, epochs=epochs),
 }
 runs = experiment.grid(run, dataset=datasets, model=models, seed=seeds)
-by_model = {model: cell.frame for model, cell in runs.by("model").items()}
 first = runs.where(seed=seeds[0]).frame.set_index("model")
 
+# %% [markdown]
+# ## Table 4
+
+
 # %%
-table = pd.DataFrame(index=pd.Index(words, name="word"))
-for model, lists in first["lists"].items():
-    if experiment.judged:
-        table[f"{model}, printed"] = paper[model]
-    table[f"{model}, measured"] = [", ".join(lists[word]) or "(too rare)" for word in words]
-least = max(min_count, listed_count)
-caption = f"Nearest words, nearest first, among those that occur {least} times or more."
-experiment.table("table4", table, caption, words=[f"{model}, measured" for model in models])
+def as_text(neighbours: list[str]) -> str:
+    return ", ".join(neighbours) or "(too rare)"
+
+
+local_lists = first.loc["local", "lists"]
+global_lists = first.loc["global", "lists"]
+rows = []
+for word in words:
+    if experiment.judged and word in paper.index:
+        rows.append([word, "printed", paper.loc[word, "local"], paper.loc[word, "global"]])
+    rows.append([word, "ours", as_text(local_lists[word]), as_text(global_lists[word])])
+table = pd.DataFrame(rows, columns=["target word", "list", "by local model", "by global model"])
+
+experiment.table(
+    "table4",
+    table.set_index(["target word", "list"]),
+    "Each word's neighbours. Ours come nearest first, from among the words that occur "
+    f"{max(min_count, listed_count)} times or more.",
+    words=["by local model", "by global model"],
+    reproduces="Table 4 of Zhao et al. (2016)",
+)
+
+# %% [markdown]
+# ## The answers
+#
+# The paper gives no number, so each model is judged against the other, on the same targets and
+# with the same seeds. A random word stands beside them for scale.
+
+# %%
+tags = load_parts_of_speech()
+valence = load_valence()
+experiment.uses(tags, valence)
+
+# %%
+rows = []
+for result in runs.frame.to_dict("records"):
+    for kind, scores in result["kinds"].items():
+        rows.append([kind, result["model"], result["seed"], scores["alike"]])
+frame = pd.DataFrame(rows, columns=["kind", "model", "seed", "alike"])
+alike = Runs(frame, labels=["kind", "model", "seed"], score="alike")
+
+kinds = first.loc["local", "kinds"]
+if kinds:
+    shares = alike.estimates("kind", "model").table(columns="model")
+    shares["a random word"] = [scores["chance"] for scores in kinds.values()]
+    shares["targets"] = [len(scores["alike"]) for scores in kinds.values()]
+    experiment.table("kinds", shares, "Neighbours of the word's own kind (%), with 95% intervals.")
+
+# %% [markdown]
+# ### Are local neighbours syntactic?
+
+# %%
+if "part of speech" in kinds:
+    share = shares.loc["part of speech"]
+    local_lead = alike.where(kind="part of speech").difference("model", "local", minus="global")
+    experiment.claim(
+        "A local model's neighbours are more syntactic than a global model's",
+        "§5.2, Table 4",
+        claims.gain(local_lead),
+        found=(
+            f"Of a word's ten nearest, {share['local'].value:.0f}% share its part of speech under "
+            f"the local model, and {share['global'].value:.0f}% under the global one."
+        ),
+        data=[*datasets, tags],
+    )
+
+# %% [markdown]
+# ### Are global neighbours semantic?
+#
+# The paper had five people judge this, and did not release their ratings. Our proxies can show a
+# tendency, but cannot answer for those people.
+
+# %%
+proxies = [kind for kind in ["valence", "leaning"] if kind in kinds]
+if proxies:
+    by_proxy = alike.where(kind=proxies)
+    global_leads = by_proxy.difference("model", "global", minus="local", per="kind")
+    experiment.claim(
+        "A global model's neighbours are more semantic than a local model's",
+        "§5.2, Table 4",
+        claims.gain(global_leads),
+        found=(
+            "From the local model to the global one, the percentage of neighbours that are of a "
+            f"word's own kind changes by {global_leads.listed('for {kind}')}."
+        ),
+        undecided="This needs people's ratings, and we have only proxies for them.",
+        data=[*datasets, valence],
+    )
+
+# %% [markdown]
+# Valence has two weaknesses here. Its lexicon may lack the very words that the paper means. And
+# many of its words are rare, so their vectors are noisy. The targets are in order of frequency, so
+# the second is easy to check.
+
+# %%
+if "valence" in kinds:
+    global_examples = [neighbour for _, neighbour, side in examples if side == "global"]
+    lacking = [word for word in global_examples if word not in valence.entries]
+
+    count = max(2, len(kinds["valence"]["alike"]) // 4)
+    frame["commonest"] = [scores[:count] for scores in frame["alike"]]
+    commonest = alike.where(kind="valence").on("commonest")
+    lead = commonest.difference("model", "global", minus="local")
+    experiment.finding(
+        "Does the global model do better by valence on common words?",
+        lead,
+        found=(
+            f"On the {count} commonest targets, it {lead.only.said('leads by', 'trails by')} "
+            f"points ({lead.only})."
+        ),
+        note=f"The lexicon lacks {len(lacking)} of the paper's six global neighbours.",
+        data=[*datasets, valence],
+    )
 
 # %% [markdown]
 # ## Where do the paper's examples rank?
 #
-# The paper picked them to illustrate a tendency, so they need not come first, and get no verdict.
+# The paper picked them to illustrate a tendency, so they need not come first, and decide nothing.
 
 # %%
-medians = {model: pd.DataFrame(list(rows["ranks"])).median() for model, rows in by_model.items()}
-ranks = pd.DataFrame({model: dict(median) for model, median in medians.items()})
-ranks = ranks.rename_axis(["word", "neighbour", "example of"]).reset_index("example of")
-listed = first.loc["local", "listed"]
-caption = f"Each example's rank among {listed:,} words, as the median over seeds."
-experiment.table("ranks", ranks, f"{caption} A dash marks a word that is too rare.", digits=0)
+ranks = pd.DataFrame(examples, columns=["word", "neighbour", "example of"])
+for model in models:
+    by_seed = pd.DataFrame(list(runs.where(model=model).frame["ranks"]))
+    ranks[model] = by_seed[examples].median().to_numpy()
 
+listed = first.loc["local", "listed"]
+experiment.table(
+    "ranks",
+    ranks.set_index(["word", "neighbour"]),
+    f"Each example's rank among {listed:,} words, as the median over seeds. A dash marks a word "
+    "that is too rare.",
+    digits=0,
+)
+
+# %%
 figure, axes = plt.subplots(2, 1, figsize=(7, 5), sharex=True)
-for ax, side in zip(axes, by_model, strict=True):
-    own = ranks[ranks["example of"] == side].dropna()
-    names = [" → ".join(pair) for pair in own.index]
-    ax.hlines(names, own["local"], own["global"], color="lightgrey", zorder=1)
-    ax.plot(own["local"], names, "o", label="local model")
-    ax.plot(own["global"], names, "s", label="global model")
+for ax, side in zip(axes, ["local", "global"], strict=True):
+    found = ranks[ranks["example of"] == side].dropna()
+    names = list(found["word"] + " → " + found["neighbour"])
+    ax.hlines(names, found["local"], found["global"], color="lightgrey", zorder=1)
+    ax.plot(found["local"], names, "o", label="local model")
+    ax.plot(found["global"], names, "s", label="global model")
     ax.axvline(listed / 2, color="grey", linestyle=":", label="a random word")
     ax.set(title=f"The paper's {side} neighbours", xscale="log", xlim=(0.8, 1.2 * listed))
-    ax.set_ylim(max(len(names), 1) - 0.5, -0.5)
+    ax.invert_yaxis()
 axes[1].set(xlabel="rank among the word's neighbours (1 is nearest)")
-figure.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+handles, labels = axes[1].get_legend_handles_labels()
+figure.legend(handles, labels, loc="outside lower center", ncols=3)
 experiment.figure("ranks", figure, "Each example's rank under both models.")
-
-# %% [markdown]
-# ## The verdicts
-#
-# The paper gives no number, so each model is judged against the other, with a random word beside
-# them for scale. A difference is paired by target and by seed, and its 95% interval must exclude
-# zero. A kind is left out if it covers too few words, as in another language or without labels.
-
-# %%
-alike, rows = {}, {}  # alike[kind][model] is an array of seeds × targets
-for kind, score in first.loc["local", "kinds"].items():
-    alike[kind] = {
-        model: np.stack([scores[kind]["alike"] for scores in frame["kinds"]])
-        for model, frame in by_model.items()
-    }
-    rows[kind] = {model: str(mean(values)) for model, values in alike[kind].items()}
-    rows[kind] |= {"a random word": score["chance"], "targets": len(score["alike"])}
-if rows:
-    table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("kind")
-    experiment.table("kinds", table, "Neighbours of the word's own kind (%), with 95% intervals.")
-
-
-def lead(kind: str, model: str, other: str, top: int | None = None) -> Estimate:
-    """One model's score less the other's, on all the targets or on the `top` commonest."""
-    return paired(alike[kind][model][:, :top], alike[kind][other][:, :top])
-
-
-# %%
-if "part of speech" in alike:
-    check = claims.gain(lead("part of speech", "local", "global"))
-    checks = {"neighbours with the word's part of speech (%), local less global": check}
-    claim = "A local model's neighbours are more syntactic than a global model's"
-    experiment.claim(claim, "§5.2, Table 4", checks, data=[*datasets, tags], headline="neighbours")
-
-PROXIES = {"valence": "the word's sign of valence", "leaning": "the word's leaning to a label"}
-checks, diagnosis = {}, ""
-for kind, shared in PROXIES.items():
-    if kind in alike:
-        label = f"neighbours with {shared} (%), global less local"
-        checks[label] = claims.gain(lead(kind, "global", "local"))
-if "valence" in alike:
-    lacking = [w for _, w, side in pairs if side == "global" and w not in valence.entries]
-    top = max(2, rows["valence"]["targets"] // 4)
-    diagnosis = (
-        f"The valence lexicon lacks {len(lacking)} of the paper's six global neighbours, so it "
-        f"misses much of what the paper means. On the {top} commonest targets, whose vectors are "
-        f"the least noisy, the difference is {lead('valence', 'global', 'local', top)}."
-    )
-claim = "A global model's neighbours are more semantic than a local model's"
-note = "Both scores are proxies for meaning; the leaning is read from the same texts' labels."
-about = {"data": [*datasets, valence], "note": note, "diagnosis": diagnosis}
-experiment.claim(claim, "§5.2, Table 4", checks, headline="neighbours", **about)
 
 # %% [markdown]
 # ## What to try next
 #
 # - Put a film, an actor or a genre in the cell below, which answers at once if `explore` is on.
-# - Give the global model `cluster="pairwise"`. Does PCD find the same neighbours?
+# - Give the global model `cluster="pairwise"`, which pulls a text's words towards each other. Does
+#   it find the same neighbours?
 # - Set both `min_count` and `listed_count` to 1, and see how many rare words crowd in.
-# - [figure3_relatedness](figure3_relatedness.ipynb) follows the change as λ goes from 0 to 1.
+# - [Figure 3](figure3_relatedness.ipynb) follows the change from local to global, step by step.
 
 # %%
 if explore:
     word = "boring"
-    table = pd.DataFrame(index=first.index)
-    for model, kept in first["vectors"].items():
-        found = ranked(WordVectors(*kept), word)[:shown]
-        table.loc[model, "nearest"] = ", ".join(found) or "(too rare)"
-    experiment.table("explored", table, f"The words nearest to “{word}”.", words=["nearest"])
+    explored = pd.DataFrame(index=first.index)
+    for model in models:
+        vocabulary, matrix = first.loc[model, "vectors"]
+        neighbours = ranked(WordVectors(vocabulary, matrix), word)
+        explored.loc[model, "nearest"] = as_text(neighbours[:shown])
+    experiment.table("explored", explored, f"The words nearest to “{word}”.", words=["nearest"])
 
 # %%
 experiment.finish()

@@ -13,7 +13,8 @@ from paravec.models.word_vectors import WordVectors
 
 def frequent(vectors: WordVectors, corpus: Corpus, least: int) -> WordVectors:
     """The vectors of the words that occur at least `least` times, commonest first."""
-    words = corpus.words[: (corpus.counts >= checks.whole("listed_count", least)).sum()]
+    is_frequent = corpus.counts >= checks.whole("listed_count", least)
+    words = corpus.words[: is_frequent.sum()]
     if len(words) < 2:
         raise ValueError(f"Too few words occur {least} times. Lower listed_count, or add texts.")
     return WordVectors(words, vectors[words])
@@ -21,9 +22,10 @@ def frequent(vectors: WordVectors, corpus: Corpus, least: int) -> WordVectors:
 
 def draw_targets(vectors: WordVectors, among: Container[str], size: int) -> list[str]:
     """At most `size` of the words that are in `among`, in their order. The draw never varies."""
+    size = checks.whole("targets", size, 2)
     words = [word for word in vectors if word in among]
-    drawn = np.random.default_rng(0).permutation(len(words))[: checks.whole("targets", size, 2)]
-    return [words[row] for row in sorted(drawn)]
+    shuffled_rows = np.random.default_rng(0).permutation(len(words))
+    return [words[row] for row in sorted(shuffled_rows[:size])]
 
 
 def nearest(
@@ -31,18 +33,23 @@ def nearest(
 ) -> dict[str, list[str]]:
     """Each target's nearest other words by cosine, nearest first, counting only those `among`."""
     words = [word for word in vectors if word in among]
-    unit, found = normalize(vectors[words]), {}
+    directions = normalize(vectors[words])
+    neighbours = {}
     for target in targets:
-        order = np.argsort(-(unit @ vectors[target]), kind="stable")[: topn + 1]
-        found[target] = [words[row] for row in order if words[row] != target][:topn]
-    return found
+        closeness = directions @ vectors[target]
+        rows = np.argsort(-closeness, kind="stable")[: topn + 1]  # one may be the target's own
+        others = [words[row] for row in rows if words[row] != target]
+        neighbours[target] = others[:topn]
+    return neighbours
 
 
 def leanings(corpus: Corpus, labels: np.ndarray | None) -> dict[str, Any]:
     """For each word, the label of whose texts it makes up the largest share. None gives none."""
     if labels is None:
         return {}
-    names, counts = np.unique(labels), corpus.term_document_counts()
-    totals = np.vstack([np.asarray(counts[labels == name].sum(axis=0)) for name in names])
-    leaning = names[normalize(totals, norm="l1").argmax(axis=0)]
+    names = np.unique(labels)
+    counts = corpus.term_document_counts()
+    by_label = [np.asarray(counts[labels == name].sum(axis=0)) for name in names]
+    shares = normalize(np.vstack(by_label), norm="l1")  # each label's row adds up to 1
+    leaning = names[shares.argmax(axis=0)]
     return dict(zip(corpus.words, leaning.tolist(), strict=True))
