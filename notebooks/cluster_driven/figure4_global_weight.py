@@ -3,13 +3,14 @@
 #
 # *Cluster-Driven Model for Improved Word and Text Embedding* (Zhao et al., 2016), section 5.3.
 #
-# *Best* and *worst* fit the same few words around them, so a model that sees only a window puts
+# *Best* and *worst* fit the same few words around them, so a model that sees only those words puts
 # them side by side. They seldom share a review, so a model that sees the whole text pulls them
-# apart. One weight, λ, leads from the first kind of model to the second. The paper reports that
+# apart. The paper calls what the whole text adds *global information*. One weight, λ, leads from
+# the first kind of model to the second. The paper reports that
 #
-# - on documents, raising λ gains **nearly five points** of accuracy, and on sentences nothing much;
-# - a paragraph vector (PV) is **no better** than the plain average of the words (VecAvg);
-# - the two **joined together** beat either.
+# - on documents, raising λ gains **nearly five points** of accuracy, and on sentences little;
+# - a vector that is trained for each text is **no better** than the plain average of its words';
+# - those two vectors **joined together** beat either.
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # paper: "imdb". λ is chosen on it. A name, a path or a mapping
@@ -29,8 +30,7 @@ output_dir = ""  # where tables and plots go; empty means runs/notebook/figure4_
 jobs = -1  # how many runs go at once; -1 means one for each core
 
 # %%
-from collections.abc import Callable, Iterator
-from itertools import product
+from collections.abc import Iterator
 
 import numpy as np
 import seaborn as sns
@@ -38,27 +38,52 @@ import seaborn as sns
 from paravec import ClusterDriven
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.evaluation import classify
-from paravec.experiments import Experiment, claims, cpu_seconds, encode, literal, printed
+from paravec.experiments import Experiment, claims, cpu_seconds, encode
 
 experiment = Experiment("figure4_global_weight", globals())
-long = experiment.datasets(dataset, *documents, limit=limit)
-short = experiment.datasets(*sentences, limit=limit)
-alone = experiment.datasets(*sentences_alone, limit=limit)
-first = list(long)[0]
+
+# %% [markdown]
+# ## The data
+#
+# IMDB and RT-2k hold whole film reviews, and RT-s and Subj hold single sentences. RT-2k and RT-s
+# are small, so the paper adds IMDB's texts to them while it trains the vectors. As in the paper,
+# that training sees the test texts, but never a label.
+
+# %%
+main = experiment.datasets(dataset, limit=limit)
+more_documents = experiment.datasets(*documents, limit=limit)
+helped_sentences = experiment.datasets(*sentences, limit=limit)
+lone_sentences = experiment.datasets(*sentences_alone, limit=limit)
+
+long = main | more_documents
+short = helped_sentences | lone_sentences
+first = list(main)[0]
+
+# For each dataset, the texts to train on. Only the first of them are classified.
+corpora = {first: {"texts": [main[first]], "min_count": min_count}}
+for title, data in (more_documents | helped_sentences).items():
+    corpora[title] = {"texts": [data, main[first]], "min_count": min_count}
+for title, data in lone_sentences.items():
+    corpora[title] = {"texts": [data], "min_count": 1}
 
 # %% [markdown]
 # ## The method
 #
-# The integrated model adds the cost of a window model, $L$, to that of the centric cluster-driven
-# model (CCD), $G$. Both act on the same word vectors (eq. 7):
+# Two costs act on the same word vectors. The local cost $L$ is that of CBOW, which predicts a word
+# from the few around it. The global cost $G$ is that of the paper's centric model (CCD), which
+# pulls each word towards a centroid, a vector that is learned for its text. Training lowers their
+# weighted sum (eq. 7):
 #
 # $$(1 - \lambda) \, L + \lambda \, G$$
 #
-# So λ = 0 is plain CBOW, and λ = 1 is CCD alone. The trained words are then *pooled* into a text's
-# vector. VecAvg takes their mean, and PV trains a new vector to predict them (section 2.4).
+# So λ = 0 is plain CBOW, and λ = 1 is CCD alone. The trained words are then *pooled* into one
+# vector for each text, in three ways (section 2.4):
 #
-# As in the paper, training sees the test texts but no label, and the first dataset's texts are
-# added to the small ones. `classify` then fits logistic regression to the training texts' vectors.
+# - **VecAvg** is the mean of the words' vectors.
+# - **PV**, a paragraph vector, is a new vector that is trained to predict the text's words.
+# - **Concatenation** joins those two, end to end.
+#
+# `classify` fits logistic regression to the training texts' vectors, and scores it on the rest.
 
 
 # %%
@@ -84,82 +109,210 @@ def run(dataset: dict, weight: float, seed: int) -> Iterator[dict]:
 
 
 # %%
-corpora = {}
-for title, name in (long | short).items():
-    texts = [name] if title == first else [name, long[first]]
-    corpora[title] = {"texts": texts, "min_count": min_count}
-corpora |= {title: {"texts": [name], "min_count": 1} for title, name in alone.items()}
-
 runs = experiment.grid(run, dataset=corpora, weight=global_weights, seed=seeds)
 
+# %% [markdown]
+# ## Figure 4
+#
+# The paper draws the two datasets of documents, and prints no values for its curves.
+
+
 # %%
-lines = {"x": "weight", "y": "accuracy", "hue": "pooling", "style": "pooling", "markers": True}
-panels = {"col": "dataset", "col_wrap": min(2, len(corpora)), "facet_kws": {"sharey": False}}
-plot = sns.relplot(runs.frame, kind="line", errorbar="sd", height=3, **lines, **panels)
-caption = "Test accuracy against λ, ± s.d. over seeds. The paper prints no values for it."
-if not experiment.judged:  # on little data, noise looks large without the floor beside it
-    plot.map(sns.lineplot, "weight", "majority", color="grey", linestyle=":")
-    caption += " The grey line is the majority class."
-plot.set_titles("{col_name}").set_axis_labels("λ, the weight of global information", "accuracy (%)")
-experiment.figure("figure4", plot, caption)
-caption = "Accuracy and macro F1 (%) at each weight λ."
-experiment.scores("accuracy", runs, ["dataset", "weight"], caption, columns="pooling")
+def draw_curves(titles: dict) -> sns.FacetGrid:
+    """Accuracy against λ, with a panel for each of these datasets."""
+    plot = sns.relplot(
+        runs.where(dataset=titles).frame,
+        kind="line",
+        x="weight",
+        y="accuracy",
+        hue="pooling",
+        style="pooling",
+        markers=True,
+        errorbar="sd",
+        col="dataset",
+        col_wrap=min(2, len(titles)),
+        height=3.2,
+        facet_kws={"sharey": False},
+    )
+    if not experiment.judged:  # on little data, noise looks large without a floor beside it
+        plot.map(sns.lineplot, "weight", "majority", color="grey", linestyle=":")
+    plot.set_titles("{col_name}")
+    plot.set_axis_labels("λ, the weight of global information", "accuracy (%)")
+    return plot
+
+
+caption = "Test accuracy against λ. A band is one standard deviation over the seeds."
+if not experiment.judged:
+    caption = f"{caption} The grey line is what always guessing the commonest label scores."
+
+# %%
+experiment.figure(
+    "figure4", draw_curves(long), caption, reproduces="Figure 4 of Zhao et al. (2016)", data=long
+)
 
 # %% [markdown]
-# ## The verdicts
+# It describes the datasets of sentences in words alone. Here are the same curves for those.
+
+# %%
+if short:
+    experiment.figure("sentences", draw_curves(short), caption)
+
+# %% [markdown]
+# ## The answers
 #
-# Picking the top of a test curve would flatter the result, so λ is chosen on a validation split.
-# Subtracting two cells gives their difference with a 95% interval, paired by seed and by test text.
-# A gain needs that interval to exclude zero, and "no worse" needs it to lie above −1.
+# Each comparison is paired: both models label the same test texts, so a text that is hard for both
+# does not widen its 95% interval.
+#
+# ### What does global information gain?
+#
+# Picking the top of a test curve would flatter the paper. So λ is chosen on validation texts, a
+# tenth of the first dataset's training texts, and is compared with the lowest λ.
 
 # %%
-low, *raised = sorted(global_weights)
-raised = raised or [low]
-choice = runs.where(dataset=first, pooling="VecAvg", weight=raised)
-best = choice.best("weight", by="validation_accuracy")
-experiment.say(f"VecAvg on the validation split of {literal(first)} chooses **λ = {best:g}**.")
-cell = runs.where(pooling="VecAvg").by("dataset", "weight")
+weights = sorted(global_weights)
+lowest = weights[0]
+highest = weights[-1]
 
-
-def rise(rule: Callable, titles: dict, start: float, end: float, *bound: float) -> dict:
-    """Judge what VecAvg gains on each of these datasets, from one λ to another."""
-    gains = {title: cell[title, end] - cell[title, start] for title in titles if start < end}
-    return {f"{t}, λ {start:g} → {end:g}": rule(gain, *bound) for t, gain in gains.items()}
-
-
-five = printed("cluster_driven/text", "gain from global information")
-claim = "Global information gains nearly 5 points in document-level sentiment analysis"
-checks = rise(claims.gain, long, low, best, five)
-experiment.claim(claim, "§5.3, Conclusion", checks, data=long, headline="global_sentiment")
-claim = "On sentences, global information brings no significant improvement"
-checks = rise(claims.below, short | alone, low, best, 1)
-note = "The margin is a point. A gain whose interval includes that margin is inconclusive."
-experiment.claim(claim, "§5.3", checks, data=short | alone, note=note, headline="global_sentiment")
+averaged = runs.where(pooling="VecAvg")
+candidates = averaged.where(dataset=first, weight=weights[1:] or weights)
+chosen = candidates.best("weight", by="validation_accuracy")
+experiment.say(f"With VecAvg, the validation texts choose **λ = {chosen:g}**.")
 
 # %%
-middle, high = min(raised, key=lambda weight: abs(weight - 0.5)), raised[-1]
-if middle < high:
-    checks = rise(claims.gain, long, low, middle) | rise(claims.no_worse, long, middle, high)
-    claim = "Document-level sentiment analysis prefers more global information"
-    experiment.claim(claim, "§5.3, Figure 4", checks, data=long)
-if middle < high == 1:
-    seconds = choice.frame.groupby("weight")["train_seconds"].mean()
-    share = seconds[high] / seconds[middle]
-    check = claims.holds(share < 1, f"{share:.0%} of the time of λ = {middle:g}", "less CPU time")
-    experiment.claim("CCD alone trains faster than an integrated model", "§5.3", check, data=first)
+gains = runs.difference("weight", chosen, minus=lowest, per=["dataset", "pooling"])
+if gains:
+    experiment.table("gains", gains.table("pooling"), "Points of accuracy gained, by pooling.")
 
-curve = runs.mean("weight").by("dataset", "pooling")  # the paper compares whole curves
-checks = {f"VecAvg − PV, {t}": claims.no_worse(curve[t, "VecAvg"] - curve[t, "PV"]) for t in long}
-claim = "A paragraph vector is no better than the average of the word vectors"
-experiment.claim(claim, "§5.3, Conclusion", checks, data=long, headline="paragraph_vs_average")
-pairs = product(long, ["VecAvg", "PV"])
-checks = {f"over {p}, {t}": claims.gain(curve[t, "Concatenation"] - curve[t, p]) for t, p in pairs}
-experiment.claim("Joining PV and VecAvg does better than either", "Figure 4", checks, data=long)
+# %% [markdown]
+# VecAvg decides, because it is the pooling that the paper goes on to use in Table 5.
+
+# %%
+printed_gain = experiment.printed("cluster_driven/text", "gain from global information")
+on_documents = gains.where(pooling="VecAvg", dataset=long).beside(printed_gain)
+raising = f"Raising the weight of whole texts from {lowest:g} to {chosen:g}"
+
+found = f"{raising} changes accuracy by {on_documents.listed('points on {dataset}')}."
+if experiment.judged:
+    found = f"{found} The paper reports nearly {printed_gain:g}."
+
+experiment.claim(
+    "Global information raises sentiment accuracy on documents",
+    "§5.3, Conclusion",
+    claims.gain(on_documents),
+    found=found,
+    data=long,
+    headline=True,
+)
+
+# %% [markdown]
+# A window of a few words already covers most of a sentence, so the paper expects little gain there.
+# We take "little" to mean less than a point.
+
+# %%
+on_sentences = gains.where(pooling="VecAvg", dataset=short)
+
+experiment.claim(
+    "Global information gains little on sentences",
+    "§5.3",
+    claims.below(on_sentences, 1),
+    found=f"{raising} changes accuracy by {on_sentences.listed('points on {dataset}')}.",
+    data=short,
+    note="As in the paper, RT-s is trained together with IMDB's documents. Subj is trained alone.",
+    headline=True,
+)
+
+# %% [markdown]
+# ### Is more of it better still?
+#
+# The paper says that documents prefer *more* global information. If so, the right end of each curve
+# should lie above its middle.
+
+# %%
+middle = weights[len(weights) // 2]
+if 0.5 in weights:
+    middle = 0.5
+
+further = averaged.where(dataset=long).difference("weight", highest, minus=middle, per="dataset")
+
+experiment.claim(
+    "On documents, more global information is better than some",
+    "§5.3, Figure 4",
+    claims.gain(further),
+    found=(
+        f"Raising the weight of whole texts from {middle:g} to {highest:g} changes accuracy by "
+        f"{further.listed('points on {dataset}')}."
+    ),
+    data=long,
+)
+
+# %% [markdown]
+# At λ = 1 there is no local cost to compute, so the paper also expects training to be quicker.
+
+# %%
+if middle < 1 and highest == 1:
+    seconds = averaged.where(dataset=first).on("train_seconds").table("weight")["train_seconds"]
+    share = seconds[highest] / seconds[middle]
+    experiment.claim(
+        "CCD trains faster alone than together with CBOW",
+        "§5.3",
+        claims.holds(share < 1, f"{share:.0%}", "less CPU time"),
+        found=f"Alone, it takes {share:.0%} of the CPU time that it takes at λ = {middle:g}.",
+        data=first,
+    )
+
+# %% [markdown]
+# ### Which pooling is best?
+#
+# The paper compares whole curves, so each pooling's accuracy is first averaged over λ. A paragraph
+# vector is "no better" if the average is at most a point behind it.
+
+# %%
+curves = runs.where(dataset=long).mean("weight")
+over_paragraph = curves.difference("pooling", "VecAvg", minus="PV", per="dataset")
+
+experiment.claim(
+    "A paragraph vector is no better than the average of the word vectors",
+    "§5.3, Conclusion",
+    claims.no_worse(over_paragraph),
+    found=(
+        f"Against a vector that is trained for each text, the average scores "
+        f"{over_paragraph.listed('points on {dataset}')}."
+    ),
+    data=long,
+    headline=True,
+)
+
+# %%
+joined = curves.difference("pooling", "Concatenation", minus=["VecAvg", "PV"], per="dataset")
+to_average = joined.where(comparison="Concatenation − VecAvg")
+to_paragraph = joined.where(comparison="Concatenation − PV")
+
+experiment.claim(
+    "Joining the paragraph vector to the average does better than either",
+    "Figure 4",
+    claims.gain(joined),
+    found=(
+        f"Joined, they score {to_average.span()} points against the average, "
+        f"and {to_paragraph.span()} against the paragraph vector."
+    ),
+    data=long,
+)
+
+# %% [markdown]
+# ## The numbers behind the curves
+#
+# Macro F1 is a score that weighs every label equally, however rare. The majority class is what
+# always guessing the commonest label scores.
+
+# %%
+caption = "Accuracy ± its standard deviation over seeds, and macro F1 (%), at each weight λ."
+experiment.scores("accuracy", runs, ["dataset", "weight"], caption, columns="pooling")
 
 # %% [markdown]
 # ## What to try next
 #
-# - Set `local = "skipgram"`. Does a stronger window model leave less for λ to add?
+# - Set `local = "skipgram"`, which predicts the words around from the one in the middle. Does that
+#   stronger local model leave less for λ to add?
 # - λ scales each cost's learning rate, so a middle value trains both more slowly. Raise `epochs`.
 
 # %%
