@@ -5,7 +5,7 @@
 #
 # [Table 5](table5_sentiment.ipynb) follows the paper's text. This notebook asks whether our
 # trainer, or the departures in the authors' public scripts, explain the cells in which we differ
-# from the printed table. These are our questions, so they get answers and no verdicts.
+# from the printed table. These are our own questions, so they get answers and no verdicts.
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # paper: "imdb". A name, a path or a mapping
@@ -24,7 +24,6 @@ jobs = -1  # how many runs go at once; -1 means one for each core
 
 # %%
 from collections.abc import Iterator
-from itertools import product
 
 import numpy as np
 from sklearn.base import BaseEstimator, clone
@@ -33,23 +32,38 @@ from sklearn.linear_model import LogisticRegression
 from paravec import ClusterDriven, ParagraphVector
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.evaluation.classification import classify, make_splits, tested
-from paravec.experiments import Experiment, encode, score_method
+from paravec.experiments import Experiment, Runs, encode, score_method
 from paravec.rivals.gensim_doc2vec import GensimParagraphVector
 
 experiment = Experiment("table5_checks", globals())
-long = experiment.datasets(dataset, *documents, limit=limit)
-short = experiment.datasets(*sentences, limit=limit)
+
+# %%
+main = experiment.datasets(dataset, limit=limit)
+helped = experiment.datasets(*documents, *sentences, limit=limit)  # by the first dataset's texts
 alone = experiment.datasets(*sentences_alone, limit=limit)
-first = list(long)[0]
+
+# %% [markdown]
+# ## The models
+#
+# A paragraph vector is trained to predict its text's words, alone (PV-DBOW) or together with the
+# words nearby (PV-DM). The paper's centric model (CCD) pulls each word towards a vector that is
+# learned for its text, and then averages a text's words. CON. joins a paragraph vector to that
+# average. None of them is tuned here.
+
+# %%
 shared = {"vector_size": vector_size, "min_count": min_count, "epochs": epochs}
-models = {"CCD": ClusterDriven(**shared), "PV-DBOW": ParagraphVector(**shared)}
+pv_dm = ParagraphVector(architecture="dm", **shared)
+pv_dbow = ParagraphVector(**shared)
+ccd = ClusterDriven(**shared)
+con = ClusterDriven(pooling="concat", **shared)
 
 # %% [markdown]
 # ## Is our trainer at fault?
 #
-# Our PV-DM falls short of the printed one, and so does PV-DBOW on sentences until it is tuned.
-# gensim is an independent implementation. If it agrees with ours at the same settings, the cause
-# lies in the settings. It never shuffles, so we shuffle the texts for it, once.
+# Our PV-DM falls short of the printed one, and so does PV-DBOW on Subj until it is tuned. The
+# gensim library has paragraph vectors that share no code with ours. If they score the same at the
+# same settings, our trainer is not the cause. gensim never shuffles, so we shuffle the texts for
+# it, once.
 
 
 # %%
@@ -67,59 +81,125 @@ def run_gensim(dataset: list, method: ParagraphVector, seed: int) -> dict:
     return classify(vectors, data, n_folds=n_folds) | {"tolerance": 1.0}
 
 
-paragraphs = {"PV-DM": ParagraphVector(architecture="dm", **shared), "PV-DBOW": models["PV-DBOW"]}
-axes = {
-    "dataset": {title: [name] for title, name in ({first: long[first]} | alone).items()},
-    "method": lambda dataset: paragraphs if dataset in alone else {"PV-DM": paragraphs["PV-DM"]},
-    "seed": lambda dataset: seeds if dataset in alone else seeds[:1],
-}
-ours, theirs = (experiment.grid(f, **axes).by("method", "dataset") for f in (run, run_gensim))
-answers = {f"ours − gensim's {m}, {t}": ours[m, t] - theirs[m, t] for m, t in ours}
-note = "gensim scores " + "; ".join(f"{theirs[m, t].estimate()} with {m} on {t}" for m, t in ours)
-experiment.finding("Do our paragraph vectors differ from gensim's?", answers, note=f"{note}.")
+# %% [markdown]
+# The first dataset is large, so it gets one model and one seed.
+
+
+# %%
+def methods_for(dataset: str) -> dict:
+    if dataset in alone:
+        return {"PV-DM": pv_dm, "PV-DBOW": pv_dbow}
+    return {"PV-DM": pv_dm}
+
+
+def seeds_for(dataset: str) -> list[int]:
+    return seeds if dataset in alone else seeds[:1]
+
+
+texts = {title: [data] for title, data in (main | alone).items()}
+ours = experiment.grid(run, dataset=texts, method=methods_for, seed=seeds_for)
+theirs = experiment.grid(run_gensim, dataset=texts, method=methods_for, seed=seeds_for)
+both = Runs.concat([ours.assign(trainer="ours"), theirs.assign(trainer="gensim")])
+
+scores = both.estimates("dataset", "method", "trainer").table("trainer")
+experiment.table("gensim", scores, "Accuracy (%) by trainer, with its 95% interval.")
+
+# %%
+gaps = both.difference("trainer", "ours", minus="gensim", per=["method", "dataset"])
+
+experiment.finding(
+    "Do our paragraph vectors differ from gensim's?",
+    gaps,
+    found=f"At the same settings, ours score {gaps.span()} points against gensim's.",
+    data=main | alone,
+)
 
 # %% [markdown]
 # ## The authors' scripts
 #
-# The paper speaks of ten-fold cross-validation, but the scripts for RT-2k and RT-s fit the
-# classifier to IMDB's training set, and test it on the whole of the small dataset. They also leave
-# it untuned: no intercept, $C = 1$, and the vectors as they come. Both are tried here, at λ = 1.
+# The paper speaks of ten-fold cross-validation, in which each tenth of a dataset is tested by a
+# classifier that was fitted to the rest. Its authors' scripts for RT-2k and RT-s depart from that
+# in two ways:
+#
+# - They fit the classifier to IMDB's training set, and test it on the whole of the small dataset.
+# - They leave the classifier untuned. It has no intercept, its regularisation is left at $C = 1$,
+#   and the vectors are not rescaled.
+#
+# We try each departure alone, and both together. We cannot know that the printed numbers came from
+# those scripts.
 
 
 # %%
 def try_scripts(dataset: dict, source: dict, method: BaseEstimator, seed: int) -> Iterator[dict]:
-    data, other = load_dataset(dataset), load_dataset(source)
+    data = load_dataset(dataset)
+    other = load_dataset(source)
     corpus = encode(data, other, tokenizer=tokenize_reviews, min_count=min_count)
-    vectors = clone(method).set_params(random_state=seed).fit(corpus).document_vectors_
-    splits, size = {"its own folds": make_splits(data, n_folds=n_folds)}, len(data.texts)
+    model = clone(method).set_params(random_state=seed).fit(corpus)
+
+    # The small dataset's rows come first, and then the other's.
+    vectors = model.document_vectors_.astype(float)
+    labels = np.concatenate([data.labels, other.labels])
+
+    # A split is a pair: the rows to fit the classifier to, and the rows to test it on.
+    folds = make_splits(data, n_folds=n_folds)
+    protocols = {"its own folds": folds}
     if set(other.labels) == set(data.labels):
         train, _ = make_splits(other, n_folds=n_folds)[0]
-        splits["the first dataset"] = [(train + size, tested(splits["its own folds"]))]
-    labels = np.concatenate([data.labels, other.labels])
+        protocols["the first dataset"] = [(train + len(data.texts), tested(folds))]
+
     untuned = LogisticRegression(fit_intercept=False, solver="newton-cg", tol=1e-6)
-    for fitted_to, name in product(splits, ["ours", "untuned"]):
-        classifier = untuned if name == "untuned" else None
-        scores = classify(vectors.astype(float), labels, splits[fitted_to], classifier=classifier)
-        yield {"fitted to": fitted_to, "classifier": name, **scores}
+    classifiers = {"ours": None, "untuned": untuned}  # with None, classify tunes its own
+    for fitted_to, splits in protocols.items():
+        for name, classifier in classifiers.items():
+            scores = classify(vectors, labels, splits, classifier=classifier)
+            yield {"fitted to": fitted_to, "classifier": name, **scores}
 
 
 # %%
-helped = {title: name for title, name in (long | short).items() if title != first}
-methods = models | {"CON.": clone(models["CCD"]).set_params(pooling="concat")}
-axes = {"dataset": helped, "source": {first: long[first]}, "seed": seeds[:1]}
-tried = experiment.grid(try_scripts, **axes, method=methods)
+methods = {"CCD": ccd, "PV-DBOW": pv_dbow, "CON.": con}
+tried = experiment.grid(try_scripts, dataset=helped, source=main, seed=seeds[:1], method=methods)
+
 if helped:
-    table = tried.frame.pivot_table("accuracy", ["dataset", "method"], ["fitted to", "classifier"])
-    experiment.table("untuned", table, "Accuracy (%) by the classifier's training set and kind.")
-    changes, leads = {}, {}
-    for title, group in tried.by("dataset").items():
-        cell = group.by("method", "fitted to", "classifier")
-        if ("CCD", "the first dataset", "untuned") in cell:
-            scripted = {name: cell[name, "the first dataset", "untuned"] for name in methods}
-            changes[f"CCD, {title}"] = scripted["CCD"] - cell["CCD", "its own folds", "ours"]
-            leads[f"CON. − PV-DBOW, {title}"] = scripted["CON."] - scripted["PV-DBOW"]
-    experiment.finding("How far does the authors' scripts' classifier move CCD?", changes)
-    experiment.finding("With that classifier, how far does CON. lead PV-DBOW?", leads)
+    table = tried.table(["dataset", "method", "fitted to"], "classifier")
+    caption = "Accuracy (%) on one seed, by what the classifier is fitted to, and how it is tuned."
+    experiment.table("untuned", table, caption)
+
+# %% [markdown]
+# Two of those four protocols matter: the paper's, which Table 5 follows, and the scripts'. The
+# scripts' needs a dataset that has the same labels as the first.
+
+# %%
+PAPERS = "ours on its own folds"
+SCRIPTS = "untuned on the first dataset"
+
+if helped and "the first dataset" in tried.by("fitted to"):
+    tried = tried.assign(protocol=tried.frame["classifier"] + " on " + tried.frame["fitted to"])
+
+    moves = tried.where(method="CCD").difference("protocol", SCRIPTS, minus=PAPERS, per="dataset")
+    experiment.finding(
+        "How far does the classifier of the authors' scripts move CCD?",
+        moves,
+        found=f"It changes CCD's accuracy by {moves.listed('points on {dataset}')}.",
+        data=helped,
+        note=(
+            "Our CCD is above its printed score on RT-s, and this closes about half of that gap. "
+            "It does not explain why ours is below the printed score on RT-2k."
+        ),
+    )
+
+    scripted = tried.where(protocol=SCRIPTS)
+    leads = scripted.difference("method", "CON.", minus="PV-DBOW", per="dataset")
+    experiment.finding(
+        "With the classifier of the authors' scripts, how far does CON. lead PV-DBOW?",
+        leads,
+        found=f"Its lead is {leads.listed('points on {dataset}')}.",
+        data=helped,
+    )
+
+# %% [markdown]
+# ## What to try next
+#
+# - Give `pv_dm` a `window` of 1, as Table 5 does. Does gensim's gain as much from that as ours?
 
 # %%
 experiment.finish()

@@ -4,11 +4,13 @@
 # *Cluster-Driven Model for Improved Word and Text Embedding* (Zhao et al., 2016), sections 2.2.2
 # and 5.3.
 #
-# Around [Table 5](table5_sentiment.ipynb), the paper says in words that
+# A model has *global information* if it learns from whole texts, and not just from the few words
+# around each word. Beside [Table 5](table5_sentiment.ipynb), the paper says in words that
 #
 # - global information is worth **more than word order**;
-# - it is what makes a **paragraph vector** good;
-# - the centric model (CCD) trains **faster** than the pairwise one (PCD).
+# - it is what makes a **paragraph vector**, a vector that is trained for each text, good;
+# - the paper's centric model (CCD) trains **faster** than its pairwise one (PCD), but needs more
+#   memory.
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # paper: "imdb". A name, a path or a mapping
@@ -31,23 +33,46 @@ from sklearn.base import BaseEstimator, clone
 
 from paravec import ClusterDriven, ParagraphVector, Word2Vec
 from paravec.data import load_dataset, tokenize_reviews
-from paravec.experiments import Experiment, claims, cpu_seconds, encode, printed, score_method
-from paravec.experiments.intervals import mean
-from paravec.rivals.linear import NBSVM
-from paravec.rivals.ngram_classifier import NgramClassifier
+from paravec.experiments import (
+    Estimates,
+    Experiment,
+    Runs,
+    claims,
+    cpu_seconds,
+    encode,
+    intervals,
+    score_method,
+)
+from paravec.studies.table5_rivals import run_rivals
 
 experiment = Experiment("table5_claims", globals())
-long = experiment.datasets(dataset, *documents, limit=limit)
-first, last = list(long)[0], list(long)[-1]
-texts = {title: [name, long[first]] for title, name in long.items()} | {first: [long[first]]}
 
 # %% [markdown]
-# ## Global information, word order and paragraph vectors
+# ## The data
 #
-# CBOW sees only a window, and CCD only whole texts; both average their words. So CCD less CBOW is
-# what global information is worth. NBSVM with pairs of words, less NBSVM with single words, is what
-# word order is worth. And if a paragraph vector is good only because it sees the whole text, it
-# should beat CBOW, but not CCD. `run` is [Table 6](table6_count_based.ipynb)'s.
+# IMDB and RT-2k hold whole film reviews. RT-2k is small, so the paper adds IMDB's texts to it,
+# without their labels, while it trains the vectors.
+
+# %%
+main = experiment.datasets(dataset, limit=limit)
+more_documents = experiment.datasets(*documents, limit=limit)
+long = main | more_documents
+first = list(main)[0]
+
+texts = {first: [main[first]]}  # for each dataset, what it trains on
+for title, data in more_documents.items():
+    texts[title] = [data, main[first]]
+
+# %% [markdown]
+# ## The methods
+#
+# - **CBOW** predicts a word from the few around it, so it has no global information.
+# - **CCD** pulls each word towards a vector that is learned for its text, so it has nothing else.
+#   For both of these, a text's vector is the mean of its words' vectors.
+# - **PV-DBOW** is a paragraph vector, which is trained to predict its text's words.
+#
+# Logistic regression then classifies the text vectors. `run` is the same as in
+# [Table 6](table6_count_based.ipynb).
 
 
 # %%
@@ -58,63 +83,166 @@ def run(dataset: list, method: BaseEstimator, seed: int) -> dict:
 
 shared = {"vector_size": vector_size, "min_count": min_count, "epochs": epochs}
 models = {"CCD": ClusterDriven(**shared), "PV-DBOW": ParagraphVector(**shared)}
-ngrams = {"NBSVM-uni": NgramClassifier(NBSVM(), 1), "NBSVM-bi": NgramClassifier(NBSVM(), 2)}
-runs = experiment.grid(
-    run,
-    dataset=texts,
-    method={"CBOW": Word2Vec(**shared), **models, **ngrams},
-    seed=lambda method: seeds[:1] if method in ngrams else seeds,
-)
-experiment.scores("documents", runs, ["dataset", "method"], "Accuracy and macro F1 (%).")
-
-# %%
-two = printed("cluster_driven/text", "gain from word order")
-order, beyond, advantage = {}, {}, {}
-for title, group in runs.by("dataset").items():
-    cell = group.by("method")
-    right = {name: 100.0 * np.stack(each.frame["correct"]) for name, each in cell.items()}
-    more = (right["CCD"] - right["CBOW"]) - (right["NBSVM-bi"] - right["NBSVM-uni"])
-    order[f"gain from bigrams, {title}"] = claims.gain(cell["NBSVM-bi"] - cell["NBSVM-uni"], two)
-    beyond[f"global gain − bigram gain, {title}"] = claims.gain(mean(more) - 0)
-    advantage[f"PV-DBOW − CBOW, {title}"] = claims.gain(cell["PV-DBOW"] - cell["CBOW"])
-    advantage[f"CCD − PV-DBOW, {title}"] = claims.no_worse(cell["CCD"] - cell["PV-DBOW"])
-experiment.claim("On documents, word order is worth about 2 points", "§5.3", order, data=long)
-claim = "On documents, global information is worth more than word order"
-experiment.claim(claim, "§5.3", beyond, data=long)
-claim = "A paragraph vector's advantage comes from global information"
-experiment.claim(claim, "§1, Conclusion", advantage, data=long)
+methods = {"CBOW": Word2Vec(**shared)} | models
+embedded = experiment.grid(run, dataset=texts, method=methods, seed=seeds)
 
 # %% [markdown]
-# ## What the two cluster-driven models cost
+# For word order, the paper cites the two linear classifiers of Wang and Manning (2012), SVM and
+# NBSVM. Each reads either single words (uni), or pairs of neighbouring words as well (bi).
+
+# %%
+kinds = {"dataset": main, "documents": more_documents}
+rivals = run_rivals(experiment, [], kinds, seeds=seeds, n_folds=n_folds, replay=replay)
+linear = rivals.where(method=["SVM-uni", "SVM-bi", "NBSVM-uni", "NBSVM-bi"])
+
+runs = Runs.concat([embedded, linear])
+caption = "Accuracy, and macro F1, which weighs every label equally (%)."
+experiment.scores("documents", runs, ["dataset", "method"], caption)
+
+# %% [markdown]
+# ## The answers
 #
-# Both keep a vector for each word, and CCD one more for each text. Both take time in proportion to
-# the number of tokens, so the last dataset of documents, on its own, is enough to compare them.
+# ### What is word order worth?
+#
+# It is worth what pairs of words add to single words. The paper says "about 2" points, and in its
+# Table 5 that is the mean gain of the two classifiers on documents. So we take their mean too.
+
+# %%
+paper = experiment.printed("cluster_driven/table5")
+for_svm = runs.difference("method", "SVM-bi", minus="SVM-uni", per="dataset", printed=paper)
+for_nbsvm = runs.difference("method", "NBSVM-bi", minus="NBSVM-uni", per="dataset", printed=paper)
+for_each = Estimates.concat([for_svm, for_nbsvm])
+experiment.table("word_order", for_each, "Points of accuracy that pairs of words add.")
+
+# %%
+from_order = for_each.pooled("comparison")
+printed_gain = experiment.printed("cluster_driven/text", "gain from word order")
+
+found = f"Reading pairs of words changes accuracy by {from_order.listed('points on {dataset}')}."
+if experiment.judged:
+    found = f"{found} The paper reports about {printed_gain:g}."
+
+experiment.claim(
+    "Word order raises sentiment accuracy on documents",
+    "§5.3",
+    claims.gain(from_order),
+    found=found,
+)
+
+# %% [markdown]
+# ### Is global information worth more?
+#
+# It is worth what CCD gains over CBOW. To compare that gain with word order's, we work out both on
+# each test text, and `intervals.paired` gives the mean of their difference with its 95% interval.
+
+
+# %%
+def points(title: str, method: str) -> np.ndarray:
+    """A row for each seed, with 100 for each test text that it labels rightly, and otherwise 0."""
+    correct = runs.where(dataset=title, method=method).frame["correct"]
+    return 100.0 * np.stack(correct)
+
+
+excess = {}
+for title in long:
+    global_gain = points(title, "CCD") - points(title, "CBOW")
+    svm_gain = points(title, "SVM-bi") - points(title, "SVM-uni")
+    nbsvm_gain = points(title, "NBSVM-bi") - points(title, "NBSVM-uni")
+    order_gain = (svm_gain + nbsvm_gain) / 2
+    excess[title] = intervals.paired(global_gain, order_gain)
+
+# %%
+from_global = runs.difference("method", "CCD", minus="CBOW", per="dataset")
+printed_global_gain = experiment.printed("cluster_driven/text", "gain from global information")
+beyond_order = Estimates.of(excess).beside(printed_global_gain - printed_gain)
+
+experiment.claim(
+    "On documents, global information is worth more than word order",
+    "§5.3",
+    claims.gain(beyond_order),
+    found=(
+        f"Learning from whole texts is worth {from_global.listed('on {dataset}')}, and reading "
+        f"pairs of words {from_order.listed('on {dataset}')}, in points of accuracy."
+    ),
+    note="Against NBSVM alone, which gains more from pairs of words, the two are level on IMDB.",
+    diagnosis=(
+        "Global information gains less than the paper says, and word order more than it prints, "
+        "partly because our NBSVM on single words is below its printed score. The rest is unknown."
+    ),
+)
+
+# %% [markdown]
+# ### Where does a paragraph vector's advantage come from?
+#
+# If it comes from seeing the whole text, two things follow. PV-DBOW should beat an average of words
+# that never saw one (CBOW). And an average of words that did (CCD) should be no worse than PV-DBOW.
+
+# %%
+over_local = runs.difference("method", "PV-DBOW", minus="CBOW", per="dataset")
+to_paragraph = runs.difference("method", "CCD", minus="PV-DBOW", per="dataset")
+checks = {"the advantage": claims.gain(over_local), "its source": claims.no_worse(to_paragraph)}
+
+experiment.claim(
+    "A paragraph vector's advantage comes from global information",
+    "§1, Conclusion",
+    checks,
+    found=(
+        f"It scores {over_local.span()} points against an average of words trained on windows. "
+        f"An average of words trained on whole texts scores {to_paragraph.span()} against it."
+    ),
+)
+
+# %% [markdown]
+# ### What do the paper's two models cost?
+#
+# PCD pulls each word towards several other words of its text, where CCD pulls it towards one
+# vector. Both take time in proportion to the amount of text, so one dataset is enough to compare
+# them. The published runs train each for as many epochs as the authors' scripts do.
 
 
 # %%
 def measure(dataset: dict, seed: int) -> dict:
     corpus = encode(load_dataset(dataset), tokenizer=tokenize_reviews, min_count=min_count)
     centric = clone(models["CCD"]).set_params(random_state=seed)
-    pairwise = clone(centric).set_params(cluster="pairwise", positive=positive)
+    pairwise = clone(centric)
+    pairwise.set_params(cluster="pairwise", positive=positive, epochs=pairwise_epochs)
+
     result = {"texts": len(corpus), "words": len(corpus.words)}
-    for name, model in {"CCD": centric, "PCD": pairwise.set_params(epochs=pairwise_epochs)}.items():
+    for name, model in {"CCD": centric, "PCD": pairwise}.items():
         started = cpu_seconds()
         model.fit(corpus)
         result[f"{name} seconds"] = cpu_seconds() - started
     return result
 
 
-cost = experiment.grid(measure, dataset={last: long[last]}, seed=seeds).frame
+last = list(long)[-1]
+timed = experiment.grid(measure, dataset={last: long[last]}, seed=seeds).frame
+cost = timed[["texts", "words", "CCD seconds", "PCD seconds"]].set_index(timed["seed"])
+experiment.table("cost", cost, "The size of the last dataset, and CPU seconds to train on it.")
+
+# %%
 share = (cost["CCD seconds"] / cost["PCD seconds"]).mean()
-check = claims.holds(bool(share < 1), f"{share:.0%} of PCD's time", "less CPU time")
-note = "The paper adds that CCD needs much more memory. That depends on the corpus: it needs "
-note += f"(1 + texts/words) times PCD's, which is {1 + cost.texts[0] / cost.words[0]:.2f} here."
-experiment.claim("CCD trains faster than PCD", "§2.2.2", check, data=last, note=note)
+
+experiment.claim(
+    "The centric model (CCD) trains faster than the pairwise one (PCD)",
+    "§2.2.2",
+    claims.holds(share < 1, f"{share:.0%}", "less CPU time"),
+    found=f"It takes {share:.0%} of PCD's CPU time.",
+    data=last,
+)
+
+# %% [markdown]
+# The paper adds that CCD needs much more memory. Both keep a vector for each word, and CCD one more
+# for each text. So that depends on the corpus, and is true where texts far outnumber the words.
+
+# %%
+memory = 1 + cost["texts"].mean() / cost["words"].mean()
+experiment.say(f"On this dataset, CCD keeps {memory:.2f} times as many vectors as PCD.")
 
 # %% [markdown]
 # ## What to try next
 #
-# - Give NBSVM triples of words. How much more is longer word order worth?
+# - `rivals` also holds NBSVM-tri, which reads triples of words. What is longer word order worth?
 
 # %%
 experiment.finish()

@@ -3,9 +3,13 @@
 #
 # *Cluster-Driven Model for Improved Word and Text Embedding* (Zhao et al., 2016), section 3.2.
 #
-# [Table 6](table6_count_based.ipynb) follows the paper's text. This notebook checks the argument
-# behind its method, that **negative PMI is rare**, and measures what three departures in the
-# authors' public scripts are worth. We cannot know that the printed numbers came from them.
+# [Table 6](table6_count_based.ipynb) makes text vectors from the pointwise mutual information (PMI)
+# of each word and text: the log of how many times commoner the word is in this text than in all of
+# them. Its method, SPPMI, shifts those values and then sets the negative ones to zero. The paper
+# argues that this loses little, since **negative PMI is rare**. This notebook counts how rare.
+#
+# It also measures what three departures in the authors' public scripts are worth. We cannot know
+# that the printed numbers came from those scripts.
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # paper: "imdb", the large dataset. A name, a path or a mapping
@@ -26,34 +30,38 @@ from collections.abc import Iterator
 
 import matplotlib.pyplot as plt
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator, clone
 from sklearn.linear_model import LogisticRegression
 
 from paravec import SPPMI, ClusterDriven, ParagraphVector
-from paravec.data import load_dataset, tokenize_reviews
+from paravec.data import Dataset, load_dataset, tokenize_reviews
 from paravec.evaluation.classification import classify, make_splits
 from paravec.experiments import Experiment, claims, encode
 from paravec.models.count_based import LSA, pmi, word_shares
 
 experiment = Experiment("table6_checks", globals())
+
+# %% [markdown]
+# SPPMI has two settings, which the authors tuned to each dataset. It subtracts the log of `shift`
+# from every PMI, and keeps the words that occur at least `min_count` times.
+
+# %%
 large = experiment.datasets(dataset, limit=limit)
 small = experiment.datasets(small_dataset, limit=small_limit)
 
 AUTHORS = {"imdb": {"shift": 2.0, "min_count": 100}, "rt2k": {"shift": 0.3, "min_count": 10}}
-sppmi = {}
-for title, name in (large | small).items():
-    sppmi[title] = experiment.settings(name, AUTHORS, shift=None, min_count=None)
+sppmi_settings = {}
+for title, data in (large | small).items():
+    sppmi_settings[title] = experiment.settings(data, AUTHORS, shift=None, min_count=None)
 
 # %% [markdown]
 # ## What the positive part throws away
 #
 # A word that occurs in a text at all is seldom rarer there than in the corpus, the paper argues, so
-# little is lost by clipping PMI at zero. It gives no number, so we count the pairs that occur, in
-# SPPMI's vocabulary, and compare with the natural baseline: negative as often as positive.
+# little is lost by clipping PMI at zero. We take the PMI of each word in each text that holds it.
 
 # %%
-EDGES = np.arange(-16, 41) / 4
+EDGES = np.arange(-16, 41) / 4  # of the histogram's bins, from −4 to 10
 
 
 def count_pairs(dataset: dict, min_count: int) -> dict:
@@ -64,53 +72,102 @@ def count_pairs(dataset: dict, min_count: int) -> dict:
     return {"negative": 100 * np.mean(values < 0), "shares": shares}
 
 
-pairs = experiment.grid(
-    count_pairs, dataset=large | small, min_count=lambda dataset: sppmi[dataset]["min_count"]
-)
+def min_count_for(dataset: str) -> int:
+    return sppmi_settings[dataset]["min_count"]
+
+
+pairs = experiment.grid(count_pairs, dataset=large | small, min_count=min_count_for).frame
 
 # %%
-fig, axes = plt.subplots(1, len(pairs), figsize=(4.5 * len(pairs), 2.8), sharey=True, squeeze=False)
+figure = plt.figure(figsize=(4.5 * len(pairs), 2.8))
+for number, row in enumerate(pairs.itertuples(), start=1):
+    panel = figure.add_subplot(1, len(pairs), number)
+    panel.stairs(row.shares, EDGES, fill=True)
+    shift = sppmi_settings[row.dataset]["shift"]
+    panel.axvline(np.log(shift), color="black", linestyle="--")
+    panel.set_title(f"{row.dataset}: {row.negative:.1f}% negative")
+    panel.set_xlabel("PMI of a word and a text")
+    panel.set_ylabel("share of pairs (%)")
+
+caption = "PMI of the pairs that occur. SPPMI drops those left of the dashes."
+experiment.figure("pmi", figure, caption)
+
+# %% [markdown]
+# The paper gives no number for "rare". The natural baseline is that PMI is negative as often as it
+# is positive, so we compare with that, and the sentence gives the size.
+
+# %%
 checks = {}
-for ax, row in zip(axes[0], pairs.frame.itertuples(), strict=True):
-    ax.stairs(row.shares, EDGES, fill=True)
-    ax.axvline(np.log(sppmi[row.dataset]["shift"]), color="black", linestyle="--")
-    ax.set(title=f"{row.dataset}: {row.negative:.1f}% negative", xlabel="PMI of a word and a text")
+phrases = []
+for row in pairs.itertuples():
     checks[row.dataset] = claims.holds(row.negative < 50, f"{row.negative:.1f}%", "under half")
-axes[0, 0].set_ylabel("share of pairs (%)")
-experiment.figure("pmi", fig, "PMI of the pairs that occur. SPPMI drops those left of the dashes.")
-claim = "Negative PMI is rare among the words that occur in a text"
-experiment.claim(claim, "§3.2", checks, note="The paper gives no number.")
+    phrases.append(f"{row.negative:.0f}% of the time on {row.dataset}")
+
+experiment.claim(
+    "A word that occurs in a text is seldom rarer there than elsewhere (negative PMI is rare)",
+    "§3.2",
+    checks,
+    found=f"It is rarer {' and '.join(phrases)}.",
+    note="The paper gives no number.",
+)
 
 # %% [markdown]
 # ## The authors' script for SPPMI on the small dataset
 #
-# `svd/lr_rt2k.sh` departs from our protocol twice.
+# In ten-fold cross-validation, each tenth of the texts (a fold) is tested by a classifier that was
+# fitted to the rest. The authors' `svd/lr_rt2k.sh` departs from our protocol twice.
 #
 # - **Its folds leak.** In eight of the ten it holds out the first fold's negative reviews,
 #   whichever fold is tested. So the negative half of the test set is also trained on.
-# - **Its classifier is not tuned.** It has no intercept, $C = 1$, and the vectors as they come.
+# - **Its classifier is not tuned.** It has no intercept, its regularisation is left at $C = 1$, and
+#   the vectors are not rescaled.
+#
+# We try both on each of Table 6's methods. SPPMI and LSA weight word counts and factorise them;
+# PV-DBOW and CCD are embeddings, which learn by gradient descent.
+
+
+# %%
+def with_leak(folds: list, labels: np.ndarray) -> list:
+    """The script's folds. Each is a pair: the rows to train on, and the rows to test on."""
+    negatives = np.flatnonzero(labels == min(labels))
+    _, first_test = folds[0]
+    always_held_out = np.intersect1d(first_test, negatives)
+
+    leaky = list(folds)
+    for number in range(1, len(folds) - 1):  # the first fold and the last are sound
+        train, test = folds[number]
+        kept = np.setdiff1d(train, always_held_out)
+        leaked = np.intersect1d(test, negatives)
+        leaky[number] = (np.union1d(kept, leaked), test)
+    return leaky
+
+
+def text_vectors(data: Dataset, method: BaseEstimator, seed: int) -> np.ndarray:
+    corpus = encode(data, tokenizer=tokenize_reviews, min_count=1)
+    if isinstance(method, SPPMI | LSA):
+        vectors = clone(method).fit(corpus).document_vectors_
+        # paravec scales the SVD's vectors up by this much, and the script does not.
+        return vectors.astype(float) / np.sqrt(len(data.texts))
+    model = clone(method).set_params(random_state=seed).fit(corpus)
+    return model.document_vectors_.astype(float)
 
 
 # %%
 def try_protocols(dataset: dict, method: BaseEstimator, seed: int) -> Iterator[dict]:
     data = load_dataset(dataset)
-    size, disjoint = len(data.texts), make_splits(data, n_folds=n_folds)
-    negatives, leaky = np.flatnonzero(data.labels == min(data.labels)), list(disjoint)
-    never_seen = np.intersect1d(disjoint[0][1], negatives)
-    for fold, (train, test) in list(enumerate(disjoint))[1:-1]:
-        leaked = np.intersect1d(test, negatives)
-        leaky[fold] = np.union1d(np.setdiff1d(train, never_seen), leaked), test
+    disjoint = make_splits(data, n_folds=n_folds)
+    protocols = {"disjoint": disjoint, "leaky": with_leak(disjoint, data.labels)}
 
-    counting = isinstance(method, SPPMI | LSA)
-    model = clone(method) if counting else clone(method).set_params(random_state=seed)
-    vectors = model.fit(encode(data, tokenizer=tokenize_reviews, min_count=1)).document_vectors_
-    vectors = vectors.astype(float) / (np.sqrt(size) if counting else 1)  # back to U itself
-    # `classify` refuses overlapping folds, so each text enters twice: to train on, and to test.
-    vectors, labels = np.tile(vectors, (2, 1)), np.tile(data.labels, 2)
+    # `classify` refuses folds that leak. So each text enters twice, and its second copy is tested.
+    once = text_vectors(data, method, seed)
+    vectors = np.vstack([once, once])
+    labels = np.concatenate([data.labels, data.labels])
+
     untuned = LogisticRegression(fit_intercept=False, solver="newton-cg", tol=1e-6)
-    for name, classifier in {"ours": None, "the script's": untuned}.items():
-        for kind, folds in {"disjoint": disjoint, "leaky": leaky}.items():
-            splits = [(train, test + size) for train, test in folds]
+    classifiers = {"ours": None, "the script's": untuned}  # with None, classify tunes its own
+    for name, classifier in classifiers.items():
+        for kind, folds in protocols.items():
+            splits = [(train, test + len(once)) for train, test in folds]
             scores = classify(vectors, labels, splits, classifier=classifier)
             yield {"classifier": name, "folds": kind, **scores}
 
@@ -121,20 +178,35 @@ embeddings = {
     "PV-DBOW": ParagraphVector(epochs=epochs, **shared),
     "CCD": ClusterDriven(epochs=epochs, **shared),
 }
-for title in small:
-    methods = {"SPPMI": SPPMI(vector_size=vector_size, **sppmi[title]), "LSA": LSA(**shared)}
-    runs = experiment.grid(
-        try_protocols,
-        dataset=small,
-        method=methods | embeddings,
-        seed=lambda method: seeds if method in embeddings else seeds[:1],
-    )
-    table = runs.frame.pivot_table("accuracy", ["method", "classifier"], "folds", sort=False)
-    cells = runs.by("method", "classifier")
-    worth = {key: c.where(folds="leaky") - c.where(folds="disjoint") for key, c in cells.items()}
-    table["worth of the leak"] = pd.Series(worth).map(str)
-    caption = f"Accuracy (%) on {title} by classifier and kind of fold, with 95% intervals."
+
+
+def methods_for(dataset: str) -> dict:
+    sppmi = SPPMI(vector_size=vector_size, **sppmi_settings[dataset])
+    return {"SPPMI": sppmi, "LSA": LSA(**shared)} | embeddings
+
+
+def seeds_for(method: str) -> list[int]:
+    """Counting gives the same result every time, so it needs one seed."""
+    return seeds if method in embeddings else seeds[:1]
+
+
+# %%
+if small:
+    runs = experiment.grid(try_protocols, dataset=small, method=methods_for, seed=seeds_for)
+    leaks = runs.difference("folds", "leaky", minus="disjoint", per=["method", "classifier"])
+
+    table = runs.table(["method", "classifier"], "folds")
+    table["worth of the leak"] = [row.estimate for row in leaks]
+    caption = "Accuracy (%) on the small dataset, by classifier and kind of fold."
     experiment.table("leaky_folds", table, caption)
+
+    as_scripted = leaks.where(method="SPPMI", classifier="the script's")
+    experiment.finding(
+        "What is the leak in the folds of the authors' SPPMI script worth?",
+        as_scripted,
+        found=f"It changes SPPMI's accuracy by {as_scripted.span()} points.",
+        data=small,
+    )
 
 # %% [markdown]
 # ## Their script for CCD with extra text
@@ -145,21 +217,33 @@ for title in small:
 
 # %%
 def try_transfer(dataset: dict, source: dict, seed: int) -> Iterator[dict]:
-    data, other = load_dataset(dataset), load_dataset(source)
+    data = load_dataset(dataset)
+    other = load_dataset(source)
     model = clone(embeddings["CCD"]).set_params(random_state=seed)
     model.fit(encode(data, other, tokenizer=tokenize_reviews, min_count=1))
-    vectors, size = model.document_vectors_, len(data.texts)
+    vectors = model.document_vectors_  # the small dataset's rows come first, and then the other's
+    size = len(data.texts)
     yield {"classifier": "cross-validated", **classify(vectors[:size], data, n_folds=n_folds)}
+
     if other.labels is not None and set(other.labels) == set(data.labels):
+        labels = np.concatenate([data.labels, other.labels])
         train, _ = make_splits(other, n_folds=n_folds)[0]
-        labels, split = np.concatenate([data.labels, other.labels]), (train + size, np.arange(size))
+        split = (train + size, np.arange(size))
         yield {"classifier": "from the large dataset", **classify(vectors, labels, [split])}
 
 
 if small:
     runs = experiment.grid(try_transfer, dataset=small, source=large, seed=seeds[:1])
-    caption = "CCD with the large dataset's texts: accuracy and macro F1 (%), on the first seed."
+    caption = (
+        "CCD with the large dataset's texts, on one seed: accuracy, and macro F1, which weighs "
+        "every label equally (%)."
+    )
     experiment.scores("classifier_source", runs, ["dataset", "classifier"], caption)
+
+# %% [markdown]
+# ## What to try next
+#
+# - Give `dataset` a file of much longer or much shorter texts. Is negative PMI still rare?
 
 # %%
 experiment.finish()
