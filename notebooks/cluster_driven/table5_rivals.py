@@ -35,10 +35,12 @@ from sklearn.base import BaseEstimator
 
 from paravec import ClusterDriven, ParagraphVector
 from paravec.data import load_dataset, tokenize_reviews
-from paravec.experiments import Experiment, printed, score_method
-from paravec.studies.table5_rivals import run_rivals
+from paravec.experiments import Estimates, Experiment, Runs, score_method
+from paravec.studies.table5_rivals import remarks, run_rivals
 
 experiment = Experiment("table5_rivals", globals())
+
+# %%
 kinds = {
     "dataset": experiment.datasets(dataset, limit=limit),
     "documents": experiment.datasets(*documents, limit=limit),
@@ -49,7 +51,11 @@ kinds = {
 # %% [markdown]
 # ## The rivals
 #
-# Each has a short file in `paravec/rivals/`, and runs where the paper quotes a score for it.
+# Two linear classifiers always run. SVM reads which single words (uni), pairs (bi) or triples (tri)
+# a text holds. NBSVM first weights each of those by how well it tells the labels apart.
+#
+# The rest are neural networks. Each has a short file in `paravec/rivals/networks/`, and runs where
+# the paper quotes a score for it. An epoch is one pass over the training texts.
 #
 # | Name | What it does | Budget |
 # |---|---|---|
@@ -69,58 +75,114 @@ kinds = {
 #   CNN's have 100 dimensions, and Kim's had 300. The two RAND networks start from random vectors,
 #   so they show what that start is worth. CNN-RAND is quoted from Kim (2014), not from Table 5.
 # - No network is fitted again with its held-out tenth, and none is tuned to a dataset.
-# - The Ensemble's paragraph vectors are trained without the test texts, which the paper's models
-#   see. [unseen_texts](../extensions/unseen_texts.ipynb) measures what that is worth.
+# - The Ensemble's paragraph vectors learn from the training texts alone. Its authors' also read the
+#   test texts and 50,000 unlabelled reviews, and were trained together with word vectors.
+#   [unseen_texts](../extensions/unseen_texts.ipynb) measures what the test texts are worth.
 #
 # MiniLM is not in the paper: it is what a reader would try today. It was trained on about a billion
 # pairs of sentences, so it has seen far more text than the others. It reads only the first 256 word
 # pieces of a text, which loses the end of many reviews, and most of a typical one in RT-2k.
 
 # %%
-runs, remarks = run_rivals(experiment, rivals, kinds, seeds=seeds, n_folds=n_folds, replay=replay)
-paper = pd.concat([printed("cluster_driven/table5"), printed("cluster_driven/rivals")])
-caption = "Accuracy and macro F1 (%): the mean over seeds, ± its standard deviation."
-experiment.scores("rivals", runs, ["dataset", "method"], caption, printed=paper)
-if len(remarks := remarks[remarks != ""]):
-    experiment.table("remarks", remarks.rename_axis("method").to_frame(), "Notes on those rows.")
+runs = run_rivals(experiment, rivals, kinds, seeds=seeds, n_folds=n_folds, replay=replay)
 
-cell, quoted = runs.by("method", "dataset"), paper.stack().dropna()
-keys = [key for key in cell if key[0] in rivals and key in quoted and experiment.judged]
-answers = {", ".join(key): cell[key].estimate() - quoted[key] for key in keys}
-note = "DAN and CNN start from vectors trained on far less text than their authors' were."
-experiment.finding("How far is each network from the score that is quoted?", answers, note=note)
+in_table5 = experiment.printed("cluster_driven/table5")
+elsewhere = experiment.printed("cluster_driven/rivals")
+quoted = pd.concat([in_table5, elsewhere])
 
-answers = {}
-for name, title in cell:
-    if (random := (f"{name}-RAND", title)) in cell:
-        theirs = quoted.get((name, title), 0) - quoted.get(random, 0)
-        label = f"{name}, {title}" + f" (its authors' gained {theirs:.1f})" * (random in keys)
-        answers[label] = cell[name, title] - cell[random]
-experiment.finding("What does a network gain by starting from our word vectors?", answers)
+caption = (
+    "Accuracy ± its standard deviation over seeds, and macro F1, which weighs every label equally "
+    "(%)."
+)
+experiment.scores("rivals", runs, ["dataset", "method"], caption, printed=quoted)
+
+# %%
+network_remarks = remarks(runs, rivals)
+if len(network_remarks):
+    experiment.table("remarks", network_remarks, "Remarks on those rows.")
+
+# %% [markdown]
+# ## How near are they to their quoted scores?
+#
+# Only the paper's own datasets have quoted scores, so other data gets no answer here.
+
+# %%
+distances = {}
+for row in runs.estimates("method", "dataset", printed=quoted).where(method=rivals):
+    if pd.notna(row.printed):
+        distances[row.name()] = row.estimate - row.printed
+distances = Estimates.of(distances)
+
+experiment.finding(
+    "How far is each of our networks from the score that the paper quotes for it?",
+    distances,
+    found=f"Ours score {distances.span()} points against the quoted figures.",
+    note="DAN and CNN start from vectors trained on far less text than their authors' were.",
+)
+
+# %% [markdown]
+# DAN and DAN-RAND differ only in the word vectors that they start from, and so do CNN and CNN-RAND.
+# The printed difference is what their authors' far larger start was worth.
+
+# %%
+each_gain = []
+for name in ["DAN", "CNN"]:
+    from_random = f"{name}-RAND"
+    if name in runs.by("method") and from_random in runs.by("method"):
+        gain = runs.difference("method", name, minus=from_random, per="dataset", printed=quoted)
+        each_gain.append(gain)
+gains = Estimates.concat(each_gain)
+
+experiment.finding(
+    "What does a network gain by starting from our word vectors?",
+    gains,
+    found=f"It scores {gains.span()} points against the same network with a random start.",
+)
 
 # %% [markdown]
 # ## Were they trained for long enough?
+#
+# After each epoch, a network is scored on its held-out tenth. A line that has levelled off or
+# turned down was trained for long enough.
 
 # %%
-folds = runs.frame.explode("curves", ignore_index=True).dropna(subset="curves")
-points = folds.explode("curves").astype({"curves": float}).rename_axis("fit").reset_index()
-if len(points):
-    points["epoch"] = points.groupby("fit").cumcount() + 1
-    lines = {"x": "epoch", "y": "curves", "hue": "method", "units": "fit", "estimator": None}
-    panels = {"col": "dataset", "height": 3, "facet_kws": {"sharex": False, "sharey": False}}
-    plot = sns.relplot(points, kind="line", style="method", linewidth=0.8, **lines, **panels)
-    plot.set_titles("{col_name}").set_ylabels("validation accuracy (%)")
-    for ax in plot.axes.flat:
-        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+lines = []
+for result in runs.frame.itertuples():
+    for curve in result.curves:  # one for each fold
+        line = pd.DataFrame({"epoch": range(1, len(curve) + 1), "accuracy": curve}, dtype=float)
+        lines.append(line.assign(dataset=result.dataset, method=result.method, line=len(lines)))
+
+if lines:
+    plot = sns.relplot(
+        pd.concat(lines, ignore_index=True),
+        kind="line",
+        x="epoch",
+        y="accuracy",
+        hue="method",
+        style="method",
+        units="line",
+        estimator=None,
+        linewidth=0.8,
+        col="dataset",
+        height=3,
+        facet_kws={"sharex": False, "sharey": False},
+    )
+    plot.set_titles("{col_name}")
+    plot.set_ylabels("validation accuracy (%)")
+    for panel in plot.axes.flat:
+        panel.xaxis.set_major_locator(MaxNLocator(integer=True))
     experiment.figure("curves", plot, "Validation accuracy by epoch, for each seed and fold.")
 
 # %% [markdown]
 # ## Accuracy against cost
 #
-# The paper's other argument is that its models are cheap. They are trained here once more, alone
-# and untuned. A cost covers all the folds and any pretraining of ours, but not MiniLM's own. It
-# measures our code, so it gets no verdict. The published runs were timed on more than one
-# processor, so make nothing of a factor of three.
+# The paper's other argument is that its models are cheap. So its centric model (CCD) and its
+# pairwise one (PCD) are trained here once more, untuned, and so are the two kinds of paragraph
+# vector (PV-DM and PV-DBOW). [Table 5](table5_sentiment.ipynb) describes all four.
+#
+# A cost covers all the folds and any pretraining of ours, but not MiniLM's own. It measures our
+# code, so it gets no verdict. The published runs were timed on more than one processor, so make
+# nothing of a factor of three.
 
 
 # %%
@@ -136,24 +198,59 @@ methods = {
     "PV-DM": ParagraphVector(architecture="dm", epochs=epochs, **shared),
     "PV-DBOW": ParagraphVector(epochs=epochs, **shared),
 }
-((first, source),) = kinds["dataset"].items()
-texts = {first: [source]} | {title: [name, source] for title, name in kinds["sentences"].items()}
+
+main = kinds["dataset"]
+first = list(main)[0]
+texts = {first: [main[first]]}  # for each dataset, what it trains on
+for title, data in kinds["sentences"].items():
+    texts[title] = [data, main[first]]
+
 timed = experiment.grid(run_timed, dataset=texts, method=methods, seed=seeds[:1])
 
 # %%
-frame = pd.concat([timed.frame, runs.where(dataset=texts).frame])
-cost = frame.groupby(["dataset", "method"], sort=False)[["seconds", "accuracy"]].mean()
+every_run = Runs.concat([timed, runs.where(dataset=texts)]).frame
+cost = every_run.groupby(["dataset", "method"], sort=False)[["seconds", "accuracy"]].mean()
+cost = cost.loc[list(texts)]  # one dataset after the other
 experiment.table("cost", cost, "CPU seconds on one core, and accuracy (%), for one seed's run.")
-family = dict.fromkeys(rivals, "networks") | dict.fromkeys(methods, "paragraph vectors")
-family |= dict.fromkeys(["CCD", "PCD"], "cluster-driven")
-cost = cost.reset_index().assign(family=lambda rows: rows["method"].map(family).fillna("n-grams"))
-panels = {"row": "dataset", "height": 3.5, "aspect": 2.6, "facet_kws": {"sharey": False}}
-plot = sns.relplot(cost, x="seconds", y="accuracy", hue="family", style="family", s=50, **panels)
-plot.set(xscale="log").set_titles("{row_name}").set_axis_labels("CPU seconds", "accuracy (%)")
+
+
+# %%
+def family(method: str) -> str:
+    if method in ["CCD", "PCD"]:
+        return "cluster-driven"
+    if method in ["PV-DM", "PV-DBOW"]:
+        return "paragraph vectors"
+    if method in rivals:
+        return "networks"
+    return "linear classifiers"
+
+
+points = cost.reset_index()
+points["family"] = points["method"].map(family)
+
+plot = sns.relplot(
+    points,
+    x="seconds",
+    y="accuracy",
+    hue="family",
+    style="family",
+    s=50,
+    row="dataset",
+    height=3.5,
+    aspect=2.6,
+    facet_kws={"sharey": False},
+)
+plot.set(xscale="log")
+plot.set_titles("{row_name}")
+plot.set_axis_labels("CPU seconds", "accuracy (%)")
 sns.move_legend(plot, "lower center", bbox_to_anchor=(0.45, 1), ncols=4, title=None)
-beside = {"xytext": (6, 0), "textcoords": "offset points", "va": "center", "size": "small"}
-for row in cost.itertuples():
-    plot.axes_dict[row.dataset].annotate(row.method, (row.seconds, row.accuracy), **beside)
+
+for point in points.itertuples():
+    panel = plot.axes_dict[point.dataset]
+    place = (point.seconds, point.accuracy)
+    panel.annotate(
+        point.method, place, xytext=(6, 0), textcoords="offset points", va="center", size="small"
+    )
 experiment.figure("cost", plot, "Accuracy against CPU time. The top left is best.")
 
 # %% [markdown]

@@ -4,9 +4,9 @@
 # *Cluster-Driven Model for Improved Word and Text Embedding* (Zhao et al., 2016), section 5.4.
 #
 # The average of a text's word vectors knows nothing of word order. How far can it go, if the words
-# were trained on whole texts? The paper reports that its text vectors
+# were trained on whole texts? In the paper's table, such text vectors
 #
-# - **beat paragraph vectors**, and
+# - **beat paragraph vectors**, which are trained for each text, and
 # - **compete** with the best models of their day, which do use word order.
 #
 # It also compares its own two models, and finds them alike on documents but not on sentences.
@@ -47,7 +47,7 @@ from paravec import ClusterDriven, ParagraphVector
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.evaluation import classify
 from paravec.experiments import Estimates, Experiment, Runs, claims, cpu_seconds, encode, plots
-from paravec.studies.table5_rivals import run_rivals
+from paravec.studies.table5_rivals import remarks, run_rivals, under_trained
 
 experiment = Experiment("table5_sentiment", globals())
 
@@ -126,7 +126,8 @@ def run_pairwise(dataset: dict, weight: float, seed: int) -> Iterator[dict]:
 
 # %% [markdown]
 # On sentences the paper's models stand alone, so λ is 1. On documents it leaves λ open, so
-# `experiment.tune` tries each value, and keeps the one that does best on validation texts.
+# `experiment.tune` tries each value, and keeps the one that does best on validation texts, which
+# are a tenth of the training texts.
 
 
 # %%
@@ -197,9 +198,10 @@ pv_dm = experiment.tune(
 )
 
 # %% [markdown]
-# The paper quotes its other rows from earlier work. We train the n-gram classifiers (SVM and
-# NBSVM), and the networks that `rivals` names, on the same splits.
-# [table5_rivals](table5_rivals.ipynb) describes each of them.
+# The paper quotes its other rows from earlier work, and we train them on the same splits. SVM is a
+# linear classifier of the single words (uni), pairs (bi) or triples (tri) in a text. NBSVM first
+# weights each by how well it tells the labels apart. The rest are the neural networks that `rivals`
+# names, which [table5_rivals](table5_rivals.ipynb) describes.
 
 # %%
 kinds = {
@@ -208,7 +210,7 @@ kinds = {
     "sentences": helped_sentences,
     "sentences_alone": lone_sentences,
 }
-others, _ = run_rivals(experiment, rivals, kinds, seeds=seeds, n_folds=n_folds, replay=replay)
+others = run_rivals(experiment, rivals, kinds, seeds=seeds, n_folds=n_folds, replay=replay)
 
 # %% [markdown]
 # ## Table 5
@@ -216,24 +218,34 @@ others, _ = run_rivals(experiment, rivals, kinds, seeds=seeds, n_folds=n_folds, 
 # %%
 paragraph_vectors = [pv_dm.assign(method="PV-DM"), pv_dbow.assign(method="PV-DBOW")]
 runs = Runs.concat([pcd, ccd, con, *paragraph_vectors, others])
-ours = runs.table("method", "dataset").drop("MiniLM", errors="ignore")  # not one of the paper's
 paper = experiment.printed("cluster_driven/table5")
 
 experiment.paper_table(
     "table5",
-    ours,
+    runs.table("method", "dataset"),
     paper,
     reproduces="Table 5 of Zhao et al. (2016)",
     caption="Accuracy (%), the mean over seeds. A dash stands for a model that we did not run.",
     why=(
-        "PV-DM's printed row is credited to Mesnil et al., whose script sets up PV-DBOW alone, so "
-        "its settings are unknown; gensim's PV-DM scores no higher than ours. We tune PV-DBOW on "
-        "each dataset. On RT-s the authors' script fits its classifier to IMDB, which accounts "
-        "for about half of CCD's gap there. The cause of CCD's gap on RT-2k is unknown. The "
-        "networks are our own, smaller builds, without the word vectors that their authors "
-        "trained on far more text."
+        "The paper credits PV-DM to Mesnil et al., whose script has no PV-DM, so its settings are "
+        "unknown; at equal settings gensim's is as low as ours. PV-DBOW is higher on sentences, "
+        "where validation texts chose to train it longer or faster. On RT-s the authors' script "
+        "fits the classifier to IMDB, and doing so closes about half of CCD's gap. The cause of "
+        "CCD's gap on RT-2k is unknown. Our CNN starts from word vectors of a third of the size, "
+        "trained on far less text. DAN-RAND and RNN-LM are our own builds, tuned to no dataset, "
+        "and the cause of their gaps is unknown."
     ),
 )
+
+# %% [markdown]
+# We did not run SA-LSTM, which needs days of CPU time, nor the recursive networks (RecNN,
+# RecNN-RNN, WNN and BENN), which need a parse of every sentence. A network that was asked for but
+# left out, or that was still improving when its training ended, is named here.
+
+# %%
+network_remarks = remarks(others, rivals)
+if len(network_remarks):
+    experiment.table("remarks", network_remarks, "Remarks on the networks' rows.")
 
 # %%
 plot = plots.dots(runs, "dataset", "method", paper)
@@ -247,7 +259,7 @@ experiment.figure("accuracy", plot, "Each method's accuracy, with its 95% interv
 #
 # ### Does CON. beat the paragraph vectors?
 #
-# Both baselines were tuned on each dataset, so PV-DBOW is stronger than the one in the paper.
+# The paper quotes both baselines from earlier work. Ours were tuned on each dataset.
 
 # %%
 leads = runs.difference("method", "CON.", minus=["PV-DBOW", "PV-DM"], per="dataset", printed=paper)
@@ -255,42 +267,55 @@ over_dbow = leads.where(comparison="CON. − PV-DBOW")
 over_dm = leads.where(comparison="CON. − PV-DM")
 
 experiment.claim(
-    "CON. beats both kinds of paragraph vector",
+    "The paper's best text vector (CON.) beats both kinds of paragraph vector",
     "Table 5",
     claims.gain(leads),
     found=f"Its lead is {over_dbow.span()} points over PV-DBOW, and {over_dm.span()} over PV-DM.",
-    diagnosis="We tune PV-DBOW on each dataset, and it scores higher than the printed one.",
+    diagnosis=(
+        "On RT-2k our PV-DBOW is above its printed score and our CON. is below its own, each by "
+        "less than a point. The cause is unknown."
+    ),
 )
 
 # %% [markdown]
 # ### Do the text vectors compete with the best of their day?
 #
-# On each dataset we take the rival with the highest printed score, of those that we ran to the
-# end. NBSVM-bi serves wherever no network was run. To compete is to be no more than a point behind.
+# On each dataset we take the rival with the highest printed score, of those that we ran. NBSVM-bi
+# takes the place of a network that was left out or is under-trained. To compete is to be no more
+# than a point behind.
 
 # %%
 STRONGEST_NETWORK = {"IMDB": "Ensemble", "RT-s": "CNN", "Subj": "CNN"}
 
-gaps = []
+
+def strongest_rival(title: str) -> str:
+    network = STRONGEST_NETWORK.get(title)
+    was_run = network in others.where(dataset=title).by("method")
+    if was_run and title not in under_trained(others, network):
+        return network
+    return "NBSVM-bi"
+
+
+each_gap = []
 for title, column in runs.by("dataset").items():
-    finished = others.where(dataset=title).frame.query("not still_rising")
-    rival = STRONGEST_NETWORK.get(title)
-    if rival not in list(finished["method"]):
-        rival = "NBSVM-bi"
-    gaps.append(column.difference("method", "CON.", minus=rival, per="dataset", printed=paper))
-gaps = Estimates.concat(gaps)
+    rival = strongest_rival(title)
+    each_gap.append(column.difference("method", "CON.", minus=rival, per="dataset", printed=paper))
+gaps = Estimates.concat(each_gap)
 
 experiment.claim(
     "The text vectors compete with the best models of their day",
     "Abstract, §5.4",
     claims.no_worse(gaps),
-    found=f"Against the strongest rival, CON. scores {gaps.listed('on {dataset}')}.",
-    note=(
-        "The paper's own table has CON. 1 to 3 points behind on these three datasets, so its "
-        "authors may mean a wider margin than ours. Our Ensemble and CNN score below their printed "
-        "figures, which favours the paper."
+    found=(
+        "In points of accuracy against the strongest rival that we ran, the paper's best vector "
+        f"scores {gaps.listed('on {dataset}')}."
     ),
-    diagnosis="The rivals use word order. Our gap on IMDB is about the one that the paper prints.",
+    note=(
+        "The paper's own table has CON. 1 to 3 points behind these rivals on IMDB, RT-s and Subj, "
+        "so its authors may mean a wider margin than ours. Our Ensemble and CNN score below their "
+        "printed figures, which favours the paper."
+    ),
+    diagnosis="The paper's own table has CON. behind on IMDB, RT-s and Subj, by as much or more.",
     headline=True,
 )
 
@@ -303,31 +328,34 @@ on_documents = ccd_less_pcd.where(dataset=long)
 on_sentences = ccd_less_pcd.where(dataset=short)
 
 experiment.claim(
-    "PCD and CCD perform almost the same on documents",
+    "The pairwise model (PCD) and the centric one (CCD) score almost the same on documents",
     "§2.2.2, §5.3",
     claims.no_effect(on_documents),
-    found=f"CCD less PCD is {on_documents.listed('on {dataset}')}.",
+    found=f"Against PCD, CCD scores {on_documents.listed('points on {dataset}')}.",
     data=long,
     diagnosis="CCD falls short of its printed score on RT-2k, and the cause is unknown.",
 )
 
 # %% [markdown]
 # A centroid needs many words to settle, which is why the paper expects CCD to be weaker on
-# sentences. But the IMDB texts that are added to RT-s are whole documents. So we also train both
-# models on those sentences alone, to see what the added texts hide.
+# sentences.
 
 # %%
 experiment.claim(
-    "CCD is weaker than PCD on sentences",
+    "The centric model (CCD) is weaker than the pairwise one (PCD) on sentences",
     "§2.2.2",
     claims.loss(on_sentences),
-    found=f"CCD less PCD is {on_sentences.listed('on {dataset}')}.",
+    found=f"Against PCD, CCD scores {on_sentences.listed('points on {dataset}')}.",
     data=short,
     diagnosis=(
-        "RT-s is trained together with IMDB's documents. On its sentences alone CCD is far weaker, "
-        "as the paper expects."
+        "As in the paper, RT-s is trained together with IMDB's documents. Without them our CCD is "
+        "far weaker than PCD. Why the paper finds it weaker even with them is unknown."
     ),
 )
+
+# %% [markdown]
+# The IMDB texts that are added to RT-s are whole documents. So we also train both models on its
+# sentences alone, to see what the added texts hide.
 
 # %%
 unhelped = {}
@@ -344,21 +372,30 @@ if unhelped:
 # %% [markdown]
 # ## What the validation texts chose
 #
-# Each choice was made with the first seed, on a tenth of the training texts.
+# Each choice was made with the first seed. Where a dataset has folds, one choice serves them all,
+# so a text that one fold tests may have been a validation text in another.
 # [Figure 4](figure4_global_weight.ipynb) follows CCD over the whole range of λ, and
 # [table5_checks](table5_checks.ipynb) looks into the gaps between our table and the printed one.
 
 # %%
-weights = pd.concat({"CCD": centric.trials, "PCD": pairwise.trials}, names=["method"])
-weights = weights.pivot_table("validation_accuracy", ["method", "weight"], "dataset", sort=False)
+tried = pd.concat({"CCD": centric.trials, "PCD": pairwise.trials}, names=["method"])
+weights = tried.pivot_table(
+    values="validation_accuracy", index=["method", "weight"], columns="dataset", sort=False
+)
 experiment.table("weights", weights, "Validation accuracy (%) at each λ. The highest is chosen.")
 
 # %%
-settings = pd.concat({"PV-DBOW": pv_dbow.trials, "PV-DM": pv_dm.trials}, names=["method"])
-settings = settings.pivot_table(
-    "validation_accuracy", ["method", "settings"], "dataset", sort=False
+tried = pd.concat({"PV-DBOW": pv_dbow.trials, "PV-DM": pv_dm.trials}, names=["method"])
+settings = tried.pivot_table(
+    values="validation_accuracy", index=["method", "settings"], columns="dataset", sort=False
 )
 experiment.table("paragraph_settings", settings, "Validation accuracy (%). The highest is chosen.")
+
+# %% [markdown]
+# ## Every score
+#
+# Macro F1 weighs every label equally, however rare. The majority class is what always guessing the
+# commonest label scores.
 
 # %%
 caption = "Accuracy ± its standard deviation over seeds, and macro F1 (%)."

@@ -54,15 +54,19 @@ first = list(large)[0]
 # %% [markdown]
 # ## The method
 #
-# CCD pulls each text's words towards its centroid $c_t$, and pushes $k$ random words away for each.
-# If every pair could be fitted on its own, the best $e_w \cdot c_t$ would be their pointwise mutual
-# information (PMI), less $\log k$ (eq. 12). So why not write that matrix down and factorise it?
-# Most of its entries are $\log 0$, so the paper keeps the *shifted positive* PMI (eq. 13):
+# CCD learns a vector $c_t$ for each text, its centroid. It pulls the vector $e_w$ of each of the
+# text's words towards it, and pushes $k$ random words away for each. If every pair could be fitted
+# on its own, the best $e_w \cdot c_t$ would be their pointwise mutual information (PMI), less
+# $\log k$ (eq. 12). PMI is the log of how many times commoner the word is in this text than in all
+# of them. So why not write that matrix down and factorise it? Most of its entries are $\log 0$, so
+# the paper keeps the *shifted positive* PMI (eq. 13):
 #
 # $$M_{tw} = \max\left(\log \frac{\mathrm{count}(w, t)}{|t| \, P(w)} - \log k,\; 0\right)
 #   \approx U S V^\top$$
 #
-# SPPMI's vector for a text is its row of $U$, and LSA's is the same when $M$ holds tf-idf weights.
+# Here $|t|$ is the text's length, and $P(w)$ is the word's share of all the text. SPPMI's vector
+# for a text is its row of $U$. LSA's is the same when $M$ holds tf-idf weights: counts that are
+# scaled down for the words that occur in many texts.
 # As in the paper, training sees the test texts but no label; logistic regression then classifies.
 
 # %%
@@ -110,8 +114,11 @@ def run(dataset: list, method: BaseEstimator, seed: int) -> dict:
 # %%
 def untuned(dataset: str) -> dict:
     """SPPMI, LSA, and any method of your own."""
-    rest = {name: method for name, method in methods.items() if name not in EMBEDDINGS}
-    return {"SPPMI": sppmi[dataset]} | rest
+    chosen = {"SPPMI": sppmi[dataset]}
+    for name, method in methods.items():
+        if name not in EMBEDDINGS:
+            chosen[name] = method
+    return chosen
 
 
 def seeds_for(method: str) -> list[int]:
@@ -121,8 +128,9 @@ def seeds_for(method: str) -> list[int]:
 counted = experiment.grid(run, dataset=texts, method=untuned, seed=seeds_for)
 
 # %% [markdown]
-# The authors tuned SPPMI on validation texts, so the embeddings choose their schedule there too. A
-# small dataset gives few updates in an epoch, and may need more of them.
+# The authors tuned SPPMI on validation texts, which are a tenth of the training texts. So the
+# embeddings choose there too, between the usual training, more epochs and a higher learning rate.
+# A small dataset gives few updates in an epoch, and may need more of them.
 
 
 # %%
@@ -134,7 +142,9 @@ def tuned(name: str) -> Runs:
     faster = {f"{name}, rate {higher_rate:g}": clone(model).set_params(learning_rate=higher_rate)}
 
     def choices(dataset: str) -> dict:
-        return usual | longer | faster if tune_large or dataset in small else usual
+        if tune_large or dataset in small:
+            return usual | longer | faster
+        return usual
 
     return experiment.tune(run, over={"method": choices}, dataset=texts, seed=seeds)
 
@@ -156,8 +166,9 @@ experiment.paper_table(
     caption="Accuracy (%), the mean over seeds.",
     why=(
         "The paper quotes LSA from Maas et al. (2011), and ours has SPPMI's size and classifier. "
-        "On RT-2k our embeddings train longer or faster than the authors' script does, because "
-        "validation texts chose so."
+        "On RT-2k we tune both the embeddings and their classifier. With the 20 epochs and the "
+        "untuned classifier of the authors' scripts, PV-DBOW comes half way down to its printed "
+        "score, and CCD falls below its own."
     ),
 )
 
@@ -187,8 +198,9 @@ experiment.claim(
     "§1, §5.5",
     claims.no_worse(on_large),
     found=(
-        f"SPPMI scores {to_paragraphs.listed('on {dataset}')} against PV-DBOW, "
-        f"and {to_ccd.span()} against CCD."
+        f"Against the paragraph vector PV-DBOW it scores "
+        f"{to_paragraphs.listed('points on {dataset}')}, and against the paper's own model (CCD) "
+        f"{to_ccd.span()}."
     ),
     data=large,
     diagnosis="The paper's own table has SPPMI 0.9 points behind CCD.",
@@ -205,10 +217,10 @@ leads = runs.difference("method", "SPPMI", minus="LSA", per="dataset", printed=p
 leads = leads.where(dataset=large | small)
 
 experiment.claim(
-    "SPPMI gives far better text vectors than LSA",
+    "SPPMI gives far better text vectors than the older way of counting, LSA",
     "§3, Table 6",
     claims.above(leads, 1),
-    found=f"Its lead is {leads.listed('on {dataset}')}.",
+    found=f"Its lead is {leads.listed('points on {dataset}')}.",
     note="The paper quotes LSA from Maas et al. (2011). Ours has SPPMI's size and classifier.",
 )
 
@@ -216,9 +228,17 @@ experiment.claim(
 # ## What the validation texts chose
 
 # %%
-trials = pd.concat([pv_dbow.trials, ccd.trials])
-trials = trials.pivot_table("validation_accuracy", "method", "dataset", sort=False)
+tried = pd.concat([pv_dbow.trials, ccd.trials])
+trials = tried.pivot_table(
+    values="validation_accuracy", index="method", columns="dataset", sort=False
+)
 experiment.table("tuning", trials, "Validation accuracy (%). Each method's highest is chosen.")
+
+# %% [markdown]
+# ## Every score
+#
+# Macro F1 weighs every label equally, however rare. The majority class is what always guessing the
+# commonest label scores.
 
 # %%
 caption = "Accuracy ± its standard deviation over seeds, and macro F1 (%)."
@@ -234,13 +254,13 @@ experiment.scores("scores", runs, ["dataset", "method"], caption)
 last = list(large | small)[-1]
 
 varied = {}
-for k in other_shifts:
-    varied[f"SPPMI, shift {k:g}"] = clone(sppmi[last]).set_params(shift=k)
+for value in other_shifts:
+    varied[f"SPPMI, shift {value:g}"] = clone(sppmi[last]).set_params(shift=value)
 for name in EMBEDDINGS:
-    for n in other_epochs:
-        varied[f"{name}, {n} epochs"] = clone(methods[name]).set_params(epochs=n)
-    for n in other_min_counts:
-        varied[f"{name}, min_count {n}"] = clone(methods[name]).set_params(min_count=n)
+    for value in other_epochs:
+        varied[f"{name}, {value} epochs"] = clone(methods[name]).set_params(epochs=value)
+    for value in other_min_counts:
+        varied[f"{name}, min_count {value}"] = clone(methods[name]).set_params(min_count=value)
 
 if varied:
     others = experiment.grid(run, dataset={last: texts[last]}, method=varied, seed=seeds[:1])

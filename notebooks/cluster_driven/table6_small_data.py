@@ -3,14 +3,16 @@
 #
 # *Cluster-Driven Model for Improved Word and Text Embedding* (Zhao et al., 2016), section 5.5.
 #
-# [Table 6](table6_count_based.ipynb) compares counting (SPPMI) with two embedding models. On its
-# small dataset, which has 2,000 reviews, the paper reports that
+# [Table 6](table6_count_based.ipynb) compares SPPMI, which makes a text's vector from weighted word
+# counts, with two embedding models, which learn it by gradient descent. They are the paragraph
+# vector PV-DBOW and the paper's centric model CCD. On RT-2k, a small dataset of 2,000 reviews, the
+# paper reports that
 #
 # - SPPMI is **better** than both embeddings;
 # - extra, unlabelled text **lifts** the embeddings to its level.
 #
 # The paper does not say how long it trained the embeddings, or whether it tuned its classifier. So
-# we try them both ways: tuned on validation texts, and as in the authors' public scripts.
+# we train them in two ways: tuned, and with the settings of the authors' public scripts.
 
 # %% tags=["parameters"]
 dataset = "demo_rt"  # paper: "rt2k", the small dataset. A name, a path or a mapping
@@ -29,27 +31,32 @@ output_dir = ""  # where tables and plots go; empty means runs/notebook/table6_s
 jobs = -1  # how many runs go at once; -1 means one for each core
 
 # %%
-from itertools import product
-
-import pandas as pd
 from sklearn.base import BaseEstimator, clone
 from sklearn.linear_model import LogisticRegression
 
 from paravec import SPPMI, ClusterDriven, ParagraphVector
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.evaluation import classify
-from paravec.experiments import Experiment, Runs, claims, encode, plots, printed, score_method
+from paravec.experiments import Experiment, Runs, claims, encode, plots, score_method
 
 experiment = Experiment("table6_small_data", globals())
-[(title, small)] = experiment.datasets(dataset, limit=limit).items()
-extra = list(experiment.datasets(unlabelled, limit=unlabelled_limit).values())
 
 # %% [markdown]
-# ## Tuned, as in Table 6
+# ## The data
 #
-# A small dataset gives few updates in an epoch, so each embedding chooses its schedule on
-# validation texts. The classifier, logistic regression, chooses its regularisation there too.
-# Each is trained on the small dataset alone, and then with more text, which has no labels.
+# Each embedding is trained on the small dataset alone, and then together with the extra text.
+# Training never sees a label. Logistic regression then classifies the small dataset's vectors.
+
+# %%
+small = experiment.datasets(dataset, limit=limit)
+extra = experiment.datasets(unlabelled, limit=unlabelled_limit)
+
+alone = list(small)[0]
+helped = f"{alone} + unlabelled"
+
+texts = {alone: [small[alone]]}  # for each column of the table, what it trains on
+if extra:
+    texts[helped] = [small[alone], *extra.values()]
 
 
 # %%
@@ -58,34 +65,50 @@ def run(dataset: list, method: BaseEstimator, seed: int) -> dict:
     return score_method(method, *loaded, seed=seed, n_folds=n_folds, tokenizer=tokenize_reviews)
 
 
+# %% [markdown]
+# ## Counting
+#
+# On RT-2k, SPPMI takes the two settings that the authors tuned to it. It gives the same result
+# every time, so it needs one seed.
+
+# %%
+AUTHORS = {"rt2k": {"shift": 0.3, "min_count": 10}}
+settings = experiment.settings(small[alone], AUTHORS, shift=None, min_count=None)
+sppmi = SPPMI(vector_size=vector_size, **settings)
+
+counted = experiment.grid(
+    run, dataset={alone: texts[alone]}, method={"SPPMI": sppmi}, seed=seeds[:1]
+)
+
+# %% [markdown]
+# ## The embeddings, tuned as in Table 6
+#
+# A small dataset gives few updates in an epoch. So each embedding chooses between the usual
+# training, more epochs and a higher learning rate. It chooses on validation texts, which are a
+# tenth of the training texts, and the classifier chooses its regularisation there too.
+
 # %%
 shared = {"vector_size": vector_size, "min_count": min_count, "epochs": epochs}
 embeddings = {"PV-DBOW": ParagraphVector(**shared), "CCD": ClusterDriven(**shared)}
-schedules = {
-    "usual": {},
-    "longer": {"epochs": more_epochs},
-    "faster": {"learning_rate": higher_rate},
-}
-alone, cell = {title: [small]}, {}
-corpora = {"": alone} | ({", more text": {title: [small, *extra]}} if extra else {})
 
-settings = experiment.settings(
-    small, {"rt2k": {"shift": 0.3, "min_count": 10}}, shift=None, min_count=None
-)
-sppmi = {"SPPMI": SPPMI(vector_size=vector_size, **settings)}
-cell["SPPMI"] = experiment.grid(run, dataset=alone, method=sppmi, seed=seeds[:1])
-for (name, model), (more, texts) in product(embeddings.items(), corpora.items()):
-    tried = {f"{name}, {k}{more}": clone(model).set_params(**v) for k, v in schedules.items()}
-    trials = experiment.grid(run, dataset=texts, method=tried, seed=seeds[:1])
-    best = {f"{name}, tuned{more}": tried[trials.best("method", by="validation_accuracy")]}
-    cell |= experiment.grid(run, dataset=texts, method=best, seed=seeds).by("method")
+each_tuned = []
+for name, model in embeddings.items():
+    schedules = {
+        f"{name}, {epochs} epochs": model,
+        f"{name}, {more_epochs} epochs": clone(model).set_params(epochs=more_epochs),
+        f"{name}, rate {higher_rate:g}": clone(model).set_params(learning_rate=higher_rate),
+    }
+    best = experiment.tune(run, over={"method": schedules}, dataset=texts, seed=seeds)
+    each_tuned.append(best.assign(method=name))
+tuned = Runs.concat(each_tuned)
 
 # %% [markdown]
-# ## As in the authors' scripts
+# ## The embeddings, with the settings of the authors' scripts
 #
-# Their scripts train for a fixed number of epochs, and leave the classifier untuned: no intercept,
-# $C = 1$, and the vectors as they come. [table6_checks](table6_checks.ipynb) measures their other
-# departures from the paper.
+# Their scripts train for a fixed number of epochs, and leave the classifier untuned. It has no
+# intercept, its regularisation is left at $C = 1$, and the vectors are not rescaled. They have no
+# script for these very cells, so we take those settings from their scripts for CCD.
+# [table6_checks](table6_checks.ipynb) measures the scripts' other departures from the paper.
 
 
 # %%
@@ -99,52 +122,88 @@ def run_as_scripted(dataset: list, method: BaseEstimator, seed: int) -> dict:
     )
 
 
-for more, texts in corpora.items():
-    scripts = {f"{name}, as in the authors' script{more}": m for name, m in embeddings.items()}
-    cell |= experiment.grid(run_as_scripted, dataset=texts, method=scripts, seed=seeds).by("method")
+scripted = experiment.grid(run_as_scripted, dataset=texts, method=embeddings, seed=seeds)
+
+# %% [markdown]
+# ## The scores
 
 # %%
-runs = Runs(pd.concat(each.frame for each in cell.values()), ["dataset", "method", "seed"])
-caption = "Accuracy and macro F1 (%): the mean over seeds, ± its standard deviation."
-experiment.scores("accuracy", runs, ["dataset", "method"], caption)
-plot = plots.dots(runs, "dataset", "method", floor=not experiment.judged)
+embedded = Runs.concat([tuned.assign(training="tuned"), scripted.assign(training="as scripted")])
+
+row_names = embedded.frame["method"] + ", " + embedded.frame["training"]
+shown = Runs.concat([counted, embedded.assign(method=row_names)])
+
+caption = (
+    "Accuracy ± its standard deviation over seeds, and macro F1, which weighs every label equally "
+    "(%)."
+)
+experiment.scores("accuracy", shown, ["dataset", "method"], caption)
+
+# %%
+plot = plots.dots(shown, "dataset", "method", floor=not experiment.judged)
 experiment.figure("accuracy", plot, "Each method's accuracy, with its 95% interval.")
 
 # %% [markdown]
-# ## The verdicts
+# ## The answers
 #
-# A gain needs its 95% interval to exclude zero. The two ways of training are settings that the
-# paper leaves open, so a claim that holds under one alone "depends on settings".
+# Either way of training could be the paper's, so they decide together: for each embedding, we take
+# the mean of the two differences.
+#
+# ### Does SPPMI beat the embeddings?
 
 # %%
-paper = printed("cluster_driven/table6")
-before, after = paper["RT-2k"], paper["RT-2k + unlabelled"]
-WAYS, why = ["tuned", "as in the authors' script"], ""
-for name in embeddings:
-    tuned, untuned = (cell[f"{name}, {way}"].estimate().value for way in WAYS)
-    why += f"{name} scores {tuned:.1f} when tuned, but {untuned:.1f} with the authors' schedule "
-    why += f"and untuned classifier (printed: {before[name]}). "
+paper = experiment.printed("cluster_driven/table6")
 
-checks = {}
-for name, way in product(embeddings, WAYS[::-1]):
-    lead = cell["SPPMI"] - cell[f"{name}, {way}"]
-    checks[f"SPPMI − {name} {way}"] = claims.gain(lead, before["SPPMI"] - before[name])
-claim = "On a small dataset SPPMI beats the embeddings"
-experiment.claim(claim, "§5.5", checks, data=title, are_settings=True, diagnosis=why.strip())
+# The one run of SPPMI meets both ways of training.
+counted_twice = [counted.assign(training="tuned"), counted.assign(training="as scripted")]
+on_small = Runs.concat([*counted_twice, embedded.where(dataset=alone)])
 
-checks = {}
-for name, way in product(embeddings, WAYS[::-1]) if extra else []:
-    lift = cell[f"{name}, {way}, more text"] - cell[f"{name}, {way}"]
-    checks[f"{name} {way}"] = claims.gain(lift, after[name] - before[name])
-claim = "Unlabelled text lifts the embeddings on a small dataset"
-experiment.claim(
-    claim, "§5.5", checks, are_settings=True, diagnosis=f"{why}So tuning leaves less to lift."
+leads = on_small.difference(
+    "method", "SPPMI", minus=list(embeddings), per="training", printed=paper["RT-2k"]
 )
+experiment.table("leads", leads, "SPPMI's accuracy less each embedding's, in points.")
+
+# %%
+ahead = (leads.frame["value"] > 0).sum()
+over_tuned = leads.where(training="tuned")
+over_scripted = leads.where(training="as scripted")
+
+experiment.claim(
+    "On a small dataset, counting (SPPMI) beats the embeddings",
+    "§5.5",
+    claims.gain(leads.pooled("training")),
+    found=(
+        f"It is ahead in {ahead} of {len(leads)} comparisons. Its lead is {over_scripted.span()} "
+        f"points with the settings of the authors' scripts, and {over_tuned.span()} once the "
+        "embeddings and their classifier are tuned."
+    ),
+    data=small,
+    note="Against the tuned embeddings alone, neither lead can be told from zero.",
+    diagnosis="Tuning lifts both embeddings above their printed scores.",
+)
+
+# %% [markdown]
+# ### Does extra text lift the embeddings?
+
+# %%
+if extra:
+    lifts = embedded.difference("dataset", helped, minus=alone, per=["method", "training"])
+    experiment.table("lifts", lifts.table("training"), "Points that the extra text adds.")
+
+    printed_lifts = paper["RT-2k + unlabelled"] - paper["RT-2k"]
+    mean_lifts = lifts.pooled("training").beside(printed_lifts[list(embeddings)])
+    experiment.claim(
+        "Unlabelled text lifts the embeddings on a small dataset",
+        "§5.5",
+        claims.gain(mean_lifts),
+        found=f"It changes accuracy by {mean_lifts.listed('points for {method}')}.",
+        diagnosis="Our embeddings start above the printed ones, so less is left to lift.",
+    )
 
 # %% [markdown]
 # ## What to try next
 #
-# - Lower `limit`. Is there a size at which even the tuned embeddings fall behind SPPMI?
+# - Lower `limit`. Is there a size at which even the tuned embeddings fall clearly behind SPPMI?
 
 # %%
 experiment.finish()

@@ -13,6 +13,6 @@ pairwise_epochs: 30
 positive: 30
 min_count: 1
 more_epochs: 40
-rivals: [DAN-RAND, DAN, CNN, DCNN, RNN-LM, Ensemble, MiniLM]
+rivals: [DAN-RAND, DAN, CNN, DCNN, RNN-LM, Ensemble]
 seeds: [0, 1, 2, 3, 4]
 costly_seeds: [0, 1, 2, 3, 4]

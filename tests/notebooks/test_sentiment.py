@@ -8,13 +8,18 @@ def test_global_information_helps_sentiment(table):
     assert average["1.0"] > average["0.0"] + 3
 
 
-def test_table5_classifies_well_with_the_settings_that_validation_chose(table):
+def test_table5_classifies_well(table):
     scores = table("table5_sentiment/table5")["IMDB demo"]
     assert (scores[["NBSVM-bi", "CCD", "CON."]] > 72).all()
+
+
+def test_table5_shows_the_paragraph_vectors_that_validation_chose(table):
     validation = table("table5_sentiment/paragraph_settings", [0, 1])
-    for (method, dataset), choice in table("table5_sentiment/chosen").stack().items():
-        if method.startswith("PV"):
-            assert validation[dataset][method, choice] == validation[dataset][method].max()
+    runs = table("table5_sentiment/runs", None).groupby(["dataset", "settings"])["accuracy"].first()
+    for method in ["PV-DBOW", "PV-DM"]:
+        for dataset, settings in validation.loc[method].idxmax().items():
+            shown = table("table5_sentiment/table5").loc[method, dataset]
+            assert shown == pytest.approx(runs[dataset, settings])
 
 
 def test_table5_and_figure4_agree_on_the_cells_that_they_share(table):
@@ -29,9 +34,9 @@ def test_global_information_is_what_cbow_lacks(table):
 
 
 def test_table6_counts_as_well_as_it_embeds(table):
-    counts = table("table6_count_based/table6", [0, 1])["accuracy"]
-    assert (counts["IMDB demo"][["SPPMI", "LSA", "CCD"]] > 70).all()
-    assert counts["RT demo + unlabelled", "CCD"] > counts["RT demo", "CCD"]
+    scores = table("table6_count_based/table6")
+    assert (scores.loc[["SPPMI", "LSA", "CCD"], "IMDB demo"] > 70).all()
+    assert scores.loc["CCD", "RT demo + unlabelled"] > scores.loc["CCD", "RT demo"]
 
 
 def test_each_rival_has_a_score_and_a_cost_or_says_what_it_needs(table):
@@ -44,6 +49,14 @@ def test_each_rival_has_a_score_and_a_cost_or_says_what_it_needs(table):
 
 
 def test_unlabelled_text_lifts_ccd_on_a_small_dataset(table):
-    scores = table("table6_small_data/accuracy", 1)["accuracy"]
-    assert scores["CCD, tuned, more text"] > scores["CCD, as in the authors' script"]
-    assert scores["CCD, tuned, more text"] > scores["majority class"] + 5
+    scores = table("table6_small_data/accuracy", [0, 1])["accuracy"]
+    helped = scores["RT demo + unlabelled"]
+    assert helped["CCD, tuned"] > scores["RT demo", "CCD, as scripted"]
+    assert helped["CCD, tuned"] > helped["majority class"] + 5
+
+
+def test_the_worth_of_the_leak_is_in_the_row_of_its_scores(table):
+    scores = table("table6_checks/leaky_folds", [0, 1])
+    gain = scores["leaky"] - scores["disjoint"]
+    assert scores["worth of the leak"].tolist() == pytest.approx(gain.tolist(), abs=1e-6)
+    assert gain.mean() > 0

@@ -3,16 +3,17 @@
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
-from paravec.experiments import Experiment
+from paravec.experiments import Experiment, Runs
 from paravec.rivals.linear import NBSVM
 from paravec.rivals.networks.ensemble import Ensemble
 from paravec.rivals.ngram_classifier import NgramClassifier
-from paravec.studies.table5_rivals import NGRAMS, run_rivals
+from paravec.studies.table5_rivals import NGRAMS, remarks, run_rivals, under_trained
 
 
 def test_bigrams_tell_apart_texts_with_the_same_words():
@@ -48,9 +49,9 @@ def rivals(tmp_path):
 
 def test_without_the_extra_a_network_is_left_out_and_its_row_says_why(rivals, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    runs, remarks = rivals("DAN-RAND")
+    runs = rivals("DAN-RAND")
     assert runs.frame["method"].tolist() == list(NGRAMS)
-    assert "rivals extra" in remarks["DAN-RAND"]
+    assert "rivals extra" in remarks(runs, ["DAN-RAND"]).loc["DAN-RAND", "remark"]
     with pytest.raises(ModuleNotFoundError, match=r"\[rivals\]"):  # and no record holds it
         rivals("DAN-RAND", replay=True)
     with pytest.raises(ValueError, match="DCNN"):
@@ -59,8 +60,17 @@ def test_without_the_extra_a_network_is_left_out_and_its_row_says_why(rivals, mo
 
 def test_a_network_runs_on_every_seed_and_reports_each_folds_curve(rivals):
     pytest.importorskip("torch")
-    runs, remarks = rivals("DAN", "CNN")  # CNN is for sentences, and none are named
+    runs = rivals("DAN", "CNN")  # CNN is for sentences, and none are named
     dan = runs.where(method="DAN").frame
     assert dan["seed"].tolist() == [0, 1] and "CNN" not in runs.by("method")
     assert dan["curves"].map(len).tolist() == [2, 2] and (dan["tolerance"] > 0).all()
-    assert "our word vectors" in remarks["DAN"]
+    said = remarks(runs, ["DAN", "CNN"])["remark"]
+    assert "our word vectors" in said["DAN"] and "not run" in said["CNN"]
+
+
+def test_a_network_is_under_trained_where_any_one_seed_was_still_improving():
+    rows = [("DCNN", "a", False), ("DCNN", "a", True), ("DCNN", "b", False), ("RNN-LM", "a", False)]
+    frame = pd.DataFrame(rows, columns=["method", "dataset", "still_rising"])
+    runs = Runs(frame, ["method", "dataset"])
+    assert under_trained(runs, "DCNN") == ["a"]
+    assert remarks(runs, ["DCNN", "RNN-LM"])["remark"].to_dict() == {"DCNN": "under-trained on a"}

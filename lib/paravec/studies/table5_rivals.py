@@ -66,46 +66,75 @@ def run_rivals(
     seeds: Sequence[int],
     n_folds: int,
     replay: bool,
-) -> tuple[Runs, pd.Series]:
-    """The runs of the n-gram classifiers and of these networks, and a remark on each network.
+) -> Runs:
+    """The runs of the n-gram classifiers and of these networks.
 
     `datasets` maps each of `KINDS` to what `experiment.datasets` gave for it. Without the optional
     extra, the networks are left out, unless they can be replayed.
     """
-    asked = {name: NETWORKS[one_of("Each of rivals", name, NETWORKS)] for name in networks}
-    missing = [n for n in asked if not (replay or pytorch.is_installed(asked[n].needs))]
+    rivals = dict(NGRAMS)
+    missing = []
+    for name in networks:
+        rival = NETWORKS[one_of("Each of rivals", name, NETWORKS)]
+        if replay or pytorch.is_installed(rival.needs):
+            rivals[name] = rival
+        else:
+            missing.append(name)
     if missing:
         experiment.say(f"> **Not run: {', '.join(missing)}.** {pytorch.HOW_TO_GET}")
-    chosen = NGRAMS | {name: rival for name, rival in asked.items() if name not in missing}
 
-    (first,) = datasets["dataset"].values()
-    tasks, methods = {}, {}
+    [first] = datasets["dataset"].values()
+    tasks = {}
+    kinds = {}
     for kind, named in datasets.items():
         for title, data in named.items():
-            tasks[title] = {"texts": [data] if data == first else [data, first], "n_folds": n_folds}
-            methods[title] = {
-                label: {"model": rival.model, "pretrained": rival.pretrained}
-                for label, rival in chosen.items()
-                if kind in rival.kinds
-            }
-    runs = experiment.grid(
-        score_rival,
-        dataset=tasks,
-        method=lambda dataset: methods[dataset],
-        seed=lambda method: seeds if hasattr(chosen[method].model, "random_state") else seeds[:1],
-    )
+            texts = [data] if data == first else [data, first]
+            tasks[title] = {"texts": texts, "n_folds": n_folds}
+            kinds[title] = kind
 
-    remarks = {}
-    for name, rival in asked.items():
-        rising = runs.frame.query("method == @name and still_rising")["dataset"].unique()
-        said = {
-            "not run: install the rivals extra": name in missing,
-            "starts from our word vectors": rival.pretrained,
-            "pretrained on far more text": isinstance(rival.model, FrozenEncoder),
-            f"under-trained on {', '.join(rising)}": len(rising),
-        }
-        remarks[name] = "; ".join(remark for remark, applies in said.items() if applies)
-    return runs, pd.Series(remarks, name="remark", dtype=str)
+    def methods_for(dataset: str) -> dict[str, dict]:
+        methods = {}
+        for name, rival in rivals.items():
+            if kinds[dataset] in rival.kinds:
+                methods[name] = {"model": rival.model, "pretrained": rival.pretrained}
+        return methods
+
+    def seeds_for(method: str) -> Sequence[int]:
+        is_random = hasattr(rivals[method].model, "random_state")
+        return seeds if is_random else seeds[:1]
+
+    return experiment.grid(score_rival, dataset=tasks, method=methods_for, seed=seeds_for)
+
+
+def under_trained(runs: Runs, network: str) -> list[str]:
+    """The datasets on which any of a network's runs ended its budget on its best epoch."""
+    own = runs.frame[runs.frame["method"] == network]
+    return own.loc[own["still_rising"], "dataset"].unique().tolist()
+
+
+def remarks(runs: Runs, networks: Sequence[str]) -> pd.DataFrame:
+    """What a reader must know of these networks' rows. One that needs no remark has no row."""
+    rows = {}
+    for name in networks:
+        if said := _remarks_on(runs, name):
+            rows[name] = "; ".join(said)
+    return pd.Series(rows, name="remark", dtype=str).rename_axis("method").to_frame()
+
+
+def _remarks_on(runs: Runs, name: str) -> list[str]:
+    rival = NETWORKS[name]
+    if name not in runs.by("method"):
+        if pytorch.is_installed(rival.needs):
+            return ["not run: the paper quotes it on another kind of dataset"]
+        return ["not run: install the rivals extra"]
+    said = []
+    if rival.pretrained:
+        said.append("starts from our word vectors")
+    if isinstance(rival.model, FrozenEncoder):
+        said.append("pretrained on far more text")
+    if titles := under_trained(runs, name):
+        said.append(f"under-trained on {', '.join(titles)}")
+    return said
 
 
 def score_rival(dataset: dict, method: dict, seed: int) -> dict[str, Any]:
