@@ -3,13 +3,16 @@
 #
 # *Effects of Positivization on the Paragraph Vector Model* (Gerek et al., 2019), section IV.
 #
-# The paper reports that erasing negative entries (Post) **costs** two points of accuracy on
-# newsgroup posts, and **gains** nearly two on six million Yelp reviews. The authors tie that gain
-# to the corpus's size, and say that it needs confirming. They used gensim, but give no dimension,
-# epochs or classifier, and their baselines are far below a well-trained model's.
+# A paragraph vector is a list of numbers that is learned for a text. The paper sets its negative
+# entries to zero, which it calls *Post*, and reports that erasing them
 #
-# A *specification* is one way to fill in those blanks. This notebook runs the plausible ones, and
-# asks: which of them give the printed baselines, and what does Post do there?
+# - **costs little**, about two points of accuracy, on newsgroup posts, and
+# - **gains** nearly two points on six million Yelp reviews. The authors tie that gain to the
+#   corpus's size, and say that it needs confirming.
+#
+# They used the library gensim, but give no dimension, epochs or classifier, and their baselines are
+# far below a well-trained model's. A *specification*, or setting, is one way to fill in those
+# blanks. This notebook runs the plausible ones, and asks what erasing does in each.
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # paper: "20news", where Post loses. A name, a path or a mapping
@@ -45,37 +48,48 @@ from sklearn.svm import LinearSVC
 from paravec import ParagraphVector
 from paravec.data import load_dataset
 from paravec.evaluation.classification import classify, make_splits
-from paravec.experiments import Experiment, Runs, claims, encode, printed
-from paravec.experiments.intervals import Estimate
-from paravec.studies.specification_plot import JOINER, plot_curve
+from paravec.experiments import Estimates, Experiment, claims, encode, printed
+from paravec.studies.specification_plot import plot_curve
 
-# %% [markdown]
-# ## The specifications
-#
-# The other settings are the defaults of 2018: gensim's window of 5, rate of 0.025, minimum count
-# of 5 and subsampling of 0.001, and scikit-learn's classifiers, untuned. Standardising does not
-# matter to a forest or to naive Bayes. The tokeniser and the split are not varied.
-
-# %%
 experiment = Experiment("specification_curve", globals())
-losing = experiment.datasets(dataset, limit=limit)
-gaining = experiment.datasets(reviews, limit=reviews_limit)
+posts = experiment.datasets(dataset, limit=limit)
+review_sets = experiment.datasets(reviews, limit=reviews_limit)
+datasets = posts | review_sets
 warnings.filterwarnings("ignore", ".* texts are empty")  # they stay zero, with or without Post
 
-PAPERS = "PV-DBOW"  # the paper's architecture, with or without words
-KINDS = {
-    "PV-DBOW": {},
-    "PV-DBOW with words": {"train_words": True},
-    "PV-DM": {"architecture": "dm"},
+# %% [markdown]
+# ## The settings
+#
+# A setting is a model with a classifier. The paper's model is PV-DBOW, in which a text's vector is
+# trained to predict the text's words. It can train word vectors at the same time ("with words").
+# In PV-DM, gensim's default, the words nearby help with each prediction.
+#
+# The rest are gensim's defaults of 2018: a window of 5, a learning rate of 0.025, a minimum count
+# of 5 and subsampling of 0.001. The tokeniser and the split are not varied.
+
+# %%
+ARCHITECTURES = {
+    "PV-DBOW": ParagraphVector(),
+    "PV-DBOW with words": ParagraphVector(train_words=True),
+    "PV-DM": ParagraphVector(architecture="dm"),
 }
-if unknown := {kind for kind, _, _ in models} - set(KINDS):
-    raise ValueError(f"{unknown.pop()!r} is no architecture. Choose from {', '.join(KINDS)}.")
-trainers = {
-    f"{kind}, {size} dimensions, {n} epochs": ParagraphVector(
-        vector_size=size, epochs=n, learning_rate=0.025, **KINDS[kind]
-    )
-    for kind, size, n in models
-}
+
+trainers = {}
+architecture_of = {}
+for architecture, size, epochs in models:
+    if architecture not in ARCHITECTURES:
+        raise ValueError(f"{architecture!r} is not one of {', '.join(ARCHITECTURES)}.")
+    name = f"{architecture}, {size} dimensions, {epochs} epochs"
+    trainer = clone(ARCHITECTURES[architecture])
+    trainers[name] = trainer.set_params(vector_size=size, epochs=epochs, learning_rate=0.025)
+    architecture_of[name] = architecture
+
+list(trainers)
+
+# %% [markdown]
+# The classifiers are scikit-learn's of that year, untuned. Four of them are also tried on
+# standardised vectors, in which each dimension has mean 0 and variance 1. That does not matter to a
+# forest or to naive Bayes. SGD is a linear classifier trained by stochastic gradient descent.
 
 
 # %%
@@ -92,19 +106,25 @@ def classifiers(seed: int) -> dict:
 
 
 # %% [markdown]
-# Picking among many specifications by their test scores would find whatever we looked for. So the
-# held-out texts are split in two: one half picks, and the other is reported. Training sees both,
-# without their labels. A dataset with no split of its own holds out a third.
+# `run` trains one model, and fits each classifier twice: to the vectors as trained, and to
+# $\max(d_{ij}, 0)$. `fits` lists the classifiers, each with a seed of its own, its `draw`.
+#
+# Picking among many settings by their test scores would find whatever we looked for. So the
+# held-out texts are split in two: the validation half picks, and the test half is reported.
+# Training sees both, without their labels. A dataset with no split of its own holds out a third.
 
 
 # %%
 def run(dataset: dict, model: ParagraphVector, fits: list, seed: int) -> Iterator[dict]:
     data = load_dataset(dataset)
     train, held = make_splits(data, n_folds=3)[0]
-    labels = np.unique(data.labels, return_inverse=True)[1]
+    labels = np.unique(data.labels, return_inverse=True)[1]  # as numbers from 0
+
     trained = clone(model).set_params(random_state=seed).fit(encode(data)).document_vectors_
     versions = {"as trained": trained, "Post": np.maximum(trained, 0)}
+
     for (name, draw), (version, vectors) in product(fits, versions.items()):
+        # Fit once. Frozen, the classifier is not fitted again when `classify` scores it.
         fitted = FrozenEstimator(classifiers(draw)[name].fit(vectors[train], labels[train]))
         validation = classify(vectors, labels, [(train, held[::2])], classifier=fitted)
         test = classify(vectors, labels, [(train, held[1::2])], classifier=fitted)
@@ -113,138 +133,256 @@ def run(dataset: dict, model: ParagraphVector, fits: list, seed: int) -> Iterato
         yield facts | kept | {"validation": validation["accuracy"]}
 
 
+# %%
 def all_fits(seed: int) -> dict:
     """Every classifier, seeded as the model is, so that the intervals count both seeds."""
     return {"all": [(name, seed) for name in classifiers(seed)]}
 
 
-grid = experiment.grid(run, dataset=losing | gaining, model=trainers, seed=seeds, fits=all_fits)
-named = grid.frame.assign(specification=grid.frame["model"] + JOINER + grid.frame["classifier"])
-runs = Runs(named, ["dataset", "specification", "vectors", "seed"]).by("dataset")
+runs = experiment.grid(run, dataset=datasets, model=trainers, seed=seeds, fits=all_fits)
+runs = runs.assign(setting=runs.frame["model"] + " + " + runs.frame["classifier"])
+changes = runs.difference("vectors", "Post", minus="as trained", per=["dataset", "setting"])
 
+# %% [markdown]
+# ## The curve
+#
+# First we make one table, with a row for each setting on each dataset. It holds the *baseline*,
+# which is the accuracy before anything is erased, and the change that erasing makes.
 
 # %%
-def effect(pair: Runs) -> Estimate:
-    return pair.where(vectors="Post") - pair.where(vectors="as trained")
+as_trained = runs.where(vectors="as trained")
+groups = as_trained.frame.groupby(["dataset", "setting", "model", "classifier"], sort=False)
+curves = groups[["accuracy", "macro_f1", "majority", "validation"]].mean().reset_index()
+curves = curves.rename(columns={"accuracy": "baseline", "macro_f1": "macro F1"})
+curves["architecture"] = curves["model"].map(architecture_of)
 
+effects = changes.frame  # value, low and high are the change and the ends of its 95% interval
+effects["change"] = [row.estimate for row in changes]
+curves = curves.merge(effects, on=["dataset", "setting"])
+curves = curves.sort_values(["dataset", "value"], kind="stable")
 
-def curve(part: Runs, target: float) -> pd.DataFrame:
-    """A row for each specification, from Post's greatest loss to its greatest gain."""
-    scores = part.frame.groupby(["vectors", "specification"])
-    means = scores[["accuracy", "macro_f1", "majority", "validation"]].mean()
-    table = means.loc["as trained"].rename(columns={"accuracy": "baseline", "macro_f1": "macro F1"})
-    table["validation change"] = means.loc["Post", "validation"] - table["validation"]
-    found = {name: effect(pair) for name, pair in part.by("specification").items()}
-    ends = {name: {"change": e.value, "from": e.low, "to": e.high} for name, e in found.items()}
-    distance = (table["validation"] - target).abs()
-    least = distance.groupby(table.index.str.split(",").str[0]).transform("min")
-    table["near"] = (distance <= least.clip(lower=1)) & experiment.judged
-    return table.join(pd.DataFrame(ends).T).sort_values("change", kind="stable")
+# %% [markdown]
+# Two columns mark the rows. A setting **decides** if it has the paper's model, and is over three
+# points better than always guessing the commonest label (the *majority class*). It is **near** the
+# paper's if its validation accuracy is within a point of the printed baseline, or is the closest of
+# its architecture. Demo data and your own have no printed baseline, so nothing is near there.
 
+# %%
+paper = {}
+for title in posts:
+    paper[title] = experiment.printed("positivization/table2")["accuracy"]
+for title in review_sets:
+    paper[title] = experiment.printed("positivization/table1")["accuracy"]
+paper = pd.DataFrame(paper)
 
-paper = dict.fromkeys(losing, printed("positivization/table2")["accuracy"])
-paper |= dict.fromkeys(gaining, printed("positivization/table1")["accuracy"])
-gap = {title: column["Post"] - column["Baseline"] for title, column in paper.items()}
-curves = {title: curve(part, paper[title]["Baseline"]) for title, part in runs.items()}
-caption = "Accuracy (%), and the change from Post with its 95% interval. Near means within a point "
-caption += "of the printed baseline on validation texts, or closest to it for its architecture."
-experiment.table("specifications", pd.concat(curves, names=["dataset"]), caption)
+has_learned = curves["validation"] > curves["majority"] + 3
+curves["decides"] = has_learned & (curves["architecture"] != "PV-DM")
+
+target = curves["dataset"].map(paper.loc["Baseline"])
+curves["distance"] = (curves["validation"] - target).abs()
+closest = curves.groupby(["dataset", "architecture"])["distance"].transform("min")
+curves["near"] = (curves["distance"] <= 1) | (curves["distance"] == closest)
 
 # %%
 choices = [*trainers, *classifiers(0)]
-for number, (title, table) in enumerate(curves.items(), 1):
-    shown = paper[title] if experiment.judged else None
-    experiment.figure(f"curve{number}", *plot_curve(table, choices, title, shown, PAPERS))
+caption = (
+    "Each column is one setting, and the dots at the bottom say which. Hollow ones decide nothing."
+)
+if experiment.judged:
+    caption = f"{caption} Dotted lines are printed values; diamonds are near the printed baseline."
+
+for number, title in enumerate(datasets, start=1):
+    plot = plot_curve(curves[curves["dataset"] == title], choices, title, paper[title])
+    experiment.figure(f"curve{number}", plot, caption)
+
+# %% [markdown]
+# ## The answers
+#
+# We do not know which setting the authors had, so the plausible ones decide together, by their mean
+# change. A single setting counts as losing, or gaining, if its whole 95% interval is on that side.
+
+# %%
+deciding = curves[curves["decides"]]
+
+
+def mean_change(title: str, rows: pd.DataFrame) -> Estimates:
+    """The mean change over the settings in these rows, beside the printed one."""
+    chosen = changes.where(dataset=title, setting=list(rows["setting"]))
+    printed_change = paper.loc["Post", title] - paper.loc["Baseline", title]
+    return chosen.pooled("setting").beside(printed_change)
+
+
+def tally(rows: pd.DataFrame) -> str:
+    losses = (rows["high"] < 0).sum()
+    gains = (rows["low"] > 0).sum()
+    return f"loses in {losses} of {len(rows)} plausible settings and gains in {gains}"
+
+
+# %% [markdown]
+# ### Does erasing cost accuracy on the posts, and is the cost small?
+#
+# The paper calls its own loss of 2.24 points "slight", so that is our margin for a small one. Its
+# printed baseline is our one clue to its settings. So those near it are one part of that claim, and
+# all the others are a second.
+
+# %%
+SLIGHT = -printed("positivization/text", "Post on 20 Newsgroups")
+
+for title, rows in deciding[deciding["dataset"].isin(posts)].groupby("dataset"):
+    overall = mean_change(title, rows)
+    experiment.claim(
+        f"Erasing negative entries lowers accuracy on {title}",
+        "Table II, §IV",
+        claims.loss(overall),
+        found=f"It {tally(rows)}. On average it {overall.only.said()} points.",
+        data=title,
+    )
+
+    groups = {"all settings": rows}
+    if rows["near"].any() and not rows["near"].all():
+        groups = {
+            "settings near the printed baseline": rows[rows["near"]],
+            "the other settings": rows[~rows["near"]],
+        }
+    means = {name: mean_change(title, group).only for name, group in groups.items()}
+    parts = Estimates.of(means)
+    most_accurate = rows.loc[rows["validation"].idxmax()]
+
+    experiment.claim(
+        f"Erasing negative entries costs little accuracy on {title}",
+        "Abstract, §V",
+        claims.no_worse(parts, margin=SLIGHT),
+        found=(
+            f"It {tally(rows)}. The mean change, in points, is {parts.listed('in {comparison}')}. "
+            f"The most accurate setting {most_accurate['change'].said()}."
+        ),
+        data=title,
+        note=f"A small cost is at most {SLIGHT:g} points, the loss that the paper calls slight.",
+        diagnosis=(
+            "The paper's baseline is over 20 points below a well-trained model's, and the more "
+            "accurate settings tend to lose more."
+        ),
+        headline=True,
+    )
+
+# %% [markdown]
+# ### Does erasing raise accuracy on the reviews?
+
+# %%
+for title, rows in deciding[deciding["dataset"].isin(review_sets)].groupby("dataset"):
+    overall = mean_change(title, rows)
+    n_texts = runs.where(dataset=title).frame["texts"].max()
+    experiment.claim(
+        f"Erasing negative entries raises accuracy on {title}",
+        "Abstract, Table I, §V",
+        claims.gain(overall),
+        found=(
+            f"On {n_texts:,} texts it {tally(rows)}. On average it {overall.only.said()} points."
+        ),
+        data=title,
+        note="The paper had six million reviews. A gain that needs so many cannot be ruled out.",
+        diagnosis=(
+            "The cause is unknown. gensim's own trainer loses as ours does in table1_yelp. The "
+            "paper prints one figure for each cell, and a classifier trained by five passes of SGD "
+            "can show a gain of that size by the luck of its seed."
+        ),
+        headline=True,
+    )
+
+# %% [markdown]
+# ### Does it help more as the corpus grows?
+#
+# The first model is trained again on other numbers of reviews. Each change is the mean over the
+# classifiers.
+
+# %%
+first_name = list(trainers)[0]
+first_model = {first_name: trainers[first_name]}
+
+for title, data in review_sets.items():
+    samples = {}
+    for size in sorted(other_limits):
+        samples[f"{title}, limit {size}"] = data | {"limit": size}
+    samples[title] = data
+
+    grown = experiment.grid(run, dataset=samples, model=first_model, seed=seeds, fits=all_fits)
+    labels = ["texts", "dataset", "classifier"]
+    by_size = grown.difference("vectors", "Post", minus="as trained", per=labels)
+    by_size = by_size.pooled("dataset", "classifier")
+    experiment.finding(
+        "Over many classifiers, does erasing negative entries help more as the corpus grows?",
+        by_size,
+        found=f"It changes accuracy by {by_size.listed('on {texts:,} texts')}.",
+        data=title,
+        note=f"The model is {first_name}.",
+    )
+
+# %% [markdown]
+# ### Which settings come near the printed baselines?
+
+# %%
+near = curves[curves["near"]]
+
+for title, rows in near.groupby("dataset"):
+    baselines = as_trained.where(dataset=title, setting=list(rows["setting"])).estimates("setting")
+    n_tried = (curves["dataset"] == title).sum()
+    experiment.finding(
+        f"Which settings come near the printed baseline of {paper.loc['Baseline', title]:.2f}%?",
+        baselines,
+        found=(
+            f"On {title}, {len(rows)} of {n_tried} do. Erasing changes their accuracy by "
+            f"{rows['value'].min():+.1f} to {rows['value'].max():+.1f} points."
+        ),
+        data=title,
+    )
+
+# %%
+on_both = near[near.duplicated("setting", keep=False)]
+if len(on_both):
+    table = on_both.set_index(["dataset", "setting"])[["baseline", "change"]]
+    caption = "The settings that are near both printed baselines, and the change from erasing."
+    experiment.table("near_both", table, caption)
 
 # %% [markdown]
 # ## How much is luck?
 #
-# The paper prints one run for each cell. Here the first model's vectors stay fixed and only the
-# classifier's seed changes. Two runs need not share a seed, so every pair of seeds is compared.
+# The paper prints one figure for each cell. Here the first model's vectors stay fixed, and only the
+# classifier's seed changes. The baseline and Post need not share a seed, so the luckiest change is
+# Post's best accuracy less the baseline's worst.
 
 # %%
-first = dict([next(iter(trainers.items()))])
-random = [name for name in classifiers(0) if "SGD" in name or "forest" in name]
-fits = {"random": list(product(random, range(classifier_seeds)))}
-refits = experiment.grid(run, dataset=losing | gaining, model=first, seed=seeds[:1], fits=fits)
-luck = {}
-for key, pair in refits.by("dataset", "classifier").items():
-    after, before = (pair.where(vectors=v).frame["accuracy"] for v in ("Post", "as trained"))
-    gaps = np.subtract.outer(after.to_numpy(), before.to_numpy())
-    luck[key] = {"s.d. of the baseline": before.std(), "mean change": gaps.mean()}
-    luck[key] |= {"least change": gaps.min(), "greatest change": gaps.max()}
-luck = pd.DataFrame(luck).T.rename_axis(["dataset", "classifier"])
+RANDOM = ["five passes of SGD", "five passes of SGD, standardised", "forest of 10 trees"]
+
+fits = {"random": list(product(RANDOM, range(classifier_seeds)))}
+refits = experiment.grid(run, dataset=datasets, model=first_model, seed=seeds[:1], fits=fits)
+
+luck = []
+for (title, classifier), pair in refits.by("dataset", "classifier").items():
+    before = pair.where(vectors="as trained").frame["accuracy"]
+    after = pair.where(vectors="Post").frame["accuracy"]
+    row = {
+        "dataset": title,
+        "classifier": classifier,
+        "s.d. of the baseline": before.std(),
+        "mean change": after.mean() - before.mean(),
+        "least change": after.min() - before.max(),
+        "greatest change": after.max() - before.min(),
+    }
+    luck.append(row)
+
+luck = pd.DataFrame(luck).set_index(["dataset", "classifier"])
 experiment.table("luck", luck, f"Points of accuracy, over {classifier_seeds} classifier seeds.")
 
-
 # %% [markdown]
-# ## The verdicts
+# ## Every setting
 #
-# The paper's model is PV-DBOW, so PV-DM, which was gensim's default, decides nothing. The others
-# that are near the printed baseline are our best guess at the authors' own. They are judged
-# together and one by one, beside the most accurate. Without a printed baseline, all count. A gain
-# is also sought where validation texts show the greatest, however low the baseline is there.
-
+# These are the numbers behind the curves, from the greatest loss to the greatest gain. Macro F1 is
+# a score that gives every class the same weight, however small the class is.
 
 # %%
-def effects(title: str, picks: dict[str, str]) -> dict[str, Estimate]:
-    """Post's effect near the printed baseline, and where each column in `picks` is highest."""
-    table, cell = stated[title], runs[title].by("specification")
-    near = list(table.index[table["near"]])
-    together = runs[title].where(specification=near or list(table.index)).mean("specification")
-    label = f"mean of settings near the printed baseline ({len(near)})" if near else "mean of all"
-    best = pd.Series(picks).groupby(table[list(picks)].idxmax(), sort=False).agg(" and ".join)
-    told = {n: f"{n} ({why}, baseline {table.at[n, 'baseline']:.1f})" for n, why in best.items()}
-    pooled = {label: effect(together)} if len(near) != 1 else {}
-    return pooled | {told.get(name, name): effect(cell[name]) for name in [*near, *told]}
-
-
-def tally(table: pd.DataFrame) -> str:
-    losses, gains = (table["to"] < 0).sum(), (table["from"] > 0).sum()
-    return f"Of {len(table)} {PAPERS} settings, {losses} show a loss and {gains} a gain."
-
-
-# %%
-ACCURATE = {"validation": "the most accurate"}
-stated = {t: rows for t, table in curves.items() if len(rows := table.filter(like=PAPERS, axis=0))}
-for title, table in curves.items():
-    cell = runs[title].where(vectors="as trained").by("specification")
-    levels = {name: cell[name].estimate() for name in table.index[table["near"]]}
-    question = f"Which settings come near the printed baseline of {paper[title]['Baseline']:.2f}?"
-    both = [name for name in levels if all(t.loc[name, "near"] for t in curves.values())]
-    both = " / ".join(f"{name} (Post: {table.loc[name, 'change']:+.1f})" for name in both) or "none"
-    note = f"Of {len(table)} that were tried. Near on every dataset: {both}."
-    experiment.finding(question, levels, data=title, note=note)
-for title in [title for title in losing if title in stated]:
-    checks = {label: claims.loss(e, gap[title]) for label, e in effects(title, ACCURATE).items()}
-    low, high = stated[title]["change"].agg(["min", "max"])
-    note = f"{tally(stated[title])} The change runs from {low:+.1f} to {high:+.1f}."
-    name = luck.loc[title, "s.d. of the baseline"].idxmax()
-    low, high = luck.loc[(title, name), ["least change", "greatest change"]]
-    why = f"The least steady classifier is {name}: on fixed vectors, its seed alone moves the "
-    why += f"change from {low:+.1f} to {high:+.1f}. The paper does not say which it used."
-    about = {"data": title, "note": note, "diagnosis": why, "headline": "post_newsgroups"}
-    claim = f"Erasing negative entries costs about two points of accuracy on {title}"
-    experiment.claim(claim, "Table II, §V", checks, are_settings=True, **about)
-
-# %%
-for title in [title for title in gaining if title in stated]:
-    sized = {f"{title}, limit {n}": gaining[title] | {"limit": n} for n in other_limits} | gaining
-    growth = experiment.grid(run, dataset=sized, model=first, seed=seeds, fits=all_fits)
-    parts = sorted(growth.by("dataset").values(), key=lambda part: part.frame["texts"].max())
-    trend = {part.frame["texts"].max(): effect(part.mean("classifier")) for part in parts}
-    note = "; ".join(f"{change} on {size:,} texts" for size, change in trend.items())
-    note = f"With {next(iter(first))}, the mean change over the classifiers is {note}."
-    lucky = luck.loc[title, "greatest change"]
-    why = f"{tally(stated[title])} The paper prints single runs, and by the luck of its seed one "
-    why += f"classifier ({lucky.idxmax()}) shows up to {lucky.max():+.1f} here. A gain that needs "
-    why += "six million reviews cannot be ruled out. table1_yelp tries gensim too."
-    found = effects(title, ACCURATE | {"validation change": "the most favourable on validation"})
-    checks = {label: claims.gain(change, gap[title]) for label, change in found.items()}
-    about = {"data": title, "note": note, "diagnosis": why, "headline": "post_yelp"}
-    texts = runs[title].frame["texts"].max()
-    claim = f"Erasing negative entries raises accuracy on {texts:,} texts of {title}"
-    experiment.claim(claim, "Abstract, Table I, §V", checks, are_settings=True, **about)
+table = curves.set_index(["dataset", "setting"])[["baseline", "macro F1", "validation", "change"]]
+caption = "Scores (%) before erasing, and the change in accuracy with its 95% interval."
+experiment.table("specifications", table, caption)
 
 # %% [markdown]
 # ## What to try next

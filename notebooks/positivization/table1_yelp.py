@@ -3,9 +3,11 @@
 #
 # *Effects of Positivization on the Paragraph Vector Model* (Gerek et al., 2019), section IV.
 #
-# This table holds the paper's surprise. When a review's stars are predicted from its paragraph
-# vector, **erasing** the vector's negative entries (Post) *raises* accuracy by nearly two points,
-# and **penalising** them during training changes nothing.
+# This table holds the paper's surprise. A review's stars are predicted from its paragraph vector, a
+# list of numbers that is learned for the review. The paper reports that
+#
+# - **erasing** the vector's negative entries (Post) *raises* accuracy by nearly two points, and
+# - **penalising** them during training changes nothing.
 #
 # Post lowered accuracy on a much smaller corpus, so the authors guess that it helps on large ones.
 # They had six million reviews, which Yelp does not let anyone pass on. A smaller set can test a
@@ -43,21 +45,33 @@ from paravec import ParagraphVector, Positivize
 from paravec.data import load_dataset
 from paravec.evaluation.classification import classify, make_splits
 from paravec.evaluation.signs import sign_profile, sign_profiles
-from paravec.experiments import Experiment, Runs, claims, encode, printed
+from paravec.experiments import Experiment, Runs, claims, encode, plots
 from paravec.rivals.gensim_doc2vec import GensimParagraphVector
 from paravec.studies import penalty_schemes as rules
 from paravec.studies import scheme_changes as views
 
 experiment = Experiment("table1_yelp", globals())
-[(title, name)] = experiment.datasets(dataset, limit=limit).items()
-settings = experiment.settings(name, {"yelp": {"sample": 1e-4}}, sample=sample)
+datasets = experiment.datasets(dataset, limit=limit)
+title = list(datasets)[0]
+data = datasets[title]
+settings = experiment.settings(data, {"yelp": {"sample": 1e-4}}, sample=sample)
 warnings.filterwarnings("ignore", ".* texts are empty")  # they are counted once, below
 
 # %% [markdown]
 # ## The method
 #
-# [table2_newsgroups](table2_newsgroups.ipynb) has the equations. As in the paper, training sees the
-# test reviews but no stars. Logistic regression then classifies the standardised vectors.
+# The model is PV-DBOW, in which a document's vector (a row of $D$) and each word's (in $W$) are
+# trained to predict words, through context vectors ($C$). The *baseline* is that model, left as it
+# is. **Post** then keeps $\max(d_{ij}, 0)$. **A penalty** adds to the cost of training, $J$:
+#
+# $$J^* = J + \lambda \, \bigl(\delta_w R(W) + \delta_c R(C) + \delta_d R(D)\bigr)$$
+#
+# $R$ sums the sizes (L1) or the squares (L2) of the negative entries, and $\lambda$ is the
+# penalty's strength. Each $\delta$ is 0 or 1, so the *scheme* "L1 110" is L1 on $W$ and $C$.
+#
+# `run` is that of [table2_newsgroups](table2_newsgroups.ipynb). It trains one model under one
+# scheme, and yields a row of scores, and a second for Post if there is no penalty. As in the paper,
+# training sees the test reviews but no stars. Logistic regression classifies the vectors.
 
 
 # %%
@@ -66,108 +80,291 @@ def run(dataset: dict, model: ParagraphVector, scheme: str, strength: float, see
     splits, corpus = make_splits(data, n_folds=5), encode(data)
     splits = splits[:1] if len(corpus) > 50_000 else splits  # one fold then tests enough texts
     model = rules.with_scheme(model, scheme, seed, strength).fit(corpus)
+
     versions = {"as trained": model.document_vectors_}
     if model.penalty is None:
         versions["Post"] = Positivize().fit_transform(model.document_vectors_)
-    empty = int((corpus.offsets[1:] == corpus.offsets[:-1]).sum())
+    empty = int((corpus.offsets[1:] == corpus.offsets[:-1]).sum())  # texts with no known word
     facts = sign_profiles(model) | {"epochs": model.epochs, "texts": len(corpus), "empty": empty}
+
     for version, vectors in versions.items():
         scores = classify(vectors, data, splits)
-        del scores["predictions"]
+        del scores["predictions"]  # large, and not needed here
         signs = {f"documents_{key}": share for key, share in sign_profile(vectors).items()}
         yield {"vectors": version} | scores | facts | signs
 
 
-def train(models: dict, strengths: dict, seeds: list[int], sizes: tuple = (0,)) -> Runs:
-    """The baseline, Post and the schemes in `strengths`, on samples of these sizes; 0 is all."""
-    texts = {f"{n:,} texts" if n else title: name | {"limit": n} if n else name for n in sizes}
-    strengths = {"Baseline": [0.0]} | strengths
-    axes = {"scheme": list(strengths), "strength": lambda scheme: strengths[scheme]}
-    axes["seed"] = lambda scheme: seeds if scheme == "Baseline" else seeds[:penalty_seeds]
-    return rules.with_mass_left(experiment.grid(run, dataset=texts, model=models, **axes))
-
-
 # %% [markdown]
-# ## How long to train, and how hard to penalise
+# ## How long to train
 #
-# As in Table II, `tune` gives the baseline the fewest epochs that come within a point of the best
-# validation accuracy. Each scheme gets the weakest power of ten that removes the share `removed` of
-# the *negative mass*, the summed size of the negative entries.
+# A *schedule* is a number of epochs (passes over the texts) with a learning rate. With `tune`, the
+# baseline gets the shortest schedule that comes within a point of the best accuracy on validation
+# texts, which are held out of the classifier's training texts. The penalties then use it too.
 
 # %%
 base = ParagraphVector(train_words=True, vector_size=vector_size, window=window, **settings)
-models = rules.schedules(base, [epochs, *other_epochs], [learning_rate, *other_rates])
-trials = train(models, {}, seeds[:1])
-schedule = rules.well_trained(trials) if tune else rules.schedule_name(epochs, learning_rate)
-model, first = {schedule: models[schedule]}, trials.frame.iloc[0]
-caption = f"Accuracy (%) on one seed. The rest use {schedule}."
-experiment.table("epochs", views.schedule_table(trials), caption)
-experiment.say(f"{first['empty']} of {first['texts']:,} texts have no known word, and stay zero.")
+schedules = rules.schedules(base, [epochs, *other_epochs], [learning_rate, *other_rates])
+usual = rules.schedules(base, [epochs], [learning_rate])
 
-small = (search_size if search_size < first["texts"] else 0,)
-search = rules.search_strengths(
-    lambda strengths: train(model, strengths, seeds[:1], small), schemes, first_strength, removed
+tuned = experiment.tune(
+    run,
+    over={"model": schedules if tune else usual},
+    where={"vectors": "as trained"},
+    within=1.0,
+    dataset=datasets,
+    scheme="Baseline",
+    strength=0.0,
+    seed=seeds[:1],
 )
-caption = "Negative mass left (% of the baseline's) at each strength tried, and the one chosen."
-experiment.table("strengths", search, caption, digits={"chosen": "g"})
+first = tuned.frame.iloc[0]
+schedule = first["model"]
+model = {schedule: schedules[schedule]}
+experiment.say(
+    f"The model trains for {schedule}. "
+    f"Of {first['texts']:,} texts, {first['empty']} have no known word, and stay zero."
+)
+
+# %% [markdown]
+# ## How hard to penalise
+#
+# The paper gives no strength. Each scheme gets the weakest power of ten that removes the share
+# `removed` of the *negative mass*, the summed size of the negative entries. This rule looks at no
+# accuracy. To save time it is applied to a sample of the texts.
+
+
+# %%
+def sample_of(size: int) -> dict:
+    """So many of the texts, under a name. If there are no more than that, or for 0, all of them."""
+    if 0 < size < first["texts"]:
+        return {f"{size:,} texts": data | {"limit": size}}
+    return datasets
+
+
+def train(strengths: dict[str, list[float]], seeds: list[int], texts: dict = datasets) -> Runs:
+    """The baseline and Post, and each scheme in `strengths` at each of the strengths it lists."""
+    strengths = {"Baseline": [0.0]} | strengths
+
+    def seeds_for(scheme: str) -> list[int]:
+        return seeds if scheme == "Baseline" else seeds[:penalty_seeds]
+
+    runs = experiment.grid(
+        run,
+        dataset=texts,
+        model=model,
+        scheme=list(strengths),
+        strength=lambda scheme: strengths[scheme],
+        seed=seeds_for,
+    )
+    return rules.with_mass_left(runs)
+
+
+# %%
+def try_out(strengths: dict[str, list[float]]) -> Runs:
+    return train(strengths, seeds[:1], sample_of(search_size))
+
+
+search = rules.search_strengths(try_out, schemes, first_strength, removed)
+chosen = {scheme: [strength] for scheme, strength in search["chosen"].items()}
+chosen
 
 # %% [markdown]
 # ## Table I
-#
-# Under 111 no matrix is left free to give negative scores, so it also runs at a tenth of its λ.
 
 # %%
-strengths = {s: [x / 10, x] if s.endswith("111") else [x] for s, x in search["chosen"].items()}
-runs = train(model, strengths, seeds)
-paper = printed("positivization/table1")["accuracy"]
-gap, change = paper - paper["Baseline"], views.changes(runs)
+runs = train(chosen, seeds)
+paper = experiment.printed("positivization/table1")
 
-table = views.accuracy_table(runs, paper if experiment.judged else None)
-experiment.table("table1", table, views.ACCURACY_CAPTION, digits={"printed": 2, "λ": "g"})
-plot = views.plot_changes({title: change}, gap if experiment.judged else None)
-experiment.figure("changes", plot, f"What each scheme does to accuracy. {views.DIGITS}")
-experiment.table("signs", views.sign_table(runs), views.SIGNS_CAPTION, digits={"λ": "g"})
+experiment.paper_table(
+    "table1",
+    runs.table("scheme"),
+    paper,
+    reproduces="Table I of Gerek et al. (2019)",
+    caption=(
+        "Accuracy (%), the mean over seeds. Post erases the negative entries. A penalty's digits "
+        "say whether it acts on words, contexts and documents."
+    ),
+    why=(
+        "The paper states no settings, and ours are tuned. A sample of reviews is also not the "
+        "paper's corpus of six million. So compare each row with its own baseline."
+    ),
+    data=title,
+    digits=2,
+)
+
+# %%
+gaps = runs.difference("scheme", ["Post", *schemes], minus="Baseline", printed=paper["accuracy"])
+plot = plots.differences(gaps, label="change in accuracy (points)")
+experiment.figure("changes", plot, "What each scheme does to accuracy, with its 95% interval.")
 
 # %% [markdown]
-# ## Does the size of the corpus matter?
+# ## The answers
 #
-# Each sample lies inside the next, and has its own vocabulary and vectors. Post keeps all its
-# seeds here, and each penalty has the first.
+# Each change is paired: both models label the same test texts, so a text that is hard for both does
+# not widen the interval.
+#
+# ### Does erasing raise accuracy?
 
 # %%
-ladder = (*sorted(size for size in sizes if size < first["texts"]), 0)
-post, growth = train(model, {}, seeds, ladder), train(model, strengths, seeds[:1], ladder)
-growth = growth.where(scheme=["Baseline", *schemes])
-experiment.table("sizes", views.size_table(post, growth), views.SIZES_CAPTION)
-by_size = {f"{n:,} texts": views.changes(part)[views.POST] for n, part in post.by("texts").items()}
-experiment.finding("Does erasing negative entries help more as the corpus grows?", by_size)
+erasing = gaps.where(comparison="Post − Baseline")
+baseline = runs.where(scheme="Baseline").estimate()
 
-diagnosis = "The paper ties its gain, tentatively, to having six million reviews, which we lack. "
-diagnosis += "It states no settings, and specification_curve tries many others."
+experiment.claim(
+    f"Erasing negative entries raises a well-trained model's accuracy on {title}",
+    "Abstract, Table I, §V",
+    claims.gain(erasing),
+    found=(
+        f"On {first['texts']:,} texts it {erasing.only.said()} points, "
+        f"from a baseline of {baseline.rounded}%."
+    ),
+    data=title,
+    note="The paper ties its gain, tentatively, to having six million reviews.",
+    diagnosis=(
+        "The cause is unknown. It is not our trainer, since gensim's loses as much, nor our "
+        "settings, since nearly all those in specification_curve lose too."
+    ),
+)
+
+# %% [markdown]
+# The authors trained with gensim. With `with_gensim`, its trainer repeats the baseline and Post at
+# our settings, to show whether the answer comes from our code.
+
+# %%
 if with_gensim:
-    both = model | {"gensim": GensimParagraphVector(**models[schedule].get_params())}
-    diagnosis += f" {views.against_gensim(train(both, {}, seeds[:1], small))}"
+    trainers = model | {"gensim": GensimParagraphVector(**schedules[schedule].get_params())}
+    compared = experiment.grid(
+        run,
+        dataset=sample_of(search_size),
+        model=trainers,
+        scheme="Baseline",
+        strength=0.0,
+        seed=seeds[:1],
+    )
+    table = compared.table("model", "vectors").rename(index={schedule: "ours"})
+    effects = compared.difference("vectors", "Post", minus="as trained", per="model")
+    table["change"] = [row.estimate for row in effects]
+    caption = f"Accuracy (%) by each trainer, on {compared.frame['texts'].max():,} texts. One seed."
+    experiment.table("gensim", table, caption)
 
 # %% [markdown]
-# ## The verdicts
+# ### Are the penalties free?
 #
-# A gain needs its 95% interval to exclude zero, and "no effect" needs it to lie inside ±1. The
-# paper leaves λ open, so a claim that holds at some strengths only "depends on settings".
+# Each choice of matrices is one part of the claim, and is the mean of its L1 and L2 rows.
+# "Unchanged" means within a point.
 
 # %%
-claim = f"Erasing negative entries raises a well-trained model's accuracy on {title}"
-check = claims.gain(change[views.POST], gap["Post"])
-experiment.claim(claim, "Abstract, Table I, §V", check, note=views.trend(post), diagnosis=diagnosis)
-penalties = {key: estimate for key, estimate in change.items() if key != views.POST}
+changes = views.from_baseline(runs, printed=paper["accuracy"])
+penalties = views.by_matrices(changes)
+
 experiment.claim(
     f"Penalising negative entries leaves accuracy on {title} unchanged",
     "Table I, §IV",
-    {rules.in_words(*key): claims.no_effect(e, gap.get(key[0])) for key, e in penalties.items()},
-    note=f"{rules.strength_note(removed)} {views.trend(growth)}",
-    diagnosis=views.dearest(runs),
-    are_settings=True,
-    headline="penalties",
+    claims.no_effect(penalties),
+    found=(
+        "By which vectors are penalised, the change in points is "
+        f"{penalties.listed('for {penalised}')}."
+    ),
+    data=title,
+    note=(
+        f"The paper gives no strength. Ours is the weakest power of ten that removes {removed:g}% "
+        "of the negative mass. On fewer reviews, penalties on words and contexts together do hurt."
+    ),
+    diagnosis=(
+        "The model needs negative dot products for the pairs that do not occur. A penalty on both "
+        "words and contexts works against that."
+    ),
+    headline=True,
 )
+
+# %% [markdown]
+# ### Does erasing help more as the corpus grows?
+#
+# Each sample lies inside the next, and has its own vocabulary and vectors.
+
+# %%
+samples = {}
+for size in [*sorted(sizes), 0]:
+    samples.update(sample_of(size))
+
+grown = train({}, seeds, samples)
+by_size = grown.difference("scheme", "Post", minus="Baseline", per="texts")
+experiment.finding(
+    "Does erasing negative entries help a well-trained model more as the corpus grows?",
+    by_size,
+    found=f"It changes accuracy by {by_size.listed('on {texts:,} texts')}.",
+    data=title,
+)
+
+# %% [markdown]
+# ## Weaker penalties on all three matrices
+#
+# The schemes 111 leave no matrix free to give negative scores. So they also run at a tenth of the
+# strength that they have in Table I.
+
+# %%
+both_strengths = dict(chosen)
+for scheme, strength in search["chosen"].items():
+    if scheme.endswith("111"):
+        both_strengths[scheme] = [strength / 10, strength]
+
+all_runs = train(both_strengths, seeds)
+caption = "The change in accuracy from the baseline, in points."
+experiment.table("all_changes", views.from_baseline(all_runs), caption)
+
+# %% [markdown]
+# ## The penalties on fewer texts
+
+# %%
+grown = train(both_strengths, seeds[:1], samples)
+table = views.from_baseline(grown, per="dataset").where(scheme=schemes).table("dataset")
+caption = "The change in accuracy (points) on one seed, with its 95% interval."
+experiment.table("sizes", table, caption)
+
+# %% [markdown]
+# ## What each scheme leaves of the negative entries
+#
+# *Mass left* is the negative mass of the penalised matrices, in per cent of the baseline's.
+# Shrinking a whole matrix lowers that too. So *still negative* gives the negative entries' share of
+# a matrix's magnitude, for the most negative of the penalised ones. Macro F1 is a score that gives
+# every class the same weight, and the majority class is always guessing the commonest label.
+
+# %%
+caption = "Accuracy ± its standard deviation over seeds, macro F1, and what is left negative (%)."
+experiment.table("scores", views.accuracy_table(all_runs), caption, digits={"λ": "g"})
+
+# %%
+table = views.matrix_table(all_runs, "negative_mass")
+caption = "The negative entries' share (%) of each matrix's magnitude."
+experiment.table("signs", table, caption, digits={"λ": "g"})
+
+# %% [markdown]
+# Erasing makes exact zeros. A gradient step almost never does, so we also count entries near zero.
+
+# %%
+table = views.matrix_table(all_runs, "zeros")
+experiment.table("zeros", table, "Entries (%) that are exactly zero.", digits={"λ": "g"})
+
+# %%
+table = views.matrix_table(all_runs, "near_zeros")
+caption = "Entries (%) that are below 1% of their matrix's root mean square."
+experiment.table("near_zeros", table, caption, digits={"λ": "g"})
+
+# %% [markdown]
+# ## How the settings were chosen
+#
+# Only the validation accuracy chooses a schedule. The test scores beside it show whether the cost
+# of erasing depends on that choice.
+
+# %%
+tried = experiment.grid(
+    run, dataset=datasets, model=schedules, scheme="Baseline", strength=0.0, seed=seeds[:1]
+)
+table = tried.table("model", "vectors")
+table["validation"] = tried.where(vectors="as trained").on("validation_accuracy").table("model")
+experiment.table("epochs", table, f"Accuracy (%) on one seed. The other tables use {schedule}.")
+
+# %%
+caption = "Negative mass left (% of the baseline's) at each strength tried, and the one chosen."
+experiment.table("strengths", search, caption, digits={"chosen": "g"})
 
 # %% [markdown]
 # ## What to try next

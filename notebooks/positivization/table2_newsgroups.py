@@ -3,8 +3,9 @@
 #
 # *Effects of Positivization on the Paragraph Vector Model* (Gerek et al., 2019), section IV.
 #
-# A paragraph vector has negative entries as well as positive ones. What is lost without them? The
-# paper removes them in two ways, and classifies newsgroup posts from what is left. It reports that
+# A paragraph vector is a list of numbers that is learned for a text, and about half of them are
+# negative. What is lost without those? The paper removes them in two ways, and classifies
+# newsgroup posts from what is left. It reports that
 #
 # - **erasing** the negative entries after training costs about two points of accuracy, and
 # - **penalising** them during training costs nothing, whichever matrices are penalised.
@@ -40,29 +41,37 @@ from paravec import ParagraphVector, Positivize
 from paravec.data import load_dataset
 from paravec.evaluation.classification import classify, make_splits
 from paravec.evaluation.signs import sign_profile, sign_profiles
-from paravec.experiments import Experiment, Runs, claims, encode, printed
+from paravec.experiments import Experiment, Runs, claims, encode, plots
 from paravec.studies import penalty_schemes as rules
 from paravec.studies import scheme_changes as views
 
 experiment = Experiment("table2_newsgroups", globals())
-[(title, name)] = experiment.datasets(dataset, limit=limit).items()
-settings = experiment.settings(name, {"20news": {"sample": 3e-5}}, sample=sample)  # by validation
+datasets = experiment.datasets(dataset, limit=limit)
+title = list(datasets)[0]
+data = datasets[title]
+settings = experiment.settings(data, {"20news": {"sample": 3e-5}}, sample=sample)  # by validation
 warnings.filterwarnings("ignore", ".* texts are empty")  # they are counted once, below
 
 # %% [markdown]
 # ## The method
 #
-# PV-DBOW learns a vector for each document (a row of $D$) by using it to predict the document's
-# words. With word training on, each word's vector (a row of $W$) predicts its neighbours in the
-# same way. Both predict through one matrix of context vectors, $C$. Call the cost of this $J$.
+# The model is PV-DBOW, which learns a vector for each document (a row of $D$) by using it to
+# predict the document's words. With word training on, each word's vector (a row of $W$) predicts
+# its neighbours in the same way. Both predict through one matrix of context vectors, $C$. Call the
+# cost of this $J$. The *baseline* is that model, left as it is.
 #
 # **Post** trains as usual, and then keeps $\max(d_{ij}, 0)$. **A penalty** changes the cost to
 #
 # $$J^* = J + \lambda \, \bigl(\delta_w R(W) + \delta_c R(C) + \delta_d R(D)\bigr), \qquad
 #   R_1(E) = \sum_{e_{ij} < 0} |e_{ij}|, \quad R_2(E) = \sum_{e_{ij} < 0} e_{ij}^2$$
 #
-# Each $\delta$ is 0 or 1, so "L1 110" is $R_1$ on $W$ and $C$. The penalty's gradient joins each
-# step, on the rows that the step touches, so a frequent word is penalised more than a rare one.
+# The strength $\lambda$ says how much the penalty counts. L1 sums the sizes of the negative
+# entries, and L2 their squares. Each $\delta$ is 0 or 1, so the *scheme* "L1 110" is $R_1$ on $W$
+# and $C$. The penalty's gradient joins each step, on the rows that the step touches, so a frequent
+# word is penalised more than a rare one.
+#
+# `run` trains one model under one scheme, and yields a row of scores. A model with no penalty
+# yields a second row, for Post. `sign_profile` measures how negative and how sparse a matrix is.
 #
 # As in the paper, training sees the test texts but no label. Logistic regression then classifies
 # the standardised vectors. The posts are split by date, and their headers are removed.
@@ -74,100 +83,240 @@ def run(dataset: dict, model: ParagraphVector, scheme: str, strength: float, see
     splits, corpus = make_splits(data, n_folds=5), encode(data)
     splits = splits[:1] if len(corpus) > 50_000 else splits  # one fold then tests enough texts
     model = rules.with_scheme(model, scheme, seed, strength).fit(corpus)
+
     versions = {"as trained": model.document_vectors_}
     if model.penalty is None:
         versions["Post"] = Positivize().fit_transform(model.document_vectors_)
-    empty = int((corpus.offsets[1:] == corpus.offsets[:-1]).sum())
+    empty = int((corpus.offsets[1:] == corpus.offsets[:-1]).sum())  # texts with no known word
     facts = sign_profiles(model) | {"epochs": model.epochs, "texts": len(corpus), "empty": empty}
+
     for version, vectors in versions.items():
         scores = classify(vectors, data, splits)
-        del scores["predictions"]
+        del scores["predictions"]  # large, and not needed here
         signs = {f"documents_{key}": share for key, share in sign_profile(vectors).items()}
         yield {"vectors": version} | scores | facts | signs
 
 
-def train(models: dict, strengths: dict, seeds: list[int]) -> Runs:
-    """The baseline and Post, and each scheme in `strengths` at each of its own."""
-    strengths = {"Baseline": [0.0]} | strengths
-    axes = {"scheme": list(strengths), "strength": lambda scheme: strengths[scheme], "seed": seeds}
-    return rules.with_mass_left(experiment.grid(run, dataset={title: name}, model=models, **axes))
-
-
 # %% [markdown]
-# ## How long to train, and how hard to penalise
+# ## How long to train
 #
-# With `tune`, the baseline gets the fewest epochs that come within a point of the best validation
-# accuracy. The penalties then use the same epochs and rate.
+# A *schedule* is a number of epochs (passes over the texts) with a learning rate. With `tune`, the
+# baseline gets the shortest schedule that comes within a point of the best accuracy on validation
+# texts, which are held out of the classifier's training texts. The penalties then use it too.
 
 # %%
 base = ParagraphVector(train_words=True, vector_size=vector_size, window=window, **settings)
-models = rules.schedules(base, [epochs, *other_epochs], [learning_rate, *other_rates])
-trials = train(models, {}, seeds[:1])
-schedule = rules.well_trained(trials) if tune else rules.schedule_name(epochs, learning_rate)
-model, first = {schedule: models[schedule]}, trials.frame.iloc[0]
-caption = f"Accuracy (%) on one seed. The rest use {schedule}."
-experiment.table("epochs", views.schedule_table(trials), caption)
-experiment.say(f"{first['empty']} of {first['texts']:,} texts have no known word, and stay zero.")
+schedules = rules.schedules(base, [epochs, *other_epochs], [learning_rate, *other_rates])
+usual = rules.schedules(base, [epochs], [learning_rate])
+
+tuned = experiment.tune(
+    run,
+    over={"model": schedules if tune else usual},
+    where={"vectors": "as trained"},
+    within=1.0,
+    dataset=datasets,
+    scheme="Baseline",
+    strength=0.0,
+    seed=seeds[:1],
+)
+first = tuned.frame.iloc[0]
+schedule = first["model"]
+model = {schedule: schedules[schedule]}
+experiment.say(
+    f"The model trains for {schedule}. "
+    f"Of {first['texts']:,} texts, {first['empty']} have no known word, and stay zero."
+)
 
 # %% [markdown]
+# ## How hard to penalise
+#
 # A penalty too weak to do anything would reproduce the table emptily. Yet the table cannot be from
 # a strong one, since the paper says that those hurt. So each scheme gets the weakest power of ten
 # that removes the share `removed` of the *negative mass*, $R_1$. This rule looks at no accuracy.
 
+
 # %%
-search = rules.search_strengths(
-    lambda strengths: train(model, strengths, seeds[:1]), schemes, first_strength, removed
-)
-caption = "Negative mass left (% of the baseline's) at each strength tried, and the one chosen."
-experiment.table("strengths", search, caption, digits={"chosen": "g"})
+def train(strengths: dict[str, list[float]], seeds: list[int]) -> Runs:
+    """The baseline and Post, and each scheme in `strengths` at each of the strengths it lists."""
+    strengths = {"Baseline": [0.0]} | strengths
+    runs = experiment.grid(
+        run,
+        dataset=datasets,
+        model=model,
+        scheme=list(strengths),
+        strength=lambda scheme: strengths[scheme],
+        seed=seeds,
+    )
+    return rules.with_mass_left(runs)
+
+
+def try_out(strengths: dict[str, list[float]]) -> Runs:
+    return train(strengths, seeds[:1])
+
+
+search = rules.search_strengths(try_out, schemes, first_strength, removed)
+chosen = {scheme: [strength] for scheme, strength in search["chosen"].items()}
+chosen
 
 # %% [markdown]
 # ## Table II
-#
-# The model scores a pair by $w \cdot c$ or $d \cdot c$, and needs negative scores for the pairs
-# that do not occur. While one side of a product is free, that side can carry the signs. Under 111
-# none is, so the penalty works against $J$. Those schemes also run at a tenth of their strength.
 
 # %%
-strengths = {s: [x / 10, x] if s.endswith("111") else [x] for s, x in search["chosen"].items()}
-runs = train(model, strengths, seeds)
-paper = printed("positivization/table2")["accuracy"]
-gap, change = paper - paper["Baseline"], views.changes(runs)
+runs = train(chosen, seeds)
+paper = experiment.printed("positivization/table2")
 
-table = views.accuracy_table(runs, paper if experiment.judged else None)
-experiment.table("table2", table, views.ACCURACY_CAPTION, digits={"printed": 2, "λ": "g"})
-plot = views.plot_changes({title: change}, gap if experiment.judged else None)
-experiment.figure("changes", plot, f"What each scheme does to accuracy. {views.DIGITS}")
-experiment.table("signs", views.sign_table(runs), views.SIGNS_CAPTION, digits={"λ": "g"})
+experiment.paper_table(
+    "table2",
+    runs.table("scheme"),
+    paper,
+    reproduces="Table II of Gerek et al. (2019)",
+    caption=(
+        "Accuracy (%), the mean over seeds. Post erases the negative entries. A penalty's digits "
+        "say whether it acts on words, contexts and documents."
+    ),
+    why=(
+        "The paper states no settings, and ours are tuned, so every row is far above the printed "
+        "one. Compare each row with its own baseline. In specification_curve, five epochs and a "
+        "weaker classifier, such as nearest neighbours, give the printed baseline."
+    ),
+    data=title,
+    digits=2,
+)
+
+# %%
+gaps = runs.difference("scheme", ["Post", *schemes], minus="Baseline", printed=paper["accuracy"])
+plot = plots.differences(gaps, label="change in accuracy (points)")
+experiment.figure("changes", plot, "What each scheme does to accuracy, with its 95% interval.")
 
 # %% [markdown]
-# ## The verdicts
+# ## The answers
 #
-# A loss needs its 95% interval to exclude zero, and "no effect" needs it to lie inside ±1. The
-# paper leaves λ open, so a claim that holds at some strengths only "depends on settings".
+# Each change is paired: both models label the same test texts, so a text that is hard for both does
+# not widen the interval.
+#
+# ### Does erasing cost accuracy?
 
 # %%
+erasing = gaps.where(comparison="Post − Baseline")
 baseline = runs.where(scheme="Baseline").estimate()
-note = "The paper states no settings. specification_curve finds those that give its baseline."
-claim = f"PV-DBOW classifies {title} with the printed accuracy"
-experiment.claim(claim, "Table II", claims.matches(baseline, paper["Baseline"]), note=note)
-claim = f"Erasing negative entries costs a well-trained model about two points on {title}"
-experiment.claim(claim, "Table II, §V", claims.loss(change[views.POST], gap["Post"]), note=note)
 
-penalties = {key: estimate for key, estimate in change.items() if key != views.POST}
+experiment.claim(
+    f"Erasing negative entries lowers a well-trained model's accuracy on {title}",
+    "Table II, §IV",
+    claims.loss(erasing),
+    found=f"It {erasing.only.said()} points, from a baseline of {baseline.rounded}%.",
+    note="The paper states no settings. specification_curve tries many others.",
+)
+
+# %% [markdown]
+# ### Are the penalties free?
+#
+# The model scores a pair by $w \cdot c$ or $d \cdot c$, and needs negative scores for the pairs
+# that do not occur. While one side of a product is free, that side can carry the signs. So what
+# should matter is which matrices are penalised. Each choice of them is one part of the claim, and
+# is the mean of its L1 and L2 rows. "Unchanged" means within a point.
+
+# %%
+changes = views.from_baseline(runs, printed=paper["accuracy"])
+penalties = views.by_matrices(changes)
+
 experiment.claim(
     f"Penalising negative entries leaves accuracy on {title} unchanged",
     "Table II, §IV",
-    {rules.in_words(*key): claims.no_effect(e, gap.get(key[0])) for key, e in penalties.items()},
-    note=rules.strength_note(removed),
-    diagnosis=views.dearest(runs),
-    are_settings=True,
-    headline="penalties",
+    claims.no_effect(penalties),
+    found=(
+        "By which vectors are penalised, the change in points is "
+        f"{penalties.listed('for {penalised}')}."
+    ),
+    data=title,
+    note=(
+        f"The paper gives no strength. Ours is the weakest power of ten that removes {removed:g}% "
+        "of the negative mass. Weaker penalties cost less: see penalty_strength."
+    ),
+    diagnosis=(
+        "The model needs negative dot products for the pairs that do not occur. A penalty on both "
+        "words and contexts works against that."
+    ),
+    headline=True,
 )
-checks = {rules.in_words(*key): claims.below(estimate, 1) for key, estimate in change.items()}
-claim = f"Where positivization has an effect on {title}, it is a loss and not a gain"
-note = "The margin is a point. This is for one well-trained model; specification_curve has others."
-experiment.claim(claim, "§V", checks, note=note, are_settings=True)
+
+# %% [markdown]
+# ### Does any scheme help?
+#
+# The paper concludes that where positivization has an effect, it lowers accuracy. So neither
+# erasing nor any group of penalties should gain as much as a point.
+
+# %%
+experiment.claim(
+    f"Where positivization has an effect on {title}, it is a loss and not a gain",
+    "§V",
+    {"erasing": claims.below(erasing, 1), "penalties": claims.below(penalties, 1)},
+    found=f"The schemes change accuracy by {gaps.span()} points.",
+    note="This is for one well-trained model. In specification_curve a few weak ones gain.",
+)
+
+# %% [markdown]
+# ## Weaker penalties on all three matrices
+#
+# The schemes 111 leave no matrix free to give negative scores. So they also run at a tenth of the
+# strength that they have in Table II.
+
+# %%
+both_strengths = dict(chosen)
+for scheme, strength in search["chosen"].items():
+    if scheme.endswith("111"):
+        both_strengths[scheme] = [strength / 10, strength]
+
+all_runs = train(both_strengths, seeds)
+caption = "The change in accuracy from the baseline, in points."
+experiment.table("all_changes", views.from_baseline(all_runs), caption)
+
+# %% [markdown]
+# ## What each scheme leaves of the negative entries
+#
+# *Mass left* is the negative mass of the penalised matrices, in per cent of the baseline's.
+# Shrinking a whole matrix lowers that too. So *still negative* gives the negative entries' share of
+# a matrix's magnitude, for the most negative of the penalised ones. Macro F1 is a score that gives
+# every class the same weight, and the majority class is always guessing the commonest label.
+
+# %%
+caption = "Accuracy ± its standard deviation over seeds, macro F1, and what is left negative (%)."
+experiment.table("scores", views.accuracy_table(all_runs), caption, digits={"λ": "g"})
+
+# %%
+table = views.matrix_table(all_runs, "negative_mass")
+caption = "The negative entries' share (%) of each matrix's magnitude."
+experiment.table("signs", table, caption, digits={"λ": "g"})
+
+# %% [markdown]
+# Erasing makes exact zeros. A gradient step almost never does, so we also count entries near zero.
+
+# %%
+table = views.matrix_table(all_runs, "zeros")
+experiment.table("zeros", table, "Entries (%) that are exactly zero.", digits={"λ": "g"})
+
+# %%
+table = views.matrix_table(all_runs, "near_zeros")
+caption = "Entries (%) that are below 1% of their matrix's root mean square."
+experiment.table("near_zeros", table, caption, digits={"λ": "g"})
+
+# %% [markdown]
+# ## How the settings were chosen
+#
+# Only the validation accuracy chooses a schedule. The test scores beside it show whether the cost
+# of erasing depends on that choice.
+
+# %%
+tried = experiment.grid(
+    run, dataset=datasets, model=schedules, scheme="Baseline", strength=0.0, seed=seeds[:1]
+)
+table = tried.table("model", "vectors")
+table["validation"] = tried.where(vectors="as trained").on("validation_accuracy").table("model")
+experiment.table("epochs", table, f"Accuracy (%) on one seed. The other tables use {schedule}.")
+
+# %%
+caption = "Negative mass left (% of the baseline's) at each strength tried, and the one chosen."
+experiment.table("strengths", search, caption, digits={"chosen": "g"})
 
 # %% [markdown]
 # ## What to try next

@@ -2,6 +2,7 @@
 dataset: wikipedia_full
 limit: 0
 more_datasets: [20news, yelp_full]
+schemes: [L1 001, L1 100, L1 110, L1 111, L2 001, L2 100, L2 110, L2 111]
 search_size: 50000
 sizes: [50000, 400000]
 with_gensim: true

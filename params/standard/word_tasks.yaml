@@ -2,6 +2,7 @@
 dataset: wikipedia
 limit: 0
 more_datasets: [20news, yelp]
+schemes: [L1 100, L1 110, L1 111, L2 100, L2 110, L2 111]
 search_size: 3000
 sizes: [1000, 3000]
 with_gensim: true

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from paravec import ParagraphVector
 from paravec.experiments import Runs
 from paravec.studies import penalty_schemes as rules
 from paravec.studies import scheme_changes as views
@@ -51,24 +52,36 @@ def test_a_bad_search_fails_before_any_training(schemes):
         rules.search_strengths(None, schemes, {"L1": 0.1}, 50)
 
 
-def test_the_shortest_training_near_the_best_validation_score_is_chosen():
-    trials = {"a": (5, 70), "b": (10, 74.2), "c": (10, 74.6), "d": (20, 75)}
-    rows = [
-        row(model=name, epochs=epochs, validation_accuracy=score, accuracy=100 - score)
-        for name, (epochs, score) in trials.items()
-    ]
-    post = row(model="a", epochs=5, vectors="Post", validation_accuracy=99)
-    assert rules.well_trained(runs(*rows, post)) == "c"
+def test_schedules_are_listed_from_the_shortest():
+    found = rules.schedules(ParagraphVector(), [10, 1], [0.05, 0.025])
+    settings = [(model.epochs, model.learning_rate) for model in found.values()]
+    assert settings == [(1, 0.025), (1, 0.05), (10, 0.025), (10, 0.05)]
 
 
-def test_the_diagnosis_follows_the_scheme_that_costs_most():
-    def right(count):
-        return {"correct": np.arange(100) < count, "accuracy": count}
+def right(count):
+    return {"correct": np.arange(100) < count, "accuracy": count, "majority": 10}
 
-    found = runs(
-        *(row(**right(80)), row(vectors="Post", **right(10)), row("L2 100", 1, 0.1, **right(78))),
-        *(row("L1 110", 0.1, 0.8, **right(79)), row("L1 110", 1, 0.2, **right(50))),
+
+@pytest.fixture
+def scored():
+    return runs(
+        row(**right(80)),
+        row(vectors="Post", **right(70)),
+        row("L1 100", 0.1, **right(79)),
+        row("L2 100", 1, **right(77)),
+        row("L1 110", 0.1, **right(78)),
+        row("L1 110", 1, **right(12)),
     )
-    assert views.changes(found)[views.POST].value == -70
-    said = views.dearest(found)
-    assert all(figure in said for figure in ("90%", "-1.0", "60%", "-30.0")) and "L2" not in said
+
+
+def test_each_scheme_at_each_strength_is_set_against_the_baseline(scored):
+    changes = views.from_baseline(scored, printed=pd.Series({"Baseline": 53, "Post": 51}))
+    assert changes.frame["value"].tolist() == [-10, -1, -3, -2, -68]
+    assert changes.where(scheme="L1 110", λ=1).only.value == -68
+    assert changes.frame["printed"].dropna().tolist() == [-2]
+
+
+def test_penalties_on_the_same_matrices_are_pooled_and_keep_a_collapse(scored):
+    words, both = views.by_matrices(views.from_baseline(scored))
+    assert (words.name(), words.estimate.value, words.collapsed) == ("words", -2, False)
+    assert (both.name(), both.estimate.value, both.collapsed) == ("words + contexts", -35, True)

@@ -7,15 +7,15 @@ A scheme is named as in its tables: "Baseline", "Post", or a norm and the digits
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
 
-from paravec.experiments.claims import TOLERANCE
 from paravec.experiments.run_table import Runs
 
-MATRICES = {"words": "W", "contexts": "C", "documents": "D"}
+MATRICES = ("words", "contexts", "documents")
 UNPENALISED = ("Baseline", "Post")
 # Past 10, a step overshoots zero by more than it corrects, and training diverges.
 POWERS = range(-6, 2)
@@ -31,13 +31,10 @@ def penalised(scheme: str) -> tuple[str, ...]:
     return tuple(name for name, digit in zip(MATRICES, scheme[3:], strict=True) if digit == "1")
 
 
-def in_words(scheme: str, strength: float) -> str:
-    """A scheme for a reader who has not met the digits: "L1 on words and contexts, λ = 0.1"."""
-    if scheme in UNPENALISED:
-        return "negative entries erased" if scheme == "Post" else "no positivization"
+def matrices_in_words(scheme: str) -> str:
+    """For a reader who has not met the digits: "words + contexts" for "L1 110"."""
     names = penalised(scheme)
-    matrices = "all three matrices" if len(names) == 3 else " and ".join(names)
-    return f"{scheme[:2]} on {matrices}, λ = {strength:g}"
+    return "all three matrices" if names == MATRICES else " + ".join(names)
 
 
 def with_scheme(
@@ -59,17 +56,20 @@ def with_mass_left(runs: Runs) -> Runs:
     over the penalised matrices. Shrinking a matrix lowers that too, so "still negative" is the
     negative share of the most negative of them.
     """
-    frame = runs.frame.assign(**{"mass left": np.nan, "still negative": np.nan})
-    erased = frame["vectors"] == "Post"
-    frame.loc[erased, ["scheme", "mass left", "still negative"]] = "Post", 0.0, 0.0
-    for (dataset, scheme), rows in frame.groupby(["dataset", "scheme"], sort=False):
-        if scheme not in UNPENALISED:
-            baseline = frame[(frame["dataset"] == dataset) & (frame["scheme"] == "Baseline")]
-            masses = [f"{matrix}_negative_mean" for matrix in penalised(scheme)]
-            shares = [f"{matrix}_negative_mass" for matrix in penalised(scheme)]
-            left = rows[masses] / baseline[masses].mean()
-            frame.loc[rows.index, "mass left"] = 100 * left.mean(axis=1)
-            frame.loc[rows.index, "still negative"] = rows[shares].max(axis=1)
+    frame = runs.frame.copy()
+    is_erased = frame["vectors"] == "Post"
+    frame.loc[is_erased, "scheme"] = "Post"
+    frame["mass left"] = np.where(is_erased, 0.0, np.nan)
+    frame["still negative"] = np.where(is_erased, 0.0, np.nan)
+
+    baselines = frame[frame["scheme"] == "Baseline"]
+    penalties = frame[~frame["scheme"].isin(UNPENALISED)]
+    for (dataset, scheme), rows in penalties.groupby(["dataset", "scheme"]):
+        masses = [f"{matrix}_negative_mean" for matrix in penalised(scheme)]
+        shares = [f"{matrix}_negative_mass" for matrix in penalised(scheme)]
+        before = baselines.loc[baselines["dataset"] == dataset, masses].mean()
+        frame.loc[rows.index, "mass left"] = 100 * (rows[masses] / before).mean(axis=1)
+        frame.loc[rows.index, "still negative"] = rows[shares].max(axis=1)
     return replace(runs, frame=frame)
 
 
@@ -77,29 +77,11 @@ def schedules(
     model: BaseEstimator, epochs: Sequence[int], rates: Sequence[float]
 ) -> dict[str, BaseEstimator]:
     """A copy of `model` for each length of training and each learning rate, the shortest first."""
-    return {
-        schedule_name(n, rate): clone(model).set_params(epochs=n, learning_rate=rate)
-        for n in sorted(epochs)
-        for rate in sorted(rates)
-    }
-
-
-def schedule_name(epochs: int, rate: float) -> str:
-    return f"{epochs} epoch{'s' * (epochs != 1)} at rate {rate:g}"
-
-
-def well_trained(runs: Runs) -> str:
-    """The model with the fewest epochs that comes within a point of the best validation accuracy.
-
-    Longer training gains nothing that a validation split could tell from noise. Among models of
-    that length, the highest validation accuracy decides.
-    """
-    baselines = runs.where(scheme="Baseline").frame
-    scores = baselines.groupby(["epochs", "model"])["validation_accuracy"].mean().astype(float)
-    scores = scores.fillna(0)  # a handful of texts leaves none for validation
-    good = scores[scores >= scores.max() - TOLERANCE]
-    fewest = good.index.get_level_values("epochs").min()
-    return str(good[fewest].idxmax())
+    copies = {}
+    for length, rate in product(sorted(epochs), sorted(rates)):
+        name = f"1 epoch at rate {rate:g}" if length == 1 else f"{length} epochs at rate {rate:g}"
+        copies[name] = clone(model).set_params(epochs=length, learning_rate=rate)
+    return copies
 
 
 def search_strengths(
@@ -115,39 +97,40 @@ def search_strengths(
     left at each strength tried, and the one "chosen", which is the strongest if none is enough.
     No score is looked at.
     """
-    if not schemes or not all(penalised(s) and start.get(s[:2], 0) > 0 for s in schemes):
-        raise ValueError(
-            f"The search needs a scheme or more, and a first strength above 0 for each one's norm, "
-            f"but got {list(schemes)} and {dict(start)}."
-        )
-    powers = {
-        s: int(np.clip(round(np.log10(start[s[:2]])), POWERS[0], POWERS[-1])) for s in schemes
-    }
+    if not schemes:
+        raise ValueError("The search needs a scheme or more, such as 'L1 001'.")
+    most_left = 100 - removed
+    powers = {scheme: _first_power(scheme, start) for scheme in schemes}
     left: dict[str, dict[float, float]] = {scheme: {} for scheme in schemes}
-    while powers:
+    while powers:  # all the schemes take each step together, so that their runs go in parallel
         runs = train({scheme: [_ten_to(power)] for scheme, power in powers.items()})
-        for scheme, power in list(powers.items()):
-            mass = left[scheme][_ten_to(power)] = (
-                runs.where(scheme=scheme).frame["mass left"].mean()
-            )
-            powers[scheme] += -1 if mass <= 100 - removed else 1
-            if _ten_to(powers[scheme]) in left[scheme] or powers[scheme] not in POWERS:
-                del powers[scheme]
+        next_powers = {}
+        for scheme, power in powers.items():
+            mass = runs.where(scheme=scheme).frame["mass left"].mean()
+            left[scheme][_ten_to(power)] = mass
+            following = power - 1 if mass <= most_left else power + 1
+            if following in POWERS and _ten_to(following) not in left[scheme]:
+                next_powers[scheme] = following
+        powers = next_powers
 
-    chosen = [
-        min((x for x, mass in tried.items() if mass <= 100 - removed), default=max(tried))
-        for tried in left.values()
-    ]
-    table = pd.DataFrame(left).sort_index().T.rename(columns="λ = {:g}".format)
+    table = pd.DataFrame(left).sort_index()
+    chosen = [weakest_enough(table[scheme].dropna(), removed) for scheme in table]
+    table = table.T.rename(columns="λ = {:g}".format)
     return table.assign(chosen=chosen).rename_axis("scheme")
 
 
-def strength_note(removed: float) -> str:
-    """That rule, for a claim's note."""
-    return (
-        f"The paper gives no λ. Ours is the weakest power of ten that removes {removed:g}% of the "
-        "negative mass, and with all three matrices penalised, also a tenth of that."
-    )
+def weakest_enough(mass_left: pd.Series, removed: float) -> float:
+    """The weakest strength in the index that removes `removed`%, or else the strongest."""
+    enough = mass_left[mass_left <= 100 - removed]
+    return float(min(enough.index, default=max(mass_left.index)))
+
+
+def _first_power(scheme: str, start: Mapping[str, float]) -> int:
+    penalised(scheme)  # refuses a misspelt scheme
+    norm = scheme[:2]
+    if start.get(norm, 0) <= 0:
+        raise ValueError(f"The scheme {scheme} needs a first strength above 0 for {norm}.")
+    return int(np.clip(round(np.log10(start[norm])), POWERS[0], POWERS[-1]))
 
 
 def _ten_to(power: int) -> float:

@@ -4,33 +4,33 @@ import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.figure import Figure
 
-JOINER = " + "  # between the choices in a specification's name
 
+def plot_curve(curve: pd.DataFrame, choices: list[str], title: str, printed: pd.Series) -> Figure:
+    """Draw a column for each row of `curve`: its change, its baseline, and what it is made of.
 
-def plot_curve(
-    table: pd.DataFrame, choices: list[str], title: str, printed: pd.Series | None, judged: str
-) -> tuple[Figure, str]:
-    """Draw a column for each row of `table`, and return the figure with its caption.
-
-    `printed` has the paper's Baseline and Post. Only the architecture `judged` decides a verdict.
+    `choices` lists the models and the classifiers. `printed` has the paper's Baseline and Post.
     """
-    figure, (top, middle, bottom) = plt.subplots(
-        3, sharex=True, figsize=(10, 8), height_ratios=[3, 2, 4]
-    )
-    for x, (name, row) in enumerate(table.iterrows()):
-        dot = {"color": "C3" if row["near"] else "C0", "marker": "o", "markersize": 4, "ls": ""}
-        dot["markerfacecolor"] = dot["color"] if judged in name else "white"
-        top.errorbar(x, row["change"], row["to"] - row["change"], elinewidth=1, **dot)
-        middle.plot(x, row["baseline"], **dot)
-        bottom.plot([x, x], [choices.index(choice) for choice in name.split(JOINER)], **dot)
+    figure, axes = plt.subplots(3, sharex=True, figsize=(10, 8), height_ratios=[3, 2, 4])
+    top, middle, bottom = axes
+    for place, row in enumerate(curve.to_dict("records")):
+        colour = "C3" if row["near"] else "C0"
+        dot = {
+            "color": colour,
+            "marker": "D" if row["near"] else "o",
+            "markerfacecolor": colour if row["decides"] else "white",
+            "markersize": 4,
+            "linestyle": "",
+        }
+        top.errorbar(place, row["value"], row["high"] - row["value"], elinewidth=1, **dot)
+        middle.plot(place, row["baseline"], **dot)
+        bottom.plot(place, choices.index(row["model"]), **dot)
+        bottom.plot(place, choices.index(row["classifier"]), **dot)
+
     top.axhline(0, color="0.4", linewidth=0.8)
-    caption = "One column for each specification. The dots below it say which it is, and are "
-    caption += f"hollow if the model is not {judged}."
-    if printed is not None:
+    if printed.notna().all():
         top.axhline(printed["Post"] - printed["Baseline"], color="black", linestyle=":")
         middle.axhline(printed["Baseline"], color="black", linestyle=":")
-        caption += " Dotted lines are the printed values, and orange is near the printed baseline."
-    top.set(title=title, ylabel="change from Post (points)")
+    top.set(title=title, ylabel="change from erasing (points)")
     middle.set(ylabel="baseline (%)")
     bottom.set(xticks=[], ylim=(len(choices), -1), yticks=range(len(choices)), yticklabels=choices)
-    return figure, caption
+    return figure
