@@ -156,7 +156,7 @@ runs = experiment.grid(run, dataset=datasets, model=models, epochs=stages, seed=
 # %%
 def draw_words(ax: plt.Axes, points: np.ndarray, home: np.ndarray) -> None:
     shared = points[home == 0]
-    ax.scatter(shared[:, 0], shared[:, 1], s=6, color="darkgrey", lw=0, label="several texts")
+    ax.scatter(shared[:, 0], shared[:, 1], s=9, marker="+", c="0.7", lw=0.7, label="several texts")
     for text, marker in enumerate(plots.markers(home.max()), start=1):
         own = points[home == text]
         ax.scatter(own[:, 0], own[:, 1], s=9, marker=marker, lw=0, label=f"text {text}")

@@ -76,7 +76,8 @@ def average_precision(target_tag: str, neighbour_tags: np.ndarray) -> float:
     return 100 * share_so_far[is_relevant].mean()
 
 
-print(average_precision("noun", np.array(["noun", "verb", "verb", "noun"])))  # of 1/1 and 2/4
+example = average_precision("noun", np.array(["noun", "verb", "verb", "noun"]))
+print(f"A noun whose 1st and 4th neighbours are nouns scores the mean of 1/1 and 2/4: {example}%.")
 
 # %% [markdown]
 # **Meaning.** With $g_k$ the relatedness of the $k$-th neighbour, the *discounted cumulative gain*
@@ -217,6 +218,7 @@ experiment.figure(
     "How related a word's neighbours are to it, in part of speech and in meaning. The bands are "
     "95% intervals.",
     reproduces="Figure 3 of Zhao et al. (2016)",
+    data=datasets,
 )
 
 # %%
@@ -267,12 +269,11 @@ whole_change = scores.difference("λ", greatest, minus=least, per="judge")
 if raised and "syntax" in judges:
     syntax = values[titles["syntax"]]
     experiment.claim(
-        "Words learned from local context have neighbours of the same part of speech, and global "
-        "context loosens that",
+        "Local context, more than global, gives a word neighbours of its own part of speech",
         "§5.2, Figure 3",
         claims.loss(whole_change.where(judge="syntax")),
         found=(
-            f"The paper's score for this, out of 100, goes from {syntax[least]:.0f} to "
+            f"Agreement in part of speech, scored out of 100, goes from {syntax[least]:.0f} to "
             f"{syntax[greatest]:.0f} as the weight of global context goes from {least:g} to "
             f"{greatest:g}."
         ),
@@ -299,7 +300,7 @@ for change in in_meaning:
     phrases.append(f"{movement}% {DESCRIBED[change.labels['judge']]}")
 
 experiment.claim(
-    "Words learned from global context have neighbours that are more related in meaning",
+    "Global context gives a word neighbours that are more related in meaning",
     "§5.2, Figure 3",
     claims.gain(in_meaning),
     found=f"With global context, relatedness {', and '.join(phrases)}.",

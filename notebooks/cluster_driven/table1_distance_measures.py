@@ -253,7 +253,7 @@ def pulls_per_push(corpus: Corpus, cluster: str) -> np.ndarray:
 # %% [markdown]
 # The paper warns that real dot products are far from free. They are free only at *full rank*, when
 # the vectors have as many dimensions as the matrix has words. So we cut the corpus down to a toy,
-# of a few texts and their commonest words. Even there PCD can only come near: its dot products
+# of some texts and their commonest words. Even there PCD can only come near: its dot products
 # $W W^\top$ have no negative eigenvalues, while a PMI matrix may.
 #
 # The fit is measured by R², which is 1 if the dot products equal shifted PMI as they stand, and 0
@@ -351,12 +351,13 @@ toy = "a full-rank toy" if full_size >= theory_words else "a toy"
 sentences = [
     f"On {toy} ({theory_words} words, {full_size} dimensions), the vectors match the matrix with "
     f"an R² of {r2.loc[full_size, 'CCD']:.2f} for CCD and {r2.loc[full_size, 'PCD']:.2f} for PCD, "
-    "where 1 is equality."
+    "where 1 is exact and 0 is no fit."
 ]
 if smaller_sizes:
     size = smaller_sizes[-1]
     sentences.append(
-        f"With {size} dimensions it is {r2.loc[size, 'CCD']:.2f} and {r2.loc[size, 'PCD']:.2f}."
+        f"With {size} dimensions it is {r2.loc[size, 'CCD']:.2f} for CCD and "
+        f"{r2.loc[size, 'PCD']:.2f} for PCD."
     )
 
 experiment.claim(

@@ -260,10 +260,7 @@ if "valence" in kinds:
     experiment.finding(
         "Does the global model do better by valence on common words?",
         lead,
-        found=(
-            f"On the {count} commonest targets, it {lead.only.said('leads by', 'trails by')} "
-            f"points ({lead.only})."
-        ),
+        found=f"On the {count} commonest targets, global less local is {lead.only} points.",
         note=f"The lexicon lacks {len(lacking)} of the paper's six global neighbours.",
         data=[*datasets, valence],
     )

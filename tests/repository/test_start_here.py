@@ -28,7 +28,9 @@ def test_each_word_is_matched_or_named(words, matched, named, tmp_path, monkeypa
             if "parameters" in cell.metadata.get("tags", []):
                 names |= small | {"words": words}
 
+    neighbours = tmp_path / "neighbours.csv"
+    listed = list(pd.read_csv(neighbours).dropna()["word"]) if neighbours.exists() else []
+    assert listed == matched
     context = pd.read_csv(table, index_col=0)
-    assert list(context) == [*(f"near “{word}”" for word in matched), "accuracy", "macro F1"]
     assert "global: CCD" in context.index and context.notna().all(axis=None)
     assert all(any(word in line for line in said) for word in named)
