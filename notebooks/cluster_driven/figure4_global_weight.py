@@ -217,7 +217,10 @@ experiment.claim(
     claims.below(on_sentences, 1),
     found=f"{raising} changes accuracy by {on_sentences.listed('points on {dataset}')}.",
     data=short,
-    note="As in the paper, RT-s is trained together with IMDB's documents. Subj is trained alone.",
+    note=(
+        "As in the paper, RT-s is trained together with IMDB's documents. These figures are for "
+        "the average of the words. A paragraph vector starts lower on sentences, and gains more."
+    ),
     headline=True,
 )
 
@@ -296,6 +299,10 @@ experiment.claim(
         f"and {to_paragraph.span()} against the paragraph vector."
     ),
     data=long,
+    diagnosis=(
+        "On IMDB our paragraph vector is over a point behind the average, and adds almost nothing "
+        "to it. The paper's Table 5 has it add half a point. The cause is unknown."
+    ),
 )
 
 # %% [markdown]

@@ -180,7 +180,10 @@ experiment.claim(
 # %%
 over_local = runs.difference("method", "PV-DBOW", minus="CBOW", per="dataset")
 to_paragraph = runs.difference("method", "CCD", minus="PV-DBOW", per="dataset")
-checks = {"the advantage": claims.gain(over_local), "its source": claims.no_worse(to_paragraph)}
+checks = {
+    "the lead over CBOW": claims.gain(over_local),
+    "the match with CCD": claims.no_worse(to_paragraph),
+}
 
 experiment.claim(
     "A paragraph vector's advantage comes from global information",

@@ -114,7 +114,7 @@ for row in runs.estimates("method", "dataset", printed=quoted).where(method=riva
 distances = Estimates.of(distances)
 
 experiment.finding(
-    "How far is each of our networks from the score that the paper quotes for it?",
+    "How far is each of our networks from the score that is quoted for it?",
     distances,
     found=f"Ours score {distances.span()} points against the quoted figures.",
     note="DAN and CNN start from vectors trained on far less text than their authors' were.",
