@@ -99,8 +99,8 @@ def prose(cells):
 
 
 @pytest.mark.parametrize("name", RECORDED)
-def test_a_verdict_has_three_seeds_and_a_failure_its_diagnosis(name):
-    for claim in json.loads((ROOT / "figures" / name / "claims.json").read_bytes()):
-        assert not claim["verdict"] or len(provenance(ROOT / "figures" / name)["seeds"]) >= 3
-        if claim["verdict"] in ("not reproduced", "mixed"):
+def test_an_answer_has_three_seeds_and_a_failure_its_diagnosis(name):
+    for claim in claims(ROOT / "figures" / name):
+        assert not claim["answer"] or len(provenance(ROOT / "figures" / name)["seeds"]) >= 3
+        if any(part.get("answer") == "does not hold" for part in claim["parts"]):
             assert claim.get("diagnosis"), claim["claim"]
