@@ -15,6 +15,7 @@ defaults:
   piece_lengths: [100]
   seeds: [0]
   skipgram_seeds: []
+  check_seeds: []
   analogy_file: ''
   replay: false
   output_dir: ''

@@ -38,6 +38,6 @@ published:
   positive: 30
   min_count: 1
   more_epochs: 40
-  rivals: [DAN-RAND, DAN, CNN, DCNN, RNN-LM, Ensemble, MiniLM]
+  rivals: [DAN-RAND, DAN, CNN, DCNN, RNN-LM, Ensemble]
   seeds: [0, 1, 2]
   costly_seeds: [0, 1, 2]

@@ -2,7 +2,7 @@ defaults:
   dataset: demo_imdb
   limit: 2000
   more_datasets: []
-  schemes: [L1 100, L1 110, L1 111, L2 100, L2 110, L2 111]
+  schemes: [L1 001, L1 100, L1 110, L1 111, L2 100, L2 111]
   removed: 50.0
   first_strength: {L1: 0.01, L2: 0.1}
   search_size: 500
@@ -24,6 +24,7 @@ published:
   dataset: wikipedia
   limit: 0
   more_datasets: [20news, yelp]
+  schemes: [L1 100, L1 110, L1 111, L2 100, L2 110, L2 111]
   search_size: 3000
   sizes: [1000, 3000]
   with_gensim: true
