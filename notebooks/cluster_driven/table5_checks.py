@@ -181,10 +181,6 @@ if helped and "the first dataset" in tried.by("fitted to"):
         moves,
         found=f"It changes CCD's accuracy by {moves.listed('points on {dataset}')}.",
         data=helped,
-        note=(
-            "Our CCD is above its printed score on RT-s, and this closes about half of that gap. "
-            "It does not explain why ours is below the printed score on RT-2k."
-        ),
     )
 
     scripted = tried.where(protocol=SCRIPTS)
@@ -197,6 +193,10 @@ if helped and "the first dataset" in tried.by("fitted to"):
     )
 
 # %% [markdown]
+# In the published runs, our CCD is above its printed score on RT-s, and the scripts' classifier
+# closes about half of that gap. On RT-2k ours is below the printed score, and neither departure
+# lifts it there. The cause of that gap is unknown.
+#
 # ## What to try next
 #
 # - Give `pv_dm` a `window` of 1, as Table 5 does. Does gensim's gain as much from that as ours?
