@@ -9,7 +9,7 @@ from paravec.experiments import ledger
 from paravec.storage.files import write_text
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("benchmarks/*.md"))]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -25,10 +25,10 @@ def test_links_within_the_project_lead_somewhere(page):
 
 
 def test_the_readmes_findings_and_the_ledger_are_what_the_published_claims_give(tmp_path):
-    for path in [ROOT / "README.md", *ROOT.glob("figures/*/*.json")]:
+    for path in [ROOT / "README.md", *ROOT.glob("figures/*/*.json"), *ROOT.glob("figures/*/*.csv")]:
         write_text(tmp_path / path.relative_to(ROOT), path.read_text("utf-8"))
     readme = tmp_path / "README.md"
-    write_text(readme, re.sub(r"(?m)^\| \[.*\*\*.*\n", "", readme.read_text("utf-8")))
+    write_text(readme, re.sub(r"(?m)^- \*\*.*\n", "", readme.read_text("utf-8")))
     ledger.write_ledger(tmp_path / "figures", published=True)
     for name in ("README.md", "figures/claims.md"):
         assert (tmp_path / name).read_text("utf-8") == (ROOT / name).read_text("utf-8")

@@ -40,7 +40,7 @@ def commands(block):
 
 def is_quick(command, *arguments):
     if command != "run":
-        return command != "data" or not arguments  # a named dataset may be downloaded
+        return command not in ("data", "verify") or not arguments  # these would need real data
     parser = typer.main.get_command(app).commands["run"]
     given = parser.make_context("run", list(arguments)).params
     tasks = plan(Workspace(ROOT), given["profile"], given["only"], given["assignments"])
