@@ -33,6 +33,7 @@ jobs = -1  # runs at once; -1 for one on each core
 import warnings
 from collections.abc import Iterator
 
+import numpy as np
 from sklearn.base import BaseEstimator, clone
 from sklearn.cluster import KMeans
 
@@ -40,7 +41,7 @@ from paravec import ClusterDriven, Corpus, ParagraphVector, Positivize, SparseCo
 from paravec.classifier.text_classifier import usual_vectors
 from paravec.experiments import Experiment, literal
 from paravec.models.count_based import LSA, SPPMI
-from paravec.studies.label_scores import score_answers
+from paravec.studies.label_scores import score_answers, score_vectors
 from paravec.studies.your_data import pictures, reading, report
 
 experiment = Experiment("your_data", globals())
@@ -52,54 +53,110 @@ reading.check_parameters(globals())
 # Check this first. If a wrong column was taken, name the right one with `text` or `label`.
 
 # %%
-files = {"test_path": test_path, "unlabelled_path": unlabelled_path, "encoding": encoding}
-columns = {"text": text, "label": label}
-own = reading.read_own_data(path, folds=folds, demo_size=demo_size, **columns, **files)
+own = reading.read_own_data(
+    path,
+    text=text,
+    label=label,
+    encoding=encoding,
+    test_path=test_path,
+    unlabelled_path=unlabelled_path,
+    folds=folds,
+    demo_size=demo_size,
+)
 report.show_reading(experiment, own)
-documents, labelled = own.documents(), not own.problem
-train = documents.query("scored and part == 'main'")
-test = documents.query("scored and part == 'held-out'")
-learnable = documents.query("part != 'held-out'")["text"].tolist()
-known, labels = train["text"].tolist(), train["label"].tolist()
-unseen, truth = test["text"].tolist(), test["label"].tolist()
-extra = own.extra.texts if own.extra else []
 
-# The settings follow from the amount of text alone, and never from a score.
+# %% [markdown]
+# `documents` has a row for each text. Its `part` is "main", "held-out" or "unlabelled". Nothing
+# learns from the held-out texts, so they show how a method does on texts that it has never seen.
+
+# %%
+documents = own.documents()
+labelled = not own.problem  # whether there are classes to learn
+
+train = documents.query("scored and part == 'main'")
+train_texts = train["text"].tolist()
+train_labels = train["label"].tolist()
+
+test = documents.query("scored and part == 'held-out'")
+test_texts = test["text"].tolist()
+test_labels = test["label"].tolist()
+
+unlabelled = documents.query("part == 'unlabelled'")["text"].tolist()
+learnable = documents.query("part != 'held-out'")["text"].tolist()
+
+# %% [markdown]
+# Settings that you left at 0 follow from the amount of text alone, and never from a score. A
+# *token* is one word in the running text.
+
+# %%
 tokens = len(Corpus.from_texts(learnable, min_count=1).tokens)
-rare = min_count or (1 if tokens < 20_000 else 2 if tokens < 500_000 else 5)
-size = vector_size or min(max(len(learnable) // 5, 2), 100)
-seeds = list(range(repeats or (3 if tokens < 250_000 else 1)))
-sized = {"vector_size": size, "min_count": rare, "ngrams": ngrams}
-experiment.say(f"For {tokens:,} tokens: {size} dimensions, and a min_count of {rare}.")
+
+if min_count:
+    least_count = min_count
+elif tokens < 20_000:
+    least_count = 1
+elif tokens < 500_000:
+    least_count = 2
+else:
+    least_count = 5
+
+dimensions = vector_size or int(np.clip(len(learnable) // 5, 2, 100))
+sized = {"vector_size": dimensions, "min_count": least_count, "ngrams": ngrams}
+
+usual_repeats = 3 if tokens < 250_000 else 1
+seeds = list(range(repeats or usual_repeats))
+
+experiment.say(f"For {tokens:,} tokens: {dimensions} dimensions, and a min_count of {least_count}.")
 
 # %% [markdown]
 # ## Which classifier?
 #
-# Each method is a [`TextClassifier`](../docs/classifier.md), so whichever wins can be saved. TF-IDF
-# weights words and pairs by their rarity, and NBSVM weights them, and triples, by how far they
-# favour a class. CCD sums word vectors that were drawn to each text's centroid. The last blends all
-# three. A classifier cross-validates itself: no text is scored by vectors or weights that saw it.
+# Each method is a [`TextClassifier`](../docs/classifier.md), so whichever wins can be saved.
+#
+# - **TF-IDF** weights a text's words and pairs of words by their rarity.
+# - **NBSVM** weights them, and triples, by how far they favour a class. Such runs of words are
+#   called *n-grams*.
+# - **CCD**, the centric model of Zhao et al. (2016), learns word vectors by drawing the words of
+#   each text towards a common point. A text is the sum of its words' vectors.
+# - **CCD + n-grams** blends all three.
 
 # %%
 ccd = usual_vectors(tokens).set_params(**sized)
-ccd.set_params(epochs=epochs or max(ccd.epochs, min(1_500_000 // tokens, 100)))
+enough_epochs = min(1_500_000 // tokens, 100)  # a little text needs many passes
+ccd.set_params(epochs=epochs or max(ccd.epochs, enough_epochs))
+ccd_on_pairs = clone(ccd).set_params(ngrams=max(ngrams, 2))
+
 settings = {  # from the simplest to the most costly; add your own, with any word vectors
     "TF-IDF": {"features": "tfidf"},
     "NBSVM": {"features": "nb"},
     "CCD": {"features": "vectors", "vectors": ccd},
-    "CCD + n-grams": {"vectors": clone(ccd).set_params(ngrams=max(ngrams, 2))},
+    "CCD + n-grams": {"vectors": ccd_on_pairs},
 }
-shared = {"folds": folds, "ngrams": max(ngrams, 3), "min_count": min_count or None}
-shared["class_weight"] = "balanced" if metric == "macro_f1" else None
-methods = {name: TextClassifier(**shared, **given) for name, given in settings.items()}
+
+basic = TextClassifier(
+    folds=folds,
+    ngrams=max(ngrams, 3),
+    min_count=min_count or None,
+    class_weight="balanced" if metric == "macro_f1" else None,
+)
+methods = {name: clone(basic).set_params(**given) for name, given in settings.items()}
+
+# %% [markdown]
+# A classifier *cross-validates* itself: it splits the texts into `folds` parts, and labels each
+# part with vectors and weights that never saw it. Accuracy is the share of texts labelled rightly.
+# Macro F1 scores each class by itself and averages those scores, so small classes count in full.
 
 
+# %%
 def run(method: TextClassifier, seed: int) -> Iterator[dict]:
-    classifier = clone(method).set_params(random_state=seed).fit(known, labels, unlabelled=extra)
+    classifier = clone(method).set_params(random_state=seed)
+    classifier.fit(train_texts, train_labels, unlabelled=unlabelled)
+
     answers = classifier.held_out()["predicted"]
-    yield {"texts": "cross-validated", **score_answers(labels, answers, labels)}
-    if unseen:
-        yield {"texts": "held-out", **score_answers(truth, classifier.predict(unseen), labels)}
+    yield {"texts": "cross-validated", **score_answers(train_labels, answers, train_labels)}
+    if test_texts:
+        answers = classifier.predict(test_texts)
+        yield {"texts": "held-out", **score_answers(test_labels, answers, train_labels)}
 
 
 if labelled:
@@ -111,45 +168,70 @@ if labelled:
 # scorer, comparing them text by text. Held-out scores play no part in it.
 
 # %%
-advice, classifier = [f"The methods were not compared. {own.problem}"], None
 if labelled:
-    cell = runs.where(texts="cross-validated").by("method")
-    best = max(methods, key=lambda name: cell[name].estimate().value)
-    choice = next(name for name in methods if (cell[best] - cell[name]).low <= 0)
+    validated = runs.where(texts="cross-validated")
+    best = validated.table("method")[metric].idxmax()
+    for choice in methods:
+        lead = validated.where(method=best) - validated.where(method=choice)
+        if lead.low <= 0:  # the lead's 95% interval reaches zero
+            break
     advice = report.advice(runs, choice, best)
-    classifier = clone(methods[choice]).fit(known, labels, unlabelled=extra)
-    classifier.text_column_ = own.text_column
-    documents["predicted"] = classifier.predict(documents["text"])
+else:
+    advice = [f"The methods were not compared. {own.problem}"]
+
+headline = literal(advice[0])
+details = literal(" ".join(advice[1:]))
+experiment.say(f"**{headline}** {details}")
+
+# %% [markdown]
+# The recommended classifier now labels every text. A text that it learned from keeps its
+# cross-validated answer, so a disagreement with your label is worth a look.
+
+# %%
+classifier = None
+if labelled:
+    classifier = clone(methods[choice]).fit(train_texts, train_labels, unlabelled=unlabelled)
+    classifier.text_column_ = own.text_column  # so that `paravec predict` reads the same column
+
     answers = classifier.held_out()["predicted"].to_numpy()
+    documents["predicted"] = classifier.predict(documents["text"])
     documents.loc[train.index, "predicted"] = answers
+
     plot = pictures.draw_confusion(train["label"].to_numpy(), answers)
     experiment.figure("confusion", plot, f"Where {choice} puts each class's texts (% of the row).")
-experiment.say(f"**{literal(advice[0])}** {literal(' '.join(advice[1:]))}")
 
 # %% [markdown]
 # ## The papers' models
 #
 # As in both papers, [each model](../docs/methods.md) learns once from all the texts that are not
-# held out, without their labels, and logistic regression then classifies its vectors. They are
-# scored as they are; positivized, with negative entries set to zero; and as
-# [sparse codes](extensions/nonnegative.ipynb), a non-negative form that is learned so as to lose
-# less. These vectors have read the texts that they are cross-validated on, which can flatter them,
-# so they play no part in the recommendation.
+# held out, without their labels. Logistic regression then classifies its vectors.
+#
+# - **LSA** and **SPPMI** weight a table of word counts, and compress it.
+# - **PV-DBOW** trains a vector for each text to predict that text's words.
+# - **PCD** is like CCD, but draws the words of a text towards each other.
+# - **CBOW + CCD** also predicts each word from the few around it.
 
 # %%
 # A rare word has a high association with any text that holds it, so SPPMI drops more of them.
-frequent = {"min_count": max(rare, min(len(learnable) // 500, 100))}
+sppmi_count = max(least_count, min(len(learnable) // 500, 100))
 usual_epochs = "auto" if path else 50  # short texts need many more than the demo's reviews
 trained = sized | {"epochs": epochs or usual_epochs}
+
 models = {
     "LSA": LSA(**sized),
-    "SPPMI": SPPMI(shift=1, **sized | frequent),
+    "SPPMI": SPPMI(shift=1, **sized).set_params(min_count=sppmi_count),
     "PV-DBOW": ParagraphVector(**trained),
     "CCD": ClusterDriven(**trained),
     "PCD": ClusterDriven(cluster="pairwise", positive=10, **trained),
     "CBOW + CCD": ClusterDriven(local="cbow", **trained),
-    "CCD on n-grams": ClusterDriven(**trained | {"ngrams": max(ngrams, 3)}),  # beyond the papers
+    "CCD on n-grams": ClusterDriven(**trained).set_params(ngrams=max(ngrams, 3)),  # our own
 }
+
+# %% [markdown]
+# The vectors are scored in three forms: as they are; *positivized*, with negative entries set to
+# zero; and as [sparse codes](extensions/nonnegative.ipynb), a non-negative form that is learned so
+# as to lose less. They have read the texts that they are cross-validated on, which can flatter
+# them, so they play no part in the recommendation.
 
 
 # %%
@@ -158,11 +240,18 @@ def run_model(method: BaseEstimator, seed: int) -> Iterator[dict]:
     if hasattr(model, "random_state"):
         model.set_params(random_state=seed)
     with warnings.catch_warnings(action="ignore", category=UserWarning):
-        plain = model.fit(learnable).transform(known + unseen)  # empty texts are counted below
-    codes = SparseCodes(ordered=isinstance(model, LSA | SPPMI)).fit(plain[: len(known)])
-    forms = {"plain": plain, "positivized": Positivize().transform(plain)}
-    for form, vectors in (forms | {"sparse codes": codes.transform(plain)}).items():
-        for scores in reading.classify_vectors(vectors, labels, truth, folds, seed):
+        model.fit(learnable)
+        plain = model.transform(train_texts + test_texts)  # empty texts are counted below
+
+    coder = SparseCodes(ordered=isinstance(model, LSA | SPPMI))
+    coder.fit(plain[: len(train_texts)])
+    forms = {
+        "plain": plain,
+        "positivized": Positivize().transform(plain),
+        "sparse codes": coder.transform(plain),
+    }
+    for form, vectors in forms.items():
+        for scores in score_vectors(vectors, train_labels, test_labels, folds, seed):
             yield {"form": form, **scores}
 
 
@@ -174,20 +263,32 @@ if labelled:
 # ## A look at the vectors
 #
 # These come from the recommended method's model if it has one, and otherwise from CCD. They never
-# see a label. Where there are no labels, k-means makes the groups.
+# see a label. Where there are no labels, k-means sorts the texts into groups of similar vectors.
 
 # %%
-model = clone(settings[choice].get("vectors", ccd) if labelled else ccd).fit(learnable)
-shown = train if labelled else documents.query("part == 'main'")
-view = report.View(experiment, model, shown["text"])
-if not labelled:
-    count = min(groups or min(max(len(shown) // 25, 2), 8), len(shown))
-    found = KMeans(count, n_init=3, random_state=0).fit_predict(view.directions)
-    documents.loc[shown.index, "group"] = [f"group {number + 1}" for number in found]
-kinds = documents.loc[shown.index, "label" if labelled else "group"].to_numpy(str)
+if labelled:
+    model = clone(settings[choice].get("vectors", ccd)).fit(learnable)
+    view = report.View(experiment, model, train["text"])
+    kinds = train["label"].to_numpy(str)
+else:
+    main = documents.query("part == 'main'")
+    model = clone(ccd).fit(learnable)
+    view = report.View(experiment, model, main["text"])
+
+    count = groups or int(np.clip(len(main) // 25, 2, 8))
+    kmeans = KMeans(min(count, len(main)), n_init=3, random_state=0)
+    numbers = kmeans.fit_predict(view.directions)
+    kinds = np.array([f"group {number + 1}" for number in numbers])
+    documents.loc[main.index, "group"] = kinds.tolist()
+
 view.show_map(kinds)
-typical = view.show_typical_words(kinds)
-view.show_neighbours(words or [found[0] for found in typical][:8])
+
+# %%
+typical = view.show_typical_words(kinds)  # a list of words for each group
+
+# %%
+most_typical = [group_words[0] for group_words in typical]
+view.show_neighbours(words or most_typical[:8])
 
 # %% [markdown]
 # ## The texts nearest to a query
@@ -196,8 +297,8 @@ view.show_neighbours(words or [found[0] for found in typical][:8])
 # The vectors can also find texts that say the same thing in other words. Compare them on yours.
 
 # %%
-queries = query or [" ".join(found[:3]) for found in typical][:2]
-view.show_nearest(queries, kinds)
+typical_phrases = [" ".join(group_words[:3]) for group_words in typical]
+view.show_nearest(query or typical_phrases[:2], kinds)
 
 # %% [markdown]
 # ## What you keep
@@ -208,7 +309,9 @@ view.show_nearest(queries, kinds)
 # %%
 codes = None
 if nonnegative:
-    codes = SparseCodes(ordered=isinstance(model, LSA | SPPMI)).fit(model.transform(learnable))
+    codes = SparseCodes(ordered=isinstance(model, LSA | SPPMI))
+    codes.fit(model.transform(learnable))
+
 lines = report.keep(experiment, documents, advice, model, codes, classifier)
 experiment.finish()
 print(lines)

@@ -1,15 +1,15 @@
 # %% [markdown]
 # # Centring, alone and before positivization
 #
-# *Effects of Positivization on the Paragraph Vector Model* (Gerek et al., 2019) cites four ways of
-# improving vectors after training, all of which remove something that the vectors share. As future
-# work it proposes to centre them softly, by a penalty. This notebook runs all five, alone and in
-# front of the paper's own Post, $\max(x, 0)$.
+# *Effects of Positivization on the Paragraph Vector Model* (Gerek et al., 2019) erases the negative
+# entries of a vector, $\max(x, 0)$, and calls that *Post*. It also cites four ways of improving
+# vectors after training, all of which remove something that the vectors share. The simplest is to
+# *centre* them: to subtract their mean. As future work it proposes to centre them by a penalty.
 #
-# There is a reason to expect the order to matter. If vectors lie around a mean that is far from
-# zero, a dimension can be negative for nearly every text, and Post then erases it whole. Once
-# centred, every dimension keeps its upper half. We try both the paper's PV-DBOW and the second
-# paper's CCD, whose text vectors are averages of word vectors and so share a larger mean.
+# This notebook goes beyond the paper, and asks **whether Post costs less once the vectors are
+# centred**. There is a reason to expect so. If vectors lie around a mean that is far from zero, a
+# dimension can be negative for nearly every text, and Post then erases it whole. Once centred,
+# every dimension keeps its upper half.
 
 # %% tags=["parameters"]
 datasets = [["demo_imdb"]]  # ours. Each inner list is one corpus, whose first dataset is classified
@@ -41,7 +41,6 @@ jobs = -1  # how many runs go at once; -1 means one for each core
 # %%
 import warnings
 from collections.abc import Iterator
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -49,34 +48,76 @@ import seaborn as sns
 from sklearn.base import BaseEstimator, clone
 
 from paravec import SIF, ClusterDriven, Corpus, ParagraphVector, WordVectors
-from paravec.data import load_dataset, tokenize_wikipedia
+from paravec.data import Dataset, load_dataset, tokenize_wikipedia
 from paravec.evaluation import classify
 from paravec.evaluation.signs import mean_share
-from paravec.experiments import Experiment, encode, score_words
+from paravec.experiments import Estimates, Experiment, encode, score_words
 from paravec.experiments.word_scores import own_tests
 from paravec.models.recentring import AllButTheTop, Centre, NormalizeVariance
-from paravec.studies.corpus_groups import grouped, with_best_epochs
+from paravec.studies.corpus_groups import grouped, try_epochs
 from paravec.studies.nearest_text import NearestText
 
 experiment = Experiment("centring", globals())
+
+# %%
 corpora = grouped(experiment, [dataset] if dataset else datasets, limit)
 first = list(corpora)[0]
 word_texts = experiment.datasets(word_dataset, limit=word_limit)
 warnings.filterwarnings("ignore", ".* texts are empty")  # a few posts are; their vectors are zero
 
 # %% [markdown]
+# ## The models
+#
+# The paper's model, PV-DBOW, trains a vector for each text to predict that text's words. We add the
+# centric model (CCD) of Zhao et al. (2016), which draws the words of a text together and then
+# averages them. Averages share a larger mean, so centring may matter more to them.
+#
+# As in both papers, training sees the test texts but no label. Short texts need more epochs than
+# long ones, so `experiment.tune` chooses PV-DBOW's on a tenth of the training texts.
+
+# %%
+common = {"vector_size": vector_size, "epochs": epochs, "sample": sample, "learning_rate": 0.05}
+
+candidates = {}
+for count in sorted({epochs, *pv_epochs}):
+    candidates[count] = ParagraphVector(**common).set_params(epochs=count)
+
+best_epochs = dict.fromkeys(corpora, epochs)
+if pv_epochs:
+    tuned = experiment.tune(
+        try_epochs, over={"epochs": candidates}, corpus=corpora, n_folds=n_folds
+    )
+    best_epochs = tuned.frame.set_index("corpus")["epochs"]
+
+
+def models(dataset: str) -> dict:
+    return {"CCD": ClusterDriven(**common), "PV-DBOW": candidates[best_epochs[dataset]]}
+
+
+# %% [markdown]
 # ## The methods
 #
 # - **Centre** subtracts the mean vector, $\mu$.
 # - **All-but-the-top** (Mu and Viswanath, 2018) centres, and removes the leading principal
-#   components. **Variance normalisation** (Wang et al., 2018) shrinks them to the next one's size.
+#   components: the directions in which the vectors vary most.
+# - **Variance normalisation** (Wang et al., 2018) shrinks those to the size of the next one.
 # - **SIF** (Arora, Liang and Ma, 2017) averages a text's word vectors with less weight on frequent
-#   words, and removes the averages' first singular direction. It applies to CCD alone.
+#   words, and removes the direction that the averages share most. It applies to CCD alone.
 # - **Soft centring** acts during training: each token pays `strength` $\times \lVert \mu \rVert^2$.
 #   The mean is that of PV-DBOW's text vectors, or of the word vectors that CCD averages.
+#
+# Each method is scored alone, and with Post after it.
 
 
 # %%
+def train(model: BaseEstimator, texts: Corpus, matrix: str, soft: float, seed: int) -> Any:
+    """A fitted copy of the model, which pays a penalty of strength `soft` on `matrix`'s mean."""
+    model = clone(model).set_params(random_state=seed)
+    if soft:
+        model.set_params(penalty="mean", penalty_strength=soft, penalize=[matrix])
+    return model.fit(texts)
+
+
 def versions(vectors: np.ndarray, soft: float) -> dict[str, np.ndarray]:
     """What each method makes of vectors that were trained with a penalty of strength `soft`."""
     if soft:
@@ -89,85 +130,129 @@ def versions(vectors: np.ndarray, soft: float) -> dict[str, np.ndarray]:
     }
 
 
-def train(model: BaseEstimator, texts: Corpus, matrix: str, soft: float, seed: int) -> Any:
-    penalty = {"penalty": "mean", "penalty_strength": soft, "penalize": [matrix]} if soft else {}
-    return clone(model).set_params(random_state=seed, **penalty).fit(texts)
+def endings(vectors: np.ndarray) -> dict[str, np.ndarray]:
+    return {"alone": vectors, "then Post": np.maximum(vectors, 0)}
 
-
-ENDINGS = {"alone": -np.inf, "then Post": 0}  # the least that an entry may be
 
 # %% [markdown]
-# ## Classification
-#
-# As in the paper, training sees the test texts but no label. PV-DBOW's epochs are chosen on a tenth
-# of the training texts. Two classifiers read the vectors. Logistic regression standardises its
-# input, so centring alone cannot matter to it. The nearest training text by cosine undoes nothing.
-
-# %%
-common = {"vector_size": vector_size, "epochs": epochs, "sample": sample, "learning_rate": 0.05}
-dbow = with_best_epochs(experiment, ParagraphVector(**common), corpora, pv_epochs, n_folds)
-
-
-def models(dataset: str) -> dict:
-    return {"CCD": ClusterDriven(**common), "PV-DBOW": dbow[dataset]}
+# Two classifiers read the vectors. Logistic regression standardises its input, so centring alone
+# cannot matter to it. The other takes the vectors as they are, and gives a text the label of the
+# nearest training text by cosine.
 
 
 # %%
+def measure(vectors: np.ndarray, data: Dataset) -> Iterator[dict]:
+    share_in_use = np.mean(vectors != 0, axis=0)  # of the texts, for each dimension
+    shape = {"mean": mean_share(vectors), "dead": np.count_nonzero(share_in_use < 0.01)}
+    classifiers = {"logistic": None, "nearest text": NearestText()}  # None is classify's own
+    for name, classifier in classifiers.items():
+        scores = classify(vectors, data, classifier=classifier, n_folds=n_folds)
+        del scores["predictions"]  # nothing reads them, and they would double the record
+        yield {"classifier": name, **shape, **scores}
+
+
 def run(dataset: list, model: BaseEstimator, soft: float, seed: int) -> Iterator[dict]:
     data, *unlabelled = [load_dataset(name) for name in dataset]
-    texts, averages = encode(data, *unlabelled), isinstance(model, ClusterDriven)
-    model = train(model, texts, "words" if averages else "documents", soft, seed)
-    methods = versions(model.document_vectors_[: len(data.texts)], soft)
-    if averages and not soft:
-        methods["SIF"] = SIF(model.word_vectors_).fit_transform(texts)[: len(data.texts)]
-    for method, ending in product(methods, ENDINGS):
-        vectors = np.maximum(methods[method], ENDINGS[ending])
-        dead = np.count_nonzero(np.mean(vectors != 0, axis=0) < 0.01)
-        row = {"method": method, "ending": ending, "mean": mean_share(vectors), "dead": dead}
-        for name, classifier in {"logistic": None, "nearest text": NearestText()}.items():
-            scores = classify(vectors, data, classifier=classifier, n_folds=n_folds)
-            del scores["predictions"]  # nothing reads them, and they would double the record
-            yield {"classifier": name, **row, **scores}
+    texts = encode(data, *unlabelled)
+    size = len(data.texts)
+
+    is_average = isinstance(model, ClusterDriven)
+    model = train(model, texts, "words" if is_average else "documents", soft, seed)
+    methods = versions(model.document_vectors_[:size], soft)
+    if is_average and not soft:
+        methods["SIF"] = SIF(model.word_vectors_).fit_transform(texts)[:size]
+
+    for method, version in methods.items():
+        for ending, vectors in endings(version).items():
+            for scores in measure(vectors, data):
+                yield {"method": method, "ending": ending, **scores}
 
 
+# %%
 runs = experiment.grid(run, dataset=corpora, model=models, soft=[0, strength], seed=seeds)
+logistic = runs.where(classifier="logistic")
+nearest = runs.where(classifier="nearest text")
+
+# %% [markdown]
+# ## Does centring save what Post loses?
+
+# %%
+table = logistic.where(method=["Plain", "Centre"]).table(["dataset", "model", "method"], "ending")
+experiment.table("before_post", table, "Accuracy (%) of logistic regression, the mean over seeds.")
+
+# %% [markdown]
+# Each answer below is in points, with a 95% interval over seeds and test texts.
+
+# %%
+plain = logistic.where(method="Plain")
+cost = plain.difference("ending", "then Post", minus="alone", per=["model", "dataset"])
+
+erased = logistic.where(ending="then Post")
+saved = erased.difference("method", "Centre", minus="Plain", per=["model", "dataset"])
+
+experiment.finding(
+    "Does erasing a text vector's negative entries cost less if the mean is subtracted first?",
+    saved,
+    found=(
+        f"Erasing alone changes accuracy by {cost.span()} points. "
+        f"Subtracting the mean first wins back {saved.span()}."
+    ),
+    data=corpora,
+)
+
+# %% [markdown]
+# The next table shows where centring has something to save. *Mean* is the mean vector's share of
+# the vectors' squared length. *Erased* counts the dimensions that Post sets to zero in over 99% of
+# the texts.
 
 # %%
 rows = ["dataset", "model", "method"]
-for name, classifier in {"logistic": "logistic", "neighbours": "nearest text"}.items():
-    caption = f"Accuracy and macro F1 (%) with the {classifier} classifier."
-    experiment.scores(name, runs.where(classifier=classifier), rows, caption, columns="ending")
-
-points = runs.frame.assign(panel=runs.frame["dataset"] + ", " + runs.frame["model"])
-axes = {"x": "accuracy", "y": "method", "hue": "ending", "row": "panel", "col": "classifier"}
-marks = {"kind": "point", "markers": ["o", "^"], "linestyle": "none", "errorbar": "sd"}
-plot = sns.catplot(points, sharex=False, height=2.2, aspect=1.7, **marks, **axes)
-plot.set_titles("{row_name}: {col_name}").set_axis_labels("accuracy (%)", "")
-experiment.figure("classification", plot, "Accuracy under each method, ± s.d. over seeds.")
-
-table = runs.where(ending="alone").frame.groupby(rows, sort=False)[["mean"]].mean()
-table["erased"] = runs.where(ending="then Post").frame.groupby(rows)["dead"].mean()
-caption = "The mean's share of the vectors' squared length (%), and the dimensions that Post erases"
-experiment.table("means", table, f"{caption} for over 99% of the texts.")
+table = logistic.where(ending="alone").on("mean").table(rows)
+table["erased"] = erased.on("dead").table(rows)["dead"]
+experiment.table("means", table, "The mean's share (%), and the dimensions that Post erases.")
 
 # %% [markdown]
-# Soft centring has one `strength` above, fixed in advance and meant to remove the mean. Any loss
-# there belongs to that setting, so here are gentler ones, scored on validation texts.
+# ## Do the methods help by themselves?
 
 # %%
-axes = {"dataset": {first: corpora[first]}, "model": models}
-more = experiment.grid(run, **axes, soft=sorted({0, *other_strengths, strength}), seed=seeds[:1])
-table = more.where(ending="alone", classifier="logistic").frame
-table = table[table["method"].isin(["Plain", "Soft centring"])].set_index(["model", "soft"])
-table = table[["mean", "validation_accuracy"]].rename(columns={"validation_accuracy": "logistic"})
-caption = f"The mean's share (%) and validation accuracy (%) on {first}. One seed."
-experiment.table("strengths", table.rename_axis(["model", "strength"]), caption)
+panels = runs.frame["dataset"] + ", " + runs.frame["model"]
+plot = sns.catplot(
+    runs.frame.assign(panel=panels),
+    kind="point",
+    x="accuracy",
+    y="method",
+    hue="ending",
+    row="panel",
+    col="classifier",
+    markers=["o", "^"],
+    linestyle="none",
+    errorbar="sd",
+    sharex=False,
+    height=2.2,
+    aspect=1.7,
+)
+plot.set_titles("{row_name}: {col_name}")
+plot.set_axis_labels("accuracy (%)", "")
+caption = "Accuracy under each method, ± its standard deviation over seeds."
+experiment.figure("classification", plot, caption)
+
+# %%
+alone = nearest.where(ending="alone")
+gains = alone.difference("method", "Centre", minus="Plain", per=["model", "dataset"])
+
+experiment.finding(
+    "Does subtracting the mean vector help when a text takes the label of its nearest neighbour?",
+    gains,
+    found=f"It changes accuracy by {gains.span()} points, depending on the model and the data.",
+    data=corpora,
+)
 
 # %% [markdown]
 # ## The word tasks
 #
-# The model is the paper's: PV-DBOW with word training. Its word vectors answer analogies, and their
-# cosines are compared with people's ratings of word pairs. Each word counts once in the mean.
+# The model is the paper's: PV-DBOW, which here trains word vectors too. They answer analogies
+# ("man is to king as woman is to what?"), and their cosines are compared with people's ratings of
+# how alike two words are. Each word counts once in the mean.
 
 
 # %%
@@ -175,64 +260,132 @@ def word_corpus(dataset: dict) -> Corpus:
     return encode(load_dataset(dataset), tokenizer=tokenize_wikipedia, min_count=word_min_count)
 
 
-tests = {}
+tests = {}  # your own questions and pairs, if you gave any
 if analogy_file or pair_files:
-    tests = own_tests(experiment, word_corpus(*word_texts.values()), analogy_file, pair_files)
-sizes = {"vector_size": word_vector_size, "window": word_window, "epochs": word_epochs}
-word_model = ParagraphVector(train_words=True, sample=word_sample, learning_rate=0.05, **sizes)
+    [word_data] = word_texts.values()
+    tests = own_tests(experiment, word_corpus(word_data), analogy_file, pair_files)
+
+word_model = ParagraphVector(
+    train_words=True,
+    vector_size=word_vector_size,
+    window=word_window,
+    epochs=word_epochs,
+    sample=word_sample,
+    learning_rate=0.05,
+)
 
 
 def run_words(dataset: dict, soft: float, seed: int) -> Iterator[dict]:
     words = train(word_model, word_corpus(dataset), "words", soft, seed).word_vectors_
-    methods = versions(words.vectors, soft)
-    for method, ending in product(methods, ENDINGS):
-        vectors = np.maximum(methods[method], ENDINGS[ending])
-        scores = score_words(WordVectors(words.words, vectors), **tests)
-        del scores["grandmother"]  # a word, which the grid would take for a row's label
-        yield {"method": method, "ending": ending, "mean": mean_share(vectors), **scores}
+    for method, version in versions(words.vectors, soft).items():
+        for ending, vectors in endings(version).items():
+            scores = score_words(WordVectors(words.words, vectors), **tests)
+            del scores["grandmother"]  # a word, which the grid would take for a row's label
+            yield {"method": method, "ending": ending, "mean": mean_share(vectors), **scores}
 
 
 word_runs = experiment.grid(run_words, dataset=word_texts, soft=[0, strength], seed=seeds)
 
 # %%
-similarities = {"wordsim353": "WordSim353", "simlex999": "SimLex-999"}
-tasks = {"total": "analogies"} | ({name: name for name in tests.get("pairs", {})} or similarities)
-scores = word_runs.frame.rename(columns=tasks)
-table = scores.groupby(["method", "ending"], sort=False)[[*tasks.values(), "mean"]].mean()
+tasks = {"total": "analogies"}  # each score's name in the runs, and its title
+if tests.get("pairs"):
+    for name in tests["pairs"]:
+        tasks[name] = name
+else:
+    tasks["wordsim353"] = "WordSim353"
+    tasks["simlex999"] = "SimLex-999"
+
+titles = list(tasks.values())
+word_scores = word_runs.frame.rename(columns=tasks)
+table = word_scores.groupby(["method", "ending"], sort=False)[[*titles, "mean"]].mean()
 caption = "Analogy accuracy (%), similarity (rank correlation × 100) and the mean's share (%)."
 experiment.table("words", table, caption)
 
-points = scores.melt(["method", "ending"], list(tasks.values()), "task", "score")
-axes = {"x": "score", "y": "method", "hue": "ending", "col": "task"}
-plot = sns.catplot(points, sharex=False, height=2.4, aspect=1.1, **marks, **axes)
-plot.set_titles("{col_name}").set_ylabels("")
-experiment.figure("word_tasks", plot, "The word tasks, ± s.d. over seeds.")
-
-# %% [markdown]
-# ## The findings
-#
-# Each answer is in points, with a 95% interval over seeds and test texts, questions or word pairs.
+# %%
+points = word_scores.melt(["method", "ending"], titles, var_name="task", value_name="score")
+plot = sns.catplot(
+    points,
+    kind="point",
+    x="score",
+    y="method",
+    hue="ending",
+    col="task",
+    markers=["o", "^"],
+    linestyle="none",
+    errorbar="sd",
+    sharex=False,
+    height=2.4,
+    aspect=1.1,
+)
+plot.set_titles("{col_name}")
+plot.set_ylabels("")
+experiment.figure("word_tasks", plot, "The word tasks, ± a standard deviation over seeds.")
 
 
 # %%
-def centred(classifier: str, ending: str) -> dict:
-    cell = runs.where(classifier=classifier, ending=ending).by("method", "model", "dataset")
-    pairs = runs.by("model", "dataset")
-    return {f"{m}, {d}": cell["Centre", m, d] - cell["Plain", m, d] for m, d in pairs}
+def word_gains(method: str, minus: str) -> Estimates:
+    """One method less another on each task, without Post."""
+    gains = {}
+    for score, title in tasks.items():
+        scored = word_runs.where(ending="alone").on(score)
+        gains[title] = scored.difference("method", method, minus=minus).only
+    return Estimates.of(gains)
 
 
-question = "When negative entries are erased, how much accuracy is saved by centring first?"
-experiment.finding(question, centred("logistic", "then Post"), data=corpora)
-question = "How much accuracy does centring add when a text takes the label of its nearest?"
-experiment.finding(question, centred("nearest text", "alone"), data=corpora)
+gains = word_gains("Centre", minus="Plain")
+experiment.finding(
+    "Does subtracting the mean vector improve word vectors?",
+    gains,
+    found=f"It changes their score by {gains.listed('on {name}')}.",
+    data=word_texts,
+)
 
-word = word_runs.where(ending="alone").by("method")
-gains = {task: word["Centre"].on(key) - word["Plain"] for key, task in tasks.items()}
-experiment.finding("How much does centring add on the word tasks?", gains, data=word_texts)
+# %%
 if strength:
-    gains = {task: word["Soft centring"].on(key) - word["Centre"] for key, task in tasks.items()}
-    question = "On the word tasks, how much better is a penalty on the mean than subtracting it?"
-    experiment.finding(question, gains, data=word_texts)
+    gains = word_gains("Soft centring", minus="Centre")
+    experiment.finding(
+        "For word vectors, is a penalty on the mean better than subtracting it after training?",
+        gains,
+        found=f"Compared with subtracting, the penalty scores {gains.listed('on {name}')}.",
+        data=word_texts,
+    )
+
+# %% [markdown]
+# ## Settings, and all the scores
+#
+# Soft centring has one `strength` above, fixed in advance and meant to remove the mean. Any loss
+# there belongs to that setting, so here are gentler ones, scored on validation texts.
+
+# %%
+tried = experiment.grid(
+    run,
+    dataset={first: corpora[first]},
+    model=models,
+    soft=sorted({0, *other_strengths, strength}),
+    seed=seeds[:1],
+)
+tried = tried.where(ending="alone", classifier="logistic").frame
+tried = tried[tried["method"].isin(["Plain", "Soft centring"])]
+tried = tried.rename(columns={"soft": "strength", "validation_accuracy": "logistic"})
+table = tried.set_index(["model", "strength"])[["mean", "logistic"]]
+caption = f"The mean's share (%) and validation accuracy (%) on {first}. One seed."
+experiment.table("strengths", table, caption)
+
+# %%
+if pv_epochs:
+    table = tuned.trials.pivot_table("validation_accuracy", "epochs", "corpus", sort=False)
+    experiment.table("epochs", table, "PV-DBOW's validation accuracy (%). The highest is chosen.")
+
+# %% [markdown]
+# Macro F1 scores each class by itself and averages those scores, so small classes count in full.
+
+# %%
+caption = "Accuracy and macro F1 (%) of logistic regression."
+experiment.scores("logistic", logistic, rows, caption, columns="ending")
+
+# %%
+caption = "Accuracy and macro F1 (%) of the nearest text's label."
+experiment.scores("neighbours", nearest, rows, caption, columns="ending")
 
 # %% [markdown]
 # ## What to try next

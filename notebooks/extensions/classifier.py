@@ -2,12 +2,13 @@
 # # When do the papers' vectors pay?
 #
 # Both papers train their vectors on the test texts too, without the labels. A classifier in use has
-# no such luck: tomorrow's texts are not there today. This notebook keeps every test text unseen,
-# and asks three questions of our own about [`TextClassifier`](../../docs/classifier.md):
+# no such luck: tomorrow's texts are not there today. It also has a cheap rival in *n-grams*, the
+# runs of one, two or three words that a text holds. This notebook keeps every test text unseen, and
+# asks questions of our own about [`TextClassifier`](../../docs/classifier.md), which blends both:
 #
-# - Does a blend of n-grams and cluster-driven vectors beat each of its parts?
-# - What do the vectors add, from a hundred labels up?
+# - **What do the vectors add to n-grams**, from a hundred labels up?
 # - Do they add more when they can also read texts that have no label?
+# - Does the blend beat each of its parts?
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # ours, like all of these. A name, a path or a mapping
@@ -31,6 +32,10 @@ from paravec.experiments import Experiment
 from paravec.studies.label_scores import score_answers
 
 experiment = Experiment("classifier", globals())
+
+# %%
+if not sizes:
+    raise ValueError("sizes is empty. Give the learning curve a size, such as [100].")
 datasets = experiment.datasets(dataset, *more_datasets, limit=limit)
 
 # %% [markdown]
@@ -42,7 +47,10 @@ datasets = experiment.datasets(dataset, *more_datasets, limit=limit)
 # |:--|:--|
 # | TF-IDF | its words and word pairs, weighted by rarity |
 # | NBSVM | its words, pairs and triples, weighted by how far each favours a class |
-# | Vectors | the sum of its words' and pairs' vectors, which the centric model (CCD) learns |
+# | Vectors | the sum of its words' and pairs' vectors |
+#
+# The vectors come from the centric model (CCD) of Zhao et al. (2016), which draws the words of one
+# text towards a common point. It needs no labels.
 #
 # Model $m$ gives a text the scores $s_m$, one for each class. The blend's probabilities are
 #
@@ -53,7 +61,11 @@ datasets = experiment.datasets(dataset, *more_datasets, limit=limit)
 # alone is tuned in just the same way. The test texts are the dataset's own, or else a fifth of it.
 
 # %%
-NGRAMS, BLEND, HELPED = "Both n-grams", "N-grams + vectors", "The same, with unlabelled texts"
+NGRAMS = "Both n-grams"
+BLEND = "N-grams + vectors"
+HELPED = "The same, with unlabelled texts"
+ALL = 0  # as a number of labels
+
 methods = {
     "TF-IDF": {"features": ["tfidf"]},
     "NBSVM": {"features": ["nb"]},
@@ -61,49 +73,149 @@ methods = {
     NGRAMS: {"features": ["tfidf", "nb"]},
     BLEND: {"features": ["tfidf", "nb", "vectors"]},  # the default
 }
-ALL = 0  # as a number of labels
 
 
 def run(dataset: dict, method: dict, size: int, seed: int) -> dict:
     data = load_dataset(dataset)
     if data.labels is None:
         raise ValueError(f"{data.title} has no labels. Choose labelled texts.")
-    texts, labels = np.array(list(data.texts), object), data.labels
+    texts = np.array(list(data.texts), object)
+    labels = data.labels
+
     rows = np.arange(len(texts))
     [(_, fifth)] = holdout(labels)
     test = fifth if data.is_test is None else rows[data.is_test]
-    shuffled = np.random.default_rng(seed).permutation(np.delete(rows, test))
-    train, rest = np.split(shuffled, [size or len(shuffled)])
+    others = np.random.default_rng(seed).permutation(np.delete(rows, test))
+    train = others if size == ALL else others[:size]
+    spare = others[len(train) :]
+    unlabelled = spare[: method.get("extra", 0)]
 
     classifier = TextClassifier(features=method["features"], random_state=seed)
-    classifier.fit(texts[train], labels[train], unlabelled=texts[rest[: method.get("extra", 0)]])
+    classifier.fit(texts[train], labels[train], unlabelled=texts[unlabelled])
     chances = classifier.predict_proba(texts[test])
-    scores = score_answers(labels[test], classifier.classes_[chances.argmax(axis=1)], labels[train])
+    answers = classifier.classes_[chances.argmax(axis=1)]
+
+    scores = score_answers(labels[test], answers, training=labels[train])
     del scores["macro_f1_by_item"]  # large, and no interval here needs it
-    shares = {f"{part} share": 100 * share for part, share in classifier.shares_.items()}
-    return scores | shares | {"labels": len(train), "confidence": 100 * chances.max(axis=1).mean()}
+    for part, share in classifier.shares_.items():
+        scores[f"{part} share"] = 100 * share
+    scores["labels"] = len(train)
+    scores["confidence"] = 100 * chances.max(axis=1).mean()
+    return scores
 
 
 # %% [markdown]
-# ## With all the labels
+# ## What do the vectors add to n-grams?
+#
+# Labels cost money, and texts seldom do. N-grams can use only the labelled texts, while the vectors
+# can also read the others. A *learning curve* shows accuracy as the labels grow in number.
+
 
 # %%
-full = experiment.grid(
-    run,
-    dataset=datasets,
-    method=methods,
-    size=[ALL],
-    seed=lambda method: seeds[:1] if method in ("TF-IDF", "NBSVM") else seeds,  # an SVM needs one
+def sizes_for(method: str) -> list[int]:
+    """With all the labels, no training text is left to be read without one."""
+    return sizes if method == HELPED else [*sizes, ALL]
+
+
+compared = {
+    NGRAMS: methods[NGRAMS],
+    BLEND: methods[BLEND],
+    HELPED: methods[BLEND] | {"extra": most_unlabelled},
+}
+curve = experiment.grid(run, dataset=datasets, method=compared, size=sizes_for, seed=seeds)
+
+# %%
+plot = sns.relplot(
+    curve.frame,
+    kind="line",
+    x="labels",
+    y="accuracy",
+    hue="method",
+    style="method",
+    markers=True,
+    errorbar="sd",
+    col="dataset",
+    col_wrap=min(3, len(datasets)),
+    facet_kws={"sharey": False},
+    height=2.8,
+    aspect=1.1,
 )
-caption = "Accuracy and macro F1 (%) on unseen texts: the mean over seeds, ± its s.d."
+plot.set(xscale="log")
+plot.set_titles("{col_name}")
+plot.set_axis_labels("labelled texts", "accuracy (%)")
+caption = "Test accuracy, ± its standard deviation over draws of the labelled texts."
+experiment.figure("learning_curve", plot, caption)
+
+# %% [markdown]
+# Each answer is in points, with a 95% interval over seeds and test texts. "Few labels" is the mean
+# over all of `sizes`.
+
+# %%
+with_all = curve.where(size=ALL).difference("method", BLEND, minus=NGRAMS, per="dataset")
+
+few = curve.where(size=sizes)
+with_few = few.difference("method", BLEND, minus=NGRAMS, per=["dataset", "size"]).pooled("size")
+helped = few.difference("method", HELPED, minus=NGRAMS, per=["dataset", "size"]).pooled("size")
+
+experiment.finding(
+    "Do cluster-driven vectors improve a classifier of words and phrases, on new texts?",
+    with_all,
+    found=(
+        f"With all the labels, adding them changes accuracy by {with_all.span()} points. With few "
+        f"labels, and unlabelled texts for the vectors to read, the change is {helped.span()}."
+    ),
+)
+
+# %%
+experiment.finding(
+    "With few labels and no other texts, what do the vectors add to n-grams?",
+    with_few,
+    found=f"They change accuracy by {with_few.span()} points, averaged over the learning curve.",
+)
+
+# %%
+experiment.finding(
+    "With few labels, what do the vectors add to n-grams if they also read unlabelled texts?",
+    helped,
+    found=f"They change accuracy by {helped.span()} points, averaged over the learning curve.",
+    note=f"They read the training texts that got no label, up to {most_unlabelled:,} of them.",
+)
+
+# %%
+by_size = few.difference("method", [BLEND, HELPED], minus=NGRAMS, per=["dataset", "size"])
+table = by_size.table(columns="comparison")
+table.columns = ["vectors", "with unlabelled texts"]
+caption = (
+    "Points of accuracy added to n-grams at each number of labels, with 95% intervals. "
+    "A dataset with fewer training texts than that uses them all."
+)
+experiment.table("gains_by_size", table, caption)
+
+# %% [markdown]
+# ## Does the blend beat its parts?
+#
+# Here every method has all the labels. Macro F1 scores each class by itself and averages those
+# scores, so small classes count in full.
+
+
+# %%
+def seeds_for(method: str) -> list[int]:
+    """A lone linear model has no random start, so one run will do."""
+    return seeds[:1] if method in ("TF-IDF", "NBSVM") else seeds
+
+
+full = experiment.grid(run, dataset=datasets, method=methods, size=[ALL], seed=seeds_for)
+caption = "Accuracy ± its standard deviation over seeds, and macro F1 (%), on unseen texts."
 experiment.scores("accuracy", full, ["dataset", "method"], caption)
 
-cell = full.by("dataset", "method")
+# %%
 for part in ["TF-IDF", "NBSVM"]:
-    gains = {title: cell[title, BLEND] - cell[title, part] for title in datasets}
-    experiment.finding(f"How many points does TextClassifier gain over {part} alone?", gains)
-gains = {title: cell[title, BLEND] - cell[title, NGRAMS] for title in datasets}
-experiment.finding("With all the labels, how many points do CCD's vectors add to n-grams?", gains)
+    gains = full.difference("method", BLEND, minus=part, per="dataset")
+    experiment.finding(
+        f"Is TextClassifier's blend more accurate than {part} alone?",
+        gains,
+        found=f"The blend less {part} is {gains.span()} points.",
+    )
 
 # %% [markdown]
 # A part's *share* is how much of the movement in the blend's scores comes from it. *Confidence* is
@@ -113,42 +225,6 @@ experiment.finding("With all the labels, how many points do CCD's vectors add to
 columns = ["tfidf share", "nb share", "vectors share", "confidence", "accuracy"]
 table = full.where(method=BLEND).frame.groupby("dataset", sort=False)[columns].mean()
 experiment.table("blend", table, "What the blend chose, and how sure it is (%).")
-
-# %% [markdown]
-# ## With fewer labels
-#
-# Labels cost money, and texts seldom do. N-grams can use only the labelled texts, while the vectors
-# can also read the others.
-
-# %%
-three = {NGRAMS: methods[NGRAMS], BLEND: methods[BLEND]}
-three[HELPED] = methods[BLEND] | {"extra": most_unlabelled}
-curve = experiment.grid(
-    run,
-    dataset=datasets,
-    method=three,
-    size=lambda method: sizes if method == HELPED else [*sizes, ALL],
-    seed=seeds,
-)
-lines = {"x": "labels", "y": "accuracy", "hue": "method", "style": "method", "markers": True}
-panels = {"col": "dataset", "col_wrap": min(3, len(datasets)), "facet_kws": {"sharey": False}}
-plot = sns.relplot(
-    curve.frame, kind="line", errorbar="sd", height=2.8, aspect=1.1, **lines, **panels
-)
-plot.set(xscale="log").set_titles("{col_name}").set_axis_labels("labelled texts", "accuracy (%)")
-experiment.figure("learning_curve", plot, "Test accuracy, ± s.d. over draws of the labelled texts.")
-
-# %%
-cell = curve.by("dataset", "size", "method")
-questions = {
-    BLEND: "With few labels, how many points do CCD's vectors add to n-grams?",
-    HELPED: "How many points do vectors add to n-grams if they also read unlabelled texts?",
-}
-for method, question in questions.items():
-    gains = {}
-    for (title, size), runs in curve.where(method=method, size=sizes).by("dataset", "size").items():
-        gains[f"{title}, {runs.frame['labels'].max():,} labels"] = runs - cell[title, size, NGRAMS]
-    experiment.finding(question, gains)
 
 # %% [markdown]
 # ## What to try next

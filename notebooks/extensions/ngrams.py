@@ -2,9 +2,9 @@
 # # N-grams: how far can a cluster-driven model go?
 #
 # The models of *Cluster-Driven Model for Improved Word and Text Embedding* (Zhao et al., 2016) know
-# nothing of word order, whose worth the paper puts at about two points. An n-gram is a run of n
-# words, and CCD needs no change to use one: treat `not␣good` as one more word, and pull it towards
-# its text's centroid with the rest.
+# nothing of word order, whose worth the paper puts at about two points. Its centric model (CCD)
+# pulls each word towards a *centroid*, a vector that is learned for the word's text. An *n-gram* is
+# a run of n words, and CCD needs no change to use one: treat `not␣good` as one more word.
 #
 # This notebook goes beyond the paper. It asks how accurate such vectors are, alone and **joined to
 # the n-grams themselves**. Everything is chosen inside the first dataset's training set.
@@ -31,49 +31,63 @@ jobs = -1  # how many runs go at once; -1 means one for each core
 
 # %%
 from collections.abc import Iterator
-from itertools import product
 from typing import Any
 
 import numpy as np
-import seaborn as sns
 from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import normalize
 
 from paravec import ClusterDriven, Corpus
 from paravec.data import Dataset, load_dataset, tokenize_reviews
 from paravec.evaluation.classification import classify, make_splits
-from paravec.experiments import Experiment, encode, printed
+from paravec.experiments import Experiment, encode, plots
 from paravec.rivals.linear import JoinedSVM, join
 
 experiment = Experiment("ngrams", globals())
+
+# %%
 labelled = experiment.datasets(dataset, *small_datasets, limit=limit)
 extra = experiment.datasets(*unlabelled, limit=limit)
 first = list(labelled)[0]
 
 # %% [markdown]
-# ## The method
+# ## The vectors
 #
 # One training of CCD gives a text three vectors, by three kinds of *pooling*.
 #
-# - **average** is the mean of its n-grams' vectors $e_g$: the paper's VecAvg.
+# - **average** is the mean of its n-grams' vectors $e_g$, as in the paper.
 # - **centroid** is the centroid that was trained with them.
 # - **weighted** is $\sum_g w_g e_g / \lVert e_g \rVert$ over its distinct n-grams, cut to length 1.
 #   The weight $w_g = \log \frac{1 + N}{N_g}$, where $N_g$ of the $N$ texts hold $g$, uses no label.
 
 
 # %%
-def ngram_corpus(sets: list[Dataset], n: int, least: int) -> Corpus:
-    return encode(*sets, tokenizer=tokenize_reviews, ngrams=n, min_count=least)
+def ngram_corpus(sets: list[Dataset], longest: int, least_count: int) -> Corpus:
+    return encode(*sets, tokenizer=tokenize_reviews, ngrams=longest, min_count=least_count)
 
 
 def pooled(corpus: Corpus, setting: dict, seed: int) -> dict[str, np.ndarray]:
     """Train CCD, and give every text its three vectors."""
     model = ClusterDriven(random_state=seed).set_params(**setting).fit(corpus)
-    holds = (corpus.term_document_counts() > 0).astype(np.float32)
-    units = normalize(model.word_vectors_.vectors)
-    units *= np.log((1 + len(corpus)) / holds.getnnz(axis=0))[:, None]
-    weighted = normalize(holds @ units)
+    holds = (corpus.term_document_counts() > 0).astype(np.float32)  # texts × n-grams
+    holders = holds.getnnz(axis=0)  # how many texts hold each n-gram
+    weights = np.log((1 + len(corpus)) / holders)
+    terms = normalize(model.word_vectors_.vectors)
+    terms *= weights[:, None]
+    weighted = normalize(holds @ terms)
     return {"average": model.document_vectors_, "centroid": model.centroids_, "weighted": weighted}
+
+
+# %% [markdown]
+# Settings are compared by cross-validation on the training texts. IMDB's test reviews are of other
+# films than its training reviews, so remembering a film must not pay in validation either. Its
+# files keep a film's reviews together, and so do folds that are not shuffled.
+
+
+# %%
+def one_split(data: Dataset) -> tuple[np.ndarray, np.ndarray]:
+    """The training rows and the test rows. With no split of its own, a fifth is for testing."""
+    return make_splits(data, n_folds=5)[0]
 
 
 def validate(features: Any, labels: np.ndarray, classifier: Any = None) -> dict:
@@ -85,157 +99,226 @@ def validate(features: Any, labels: np.ndarray, classifier: Any = None) -> dict:
 
 
 # %% [markdown]
-# ## One change at a time
-#
-# These short trainings read the training texts alone, and one of them the unlabelled texts too.
-# IMDB's test reviews are of other films than its training reviews, so remembering a film must not
-# pay in validation either. Its files keep a film's reviews together, and so do unbroken folds.
+# Short trainings try one change of setting at a time. They read the training texts alone, and one
+# of them the unlabelled texts too. They also choose the pooling. Their table is near the end.
 
 
 # %%
-def one_split(data: Dataset) -> list:
-    return make_splits(data, n_folds=5)[:1]  # with no split of its own, a fifth is for testing
-
-
 def search(setting: dict, dataset: list, seed: int) -> Iterator[dict]:
     data, *more = [load_dataset(name) for name in dataset]
-    [(train, _)] = one_split(data)
+    train, _ = one_split(data)
     corpus = ngram_corpus([data, *more], setting["ngrams"], min_count)
-    corpus = corpus[np.r_[train, len(data.texts) : len(corpus)]].pruned(min_count)
+    unlabelled_rows = np.arange(len(data.texts), len(corpus))
+    corpus = corpus[np.concatenate([train, unlabelled_rows])].pruned(min_count)
     for pooling, vectors in pooled(corpus, setting, seed).items():
         yield {"pooling": pooling, **validate(vectors[: len(train)], data.labels[train])}
 
 
 # %%
+MORE = "with unlabelled texts"
+
+
 def described(setting: dict) -> str:
     return ", ".join(f"{key} = {value}" for key, value in setting.items())
 
 
-MORE = "with unlabelled texts"
-settings = {"start": start} | {described(change): start | change for change in changes}
-texts = {name: {first: [labelled[first]]} for name in settings}
+def texts_for(setting: str) -> dict:
+    if setting == MORE:
+        return {first: [labelled[first], *extra.values()]}
+    return {first: [labelled[first]]}
+
+
+settings = {"start": start}
+for change in changes:
+    settings[described(change)] = start | change
 if extra:
-    settings[MORE], texts[MORE] = start, {first: [labelled[first], *extra.values()]}
-axes = {"setting": settings, "dataset": lambda setting: texts[setting]}
-tried = experiment.grid(search, **axes, seed=seeds)
+    settings[MORE] = start
+
+tried = experiment.grid(search, setting=settings, dataset=texts_for, seed=seeds)
 pooling = tried.best("pooling", by="validation_accuracy")
-caption = f"Validation accuracy and macro F1 (%). The start is {described(start)}."
-experiment.scores("search", tried, "setting", caption, columns="pooling")
 experiment.say(f"Over all these settings, validation chooses **{pooling}** pooling.")
 
 # %% [markdown]
-# ## A long training, joined to the n-grams
-#
 # Long trainings are too costly to search, so `final` is set by hand, to take more of what helps
 # for its cost. As in the paper, it reads every text, test texts included, and no label.
+
+
+# %%
+def embedded(sets: dict[str, Dataset], setting: dict, pooling: str, seed: int) -> dict:
+    """Train one model on all the texts, and give each labelled dataset its rows."""
+    more = [load_dataset(name) for name in extra.values()]
+    corpus = ngram_corpus([*sets.values(), *more], setting["ngrams"], min_count)
+    vectors = pooled(corpus, setting, seed)[pooling]
+
+    parts = {}
+    row = 0
+    for title, data in sets.items():
+        parts[title] = vectors[row : row + len(data.texts)]
+        row += len(data.texts)
+    return parts
+
+
+# %% [markdown]
+# ## Joining them to the n-grams
 #
-# A dense vector blurs rare, telling phrases, and a sparse classifier knows only what the labelled
-# texts taught it. So one linear SVM gets both, side by side in each text's row:
+# A vector blurs rare, telling phrases, and a classifier of n-grams knows only what the labelled
+# texts taught it. So one linear classifier, an SVM, gets both, side by side in each text's row:
 #
 # $$x = \Bigl[\; \frac{r \circ b}{\lVert r \circ b \rVert},\;\; \frac{s}{\sqrt{d}}\, z \;\Bigr]$$
 #
 # Here $b$ marks the text's words, pairs and triples, and $z$ is its standardised vector, of $d$
-# dimensions. $r$ holds the n-grams' naive Bayes (NB) weights, which are fitted inside each fold
-# since they use labels (see [Table 5](../cluster_driven/table5_sentiment.ipynb)). Validation
-# chooses the scale $s$ and the SVM's $C$. At $s = 0$ the n-grams stand alone, with their own $C$.
+# dimensions. $r$ holds the n-grams' naive Bayes (NB) weights, which say how far each favours a
+# class. They use labels, so they are fitted inside each fold. Validation chooses the scale $s$, and
+# the SVM's $C$, which is larger for a closer fit. At $s = 0$ the n-grams stand alone.
 
 
 # %%
-def tune(data: Dataset, vectors: np.ndarray) -> Iterator[dict]:
-    [(train, _)] = one_split(data)
-    rows = join(ngram_corpus([data], 3, 2).term_document_counts(), vectors)[train]
-    for scale, c in [*product([0.0], sparse_cs), *product(scales, svm_cs)]:
-        svm = JoinedSVM(vector_size=vectors.shape[1], scale=scale, C=c)
+def joined_rows(data: Dataset, vectors: np.ndarray) -> Any:
+    counts = ngram_corpus([data], longest=3, least_count=2).term_document_counts()
+    return join(counts, vectors)
+
+
+def try_joinings(data: Dataset, vectors: np.ndarray) -> list[dict]:
+    """The validation accuracy of each scale and C, from the best to the worst."""
+    choices = [(0.0, svm_c) for svm_c in sparse_cs]
+    for scale in scales:
+        for svm_c in svm_cs:
+            choices.append((scale, svm_c))
+
+    train, _ = one_split(data)
+    rows = joined_rows(data, vectors)[train]
+    trials = []
+    for scale, svm_c in choices:
+        svm = JoinedSVM(vector_size=vectors.shape[1], scale=scale, C=svm_c)
         score = validate(rows, data.labels[train], svm)["accuracy"]
-        yield {"part": "tuning", "scale": scale, "svm_c": c, "validation_accuracy": score}
+        trials.append({"scale": scale, "svm_c": svm_c, "validation_accuracy": score})
+    return sorted(trials, key=lambda trial: trial["validation_accuracy"], reverse=True)
 
 
 def score_joined(data: Dataset, splits: list, vectors: np.ndarray, choice: dict) -> dict:
-    rows = join(ngram_corpus([data], 3, 2).term_document_counts(), vectors)
     svm = JoinedSVM(vector_size=vectors.shape[1], scale=choice["scale"], C=choice["svm_c"])
-    return classify(rows, data, splits, classifier=svm)
-
-
-def embedded(sets: dict[str, Dataset], setting: dict, pooling: str, seed: int) -> dict:
-    """Train one model on all the texts, and give each labelled dataset its rows."""
-    corpus = [*sets.values(), *map(load_dataset, extra.values())]
-    vectors = pooled(ngram_corpus(corpus, setting["ngrams"], min_count), setting, seed)[pooling]
-    ends = np.cumsum([len(data.texts) for data in sets.values()])
-    return dict(zip(sets, np.split(vectors[: ends[-1]], ends[:-1]), strict=True))
+    return classify(joined_rows(data, vectors), data, splits, classifier=svm)
 
 
 # %%
-SPARSE, DENSE, JOINED = "NB n-grams", "CCD on n-grams", "CCD + NB n-grams"
+SPARSE = "NB n-grams"
+DENSE = "CCD on n-grams"
+JOINED = "CCD + NB n-grams"
 SEVERAL = f"{1 + len(companions)} CCDs + NB n-grams"
 
 
 def run(pooling: str, seed: int) -> Iterator[dict]:
     sets = {title: load_dataset(name) for title, name in labelled.items()}
-    vectors, *others = [embedded(sets, setting, pooling, seed) for setting in [final, *companions]]
-    trials = sorted(tune(sets[first], vectors[first]), key=lambda row: -row["validation_accuracy"])
-    yield from trials
-    alone = next(row for row in trials if row["scale"] == 0)
-    best = next(row for row in trials if row["scale"] in scales)
+    vectors = embedded(sets, final, pooling, seed)
+    others = [embedded(sets, setting, pooling, seed) for setting in companions]
+
+    trials = try_joinings(sets[first], vectors[first])
+    for trial in trials:
+        yield {"part": "tuning", **trial}
+    best_alone = [trial for trial in trials if trial["scale"] == 0][0]
+    best_joined = [trial for trial in trials if trial["scale"] in scales][0]
+
     for title, data in sets.items():
-        splits = one_split(data) if title == first else make_splits(data, n_folds=n_folds)
+        splits = [one_split(data)] if title == first else make_splits(data, n_folds=n_folds)
         results = {
-            SPARSE: score_joined(data, splits, vectors[title], alone),
+            SPARSE: score_joined(data, splits, vectors[title], best_alone),
             DENSE: classify(vectors[title], data, splits),
-            JOINED: score_joined(data, splits, vectors[title], best),
+            JOINED: score_joined(data, splits, vectors[title], best_joined),
         }
         if others:
-            wide = np.hstack([each[title] for each in [vectors, *others]])
-            results[SEVERAL] = score_joined(data, splits, wide, best)
+            wide = np.hstack([parts[title] for parts in [vectors, *others]])
+            results[SEVERAL] = score_joined(data, splits, wide, best_joined)
         for method, scores in results.items():
             yield {"part": "test", "dataset": title, "method": method, **scores}
 
 
 # %%
 runs = experiment.grid(run, pooling=pooling, seed=seeds)
-tuning, tests = runs.where(part="tuning"), runs.where(part="test")
-table = tuning.frame.groupby(["scale", "svm_c"])[["validation_accuracy"]].mean()
-table = table.rename_axis(["scale", "C"]).set_axis(["accuracy"], axis="columns")
-caption = "Validation accuracy (%) of the joined features. Each seed takes its own best."
-experiment.table("joining", table, caption, digits=2)
+tests = runs.where(part="test")
+
+# %% [markdown]
+# ## How accurate is it?
+#
+# Macro F1 scores each class by itself and averages those scores, so small classes count in full.
+
+# %%
 caption = f"Test accuracy and macro F1 (%). The final model is {described(final)}."
 experiment.scores("accuracy", tests, ["dataset", "method"], caption)
 
-panels = {"col": "dataset", "col_wrap": min(2, len(labelled)), "height": 2, "aspect": 2}
-plot = sns.catplot(tests.frame, x="accuracy", y="method", sharex=False, jitter=False, **panels)
-plot.set_titles("{col_name}").set_axis_labels("accuracy (%)", "")
-for ax in plot.axes.flat:
-    ax.locator_params(axis="x", nbins=4)
-experiment.figure("accuracy", plot, "Test accuracy, with a point for each seed.")
+# %%
+plot = plots.dots(tests, "dataset", "method", floor=False)
+experiment.figure("accuracy", plot, "Test accuracy, with its 95% interval.")
 
 # %% [markdown]
-# ## The findings
-#
-# Each answer is in points of accuracy, with a 95% interval over seeds and texts. For scale, the
-# best shallow result on IMDB that we know is 93.68 (Thongtan and Phienthrakul, 2019, as corrected
-# by Bingyu and Arefyev, 2022). It too joins n-gram vectors to NB-weighted n-grams.
+# Each answer has a 95% interval over seeds and texts. "Printed" is the best of the paper's own
+# three models in its Table 5. For scale, the best result on IMDB that we know of without a deep
+# network is 93.68 (Thongtan and Phienthrakul, 2019, as corrected by Bingyu and Arefyev, 2022). It
+# too joins n-gram vectors to NB-weighted n-grams.
 
 # %%
-cell, note = tests.by("dataset", "method"), ""
-paper = printed("cluster_driven/table5").loc[["PCD", "CCD", "CON."]].max().filter(list(labelled))
-if experiment.judged and len(paper):
-    figures = ", ".join(f"{value:.1f} on {title}" for title, value in paper.items())
-    note = f"The paper's own best, on single words, are {figures}."
-    note += " Our vectors also read more unlabelled text." if extra else ""
-question = "How accurate is CCD on n-grams, joined to the n-grams weighted by naive Bayes?"
-answers = {title: cell[title, JOINED].estimate() for title in labelled}
-experiment.finding(question, answers, note=note)
+table5 = experiment.printed("cluster_driven/table5")
+papers_best = table5.loc[["PCD", "CCD", "CON."]].max()
+accuracy = tests.where(method=JOINED).estimates("dataset", printed=papers_best)
 
-pairs = product([DENSE, SPARSE], labelled)
-gains = {f"over {part}, {title}": cell[title, JOINED] - cell[title, part] for part, title in pairs}
-experiment.finding("How much accuracy does joining the two add to either alone?", gains)
+note = ""
+if extra and experiment.judged:
+    note = "The paper's models use single words, and read less unlabelled text than ours."
 
-step = tried.where(pooling=pooling).by("setting")
-if gains := {name: step[name] - step["start"] for name in settings if name != "start"}:
-    question = "How does one change of setting move the validation accuracy of CCD on n-grams?"
-    experiment.finding(question, gains, data=[first, *extra], note=f"From {described(start)}.")
+experiment.finding(
+    "How accurate are cluster-driven vectors of phrases, joined to the phrases themselves?",
+    accuracy,
+    found=f"Their accuracy (%) is {accuracy.listed('on {dataset}')}.",
+    note=note,
+)
+
+# %%
+gains = tests.difference("method", JOINED, minus=[DENSE, SPARSE], per="dataset")
+over_vectors = gains.where(comparison=f"{JOINED} − {DENSE}")
+over_ngrams = gains.where(comparison=f"{JOINED} − {SPARSE}")
+
+experiment.finding(
+    "Are the vectors and the n-grams more accurate together than either is alone?",
+    gains,
+    found=(
+        f"Joining them changes accuracy by {over_vectors.span()} points from the vectors alone, "
+        f"and by {over_ngrams.span()} from the n-grams alone."
+    ),
+)
+
+# %%
 if companions:
-    gains = {title: cell[title, SEVERAL] - cell[title, JOINED] for title in labelled}
-    experiment.finding("How much accuracy is gained by joining the vectors of more CCDs?", gains)
+    gains = tests.difference("method", SEVERAL, minus=JOINED, per="dataset")
+    experiment.finding(
+        "Does it help to join the vectors of several cluster-driven models, in place of one?",
+        gains,
+        found=f"It changes accuracy by {gains.listed('points on {dataset}')}.",
+    )
+
+# %% [markdown]
+# ## What the validation texts saw
+
+# %%
+caption = f"Validation accuracy and macro F1 (%). The start is {described(start)}."
+experiment.scores("search", tried, "setting", caption, columns="pooling")
+
+# %%
+chosen = tried.where(pooling=pooling)
+steps = chosen.difference("setting", list(settings), minus="start")
+
+experiment.finding(
+    "How much does one change of setting matter to CCD on n-grams?",
+    steps,
+    found=f"A change moves validation accuracy by {steps.span()} points.",
+    data=[first, *extra],
+    note=f"The start is {described(start)}.",
+)
+
+# %%
+tuning = runs.where(part="tuning").frame
+tuning = tuning.groupby(["scale", "svm_c"])["validation_accuracy"].mean()
+table = tuning.rename_axis(["scale", "C"]).to_frame("accuracy")
+caption = "Validation accuracy (%) of the joined features. Each seed takes its own best."
+experiment.table("joining", table, caption, digits=2)
 
 # %% [markdown]
 # ## What to try next

@@ -2,11 +2,12 @@
 # # What non-negativity costs, and what it buys
 #
 # *Effects of Positivization on the Paragraph Vector Model* (Gerek et al., 2019) removes the
-# negative entries of text vectors. Its aim is vectors that are sparse, easier to interpret, and fit
-# for learners that need non-negative input. It measures what this costs, on PV-DBOW.
+# negative entries of text vectors. Its aim is vectors that are sparse (many of their entries are
+# zero), easier to interpret, and fit for learners that need non-negative input. It measures what
+# this costs.
 #
-# Here we measure **both the cost and the benefits**, for the paper's schemes and some others. Two
-# more models, CCD and SPPMI, come from the cluster-driven paper (Zhao et al., 2016).
+# This notebook goes beyond the paper. It measures **both the cost and the benefits**, for the
+# paper's schemes and for some others.
 
 # %% tags=["parameters"]
 datasets = [["demo_imdb"]]  # ours. Each inner list is trained as one corpus
@@ -31,7 +32,6 @@ jobs = -1  # how many runs go at once; -1 means one for each core
 # %%
 import warnings
 from collections.abc import Iterator
-from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -44,10 +44,12 @@ from paravec.data import Dataset, load_dataset
 from paravec.evaluation import classify
 from paravec.experiments import Experiment, encode, plots
 from paravec.models.postprocess import Positivize, Shift, SplitSigns
-from paravec.studies.corpus_groups import grouped, with_best_epochs
+from paravec.studies.corpus_groups import grouped, try_epochs
 from paravec.studies.dimension_coherence import read_dimensions
 
 experiment = Experiment("nonnegative", globals())
+
+# %%
 corpora = grouped(experiment, [dataset] if dataset else datasets, limit)
 first = list(corpora)[0]
 warnings.filterwarnings("ignore", ".* texts are empty")  # a few posts are; their vectors are zero
@@ -55,65 +57,131 @@ warnings.filterwarnings("ignore", ".* texts are empty")  # a few posts are; thei
 # %% [markdown]
 # ## The models
 #
-# As in both papers, training sees the test texts but no label. PV-DBOW's epochs are chosen on a
-# tenth of the training texts, since short texts need many more than long ones.
+# The paper's model, PV-DBOW, trains a vector for each text to predict that text's words. Two more
+# come from Zhao et al. (2016). CCD draws the words of a text together, and averages them. SPPMI
+# weights a table of word counts, and compresses it by a singular value decomposition (SVD).
+#
+# As in both papers, training sees the test texts but no label. Short texts need more epochs than
+# long ones, so `experiment.tune` chooses PV-DBOW's on a tenth of the training texts.
 
 # %%
 common = {"vector_size": vector_size, "epochs": epochs, "sample": sample, "learning_rate": 0.05}
-dbow = with_best_epochs(experiment, ParagraphVector(**common), corpora, pv_epochs, n_folds)
+
+candidates = {}
+for count in sorted({epochs, *pv_epochs}):
+    candidates[count] = ParagraphVector(**common).set_params(epochs=count)
+
+best_epochs = dict.fromkeys(corpora, epochs)
+if pv_epochs:
+    tuned = experiment.tune(
+        try_epochs, over={"epochs": candidates}, corpus=corpora, n_folds=n_folds
+    )
+    best_epochs = tuned.frame.set_index("corpus")["epochs"]
+
+# %%
 TUNED = {"imdb": {"min_count": 100}, "20news": {"min_count": 10}}  # the authors', and ours
-models, least = {}, dict(zip(corpora, sppmi_min_counts, strict=False))
+given_counts = dict(zip(corpora, sppmi_min_counts, strict=False))
+
+models = {}  # for each corpus
 for title, names in corpora.items():
-    settings = experiment.settings(names[0], TUNED, min_count=least.get(title))
-    sppmi = SPPMI(vector_size=vector_size, shift=2.0, **settings)
-    models[title] = {"PV-DBOW": dbow[title], "CCD": ClusterDriven(**common), "SPPMI": sppmi}
+    settings = experiment.settings(names[0], TUNED, min_count=given_counts.get(title))
+    models[title] = {
+        "PV-DBOW": candidates[best_epochs[title]],
+        "CCD": ClusterDriven(**common),
+        "SPPMI": SPPMI(vector_size=vector_size, shift=2.0, **settings),
+    }
 
 # %% [markdown]
 # ## The schemes
 #
-# | Scheme | When | What it does |
-# |---|---|---|
-# | Post | after training | $\max(x, 0)$, as in the paper |
-# | Shift | after | Subtracts each dimension's minimum. It loses nothing, but makes no zeros |
-# | Split signs | after | $[\max(x, 0), \max(-x, 0)]$. It loses nothing, but is twice as wide |
-# | Rotation | after | Learns the rotation that loses least when each dimension is clipped |
-# | Sparse codes | after | Lets the entries that remain make up for the clipped ones |
-# | L1 penalty, L2 penalty | while PV-DBOW trains | The paper's soft penalties, then Post |
-# | Projection | likewise | Ends each step with $\max(x - \text{rate} \times \text{pull}, 0)$ |
+# *Signed* vectors are the ordinary ones. Five schemes change them after training:
+#
+# | Scheme | What it does |
+# |---|---|
+# | Post | $\max(x, 0)$, as in the paper |
+# | Shift | Subtracts each dimension's minimum. It loses nothing, but makes no zeros |
+# | Split signs | $[\max(x, 0), \max(-x, 0)]$. It loses nothing, but is twice as wide |
+# | Rotation | Learns the rotation that loses least when each dimension is clipped |
+# | Sparse codes | Lets the entries that remain make up for the clipped ones |
 #
 # **Sparse codes** replace a centred vector $z$ by the code $h \ge 0$ that minimises
 # $\tfrac12 \lVert z - hD \rVert^2 + \tfrac{\epsilon}{2} \lVert h \rVert^2 + t \cdot h$. The square
 # matrix $D$ is learned so that $z$ can be rebuilt linearly from $h$, which is what a linear
 # classifier needs, and the thresholds $t$ give every dimension the same share of zeros. Something
-# must be lost, and `decay` says where: the $k$-th principal component counts $k^{-\text{decay}}$.
+# must be lost, and `decay` says where: of the directions in which the vectors vary most, the
+# $k$-th counts $k^{-\text{decay}}$. Validation texts choose it.
 
 
 # %%
 def after_training(vectors: np.ndarray, data: Dataset, ordered: bool, seed: int) -> dict:
     """Each scheme's version of the signed vectors. `ordered` says that they come from an SVD."""
-    settings = {"zeros": (least_zeros + 2) / 100, "ordered": ordered, "random_state": seed}
-    codes = [SparseCodes(decay=decay, **settings).fit_transform(vectors) for decay in decays]
-    best = max(codes, key=lambda h: classify(h, data, n_folds=n_folds)["validation_accuracy"])
+    aim = (least_zeros + 2) / 100  # the codes land near their aim, and must pass least_zeros
+    settings = {"zeros": aim, "ordered": ordered, "random_state": seed}
+
+    def validation_accuracy(codes: np.ndarray) -> float:
+        return classify(codes, data, n_folds=n_folds)["validation_accuracy"]
+
+    tried = [SparseCodes(decay=decay, **settings).fit_transform(vectors) for decay in decays]
     return {
         "Signed": vectors,
         "Post": Positivize().fit_transform(vectors),
         "Shift": Shift().fit_transform(vectors),
         "Split signs": SplitSigns().fit_transform(vectors),
         "Rotation": SparseCodes(decay=0.0, orthogonal=True, **settings).fit_transform(vectors),
-        "Sparse codes": best,
+        "Sparse codes": max(tried, key=validation_accuracy),
     }
+
+
+# %% [markdown]
+# Three more act while PV-DBOW trains:
+#
+# | Scheme | What it does |
+# |---|---|
+# | L1 penalty | The paper's: each negative entry costs λ times its size. Post follows |
+# | L2 penalty | The same, with λ times its square |
+# | Projection | Ends each step with $\max(x - \text{rate} \times \text{pull}, 0)$ |
+
+# %%
+IN_TRAINING = {"l1": "L1 penalty", "l2": "L2 penalty", "project": "Projection"}
+
+
+def penalised(kind: str, strength: float) -> dict:
+    return {"penalty": kind, "penalty_strength": strength, "penalize": ["documents"]}
+
+
+penalties = {
+    "none": {},
+    "l1": penalised("l1", strengths["L1"]),
+    "l2": penalised("l2", strengths["L2"]),
+    "project": penalised("project", 0.0),
+}
+
+# %% [markdown]
+# ## What is measured
+#
+# The **cost** is in the accuracy of logistic regression. Each **benefit** has its own measure.
+#
+# - Sparsity is the share of entries that are exactly zero.
+# - Multinomial naive Bayes is a learner that refuses a negative entry.
+# - To read a dimension, we give each of the 5,000 most widespread words the mean vector of the
+#   texts that hold it, and take the five that score highest. **DistRatio** asks how easily an
+#   intruder, a word that is low here and high elsewhere, would be spotted among them. It is the
+#   intruder's mean distance to the five, over theirs to each other.
 
 
 # %%
 def measure(features: np.ndarray, data: Dataset, texts: Corpus) -> Iterator[dict]:
     ratios, words = read_dimensions(features, texts)
-    ranked = np.argsort(-ratios, kind="stable")
+    ranked = np.argsort(-ratios, kind="stable")  # the dimensions, the most coherent first
+    width = len(ranked)
+    quartiles = ranked[[width // 4, width // 2, 3 * width // 4]]
+    share_in_use = np.mean(features != 0, axis=0)  # of the texts, for each dimension
     shape = {
         "zeros": 100 * np.mean(features == 0),
-        "dead": np.count_nonzero(np.mean(features != 0, axis=0) < 0.01),
+        "dead": np.count_nonzero(share_in_use < 0.01),
         "dist_ratio": ratios.mean(),
         "dist_ratio_by_item": ratios.astype(np.float16),
-        "top_words": [words[ranked[k * len(ranked) // 4]] for k in (1, 2, 3)],  # the quartiles
+        "top_words": [words[dimension] for dimension in quartiles],
     }
     yield {"learner": "logistic", **classify(features, data, n_folds=n_folds), **shape}
     if features.min() >= 0:
@@ -122,127 +190,192 @@ def measure(features: np.ndarray, data: Dataset, texts: Corpus) -> Iterator[dict
 
 
 # %%
-IN_TRAINING = {"l1": "L1 penalty", "l2": "L2 penalty", "project": "Projection"}
-
-
 def run(corpus: list, model: BaseEstimator, penalty: dict, seed: int) -> Iterator[dict]:
-    sets, is_svd = [load_dataset(name) for name in corpus], isinstance(model, SPPMI)
+    sets = [load_dataset(name) for name in corpus]
     texts = encode(*sets, min_count=model.min_count or 5)
-    settings = {} if is_svd else {"random_state": seed, **penalty}
-    model = clone(model).set_params(**settings).fit(texts)
+    is_svd = isinstance(model, SPPMI)
+    model = clone(model)
+    if not is_svd:
+        model.set_params(random_state=seed, **penalty)
+    model.fit(texts)
+
     start = 0
-    for data in sets:
-        rows = slice(start, start + len(data.texts))
-        vectors, own, start = model.document_vectors_[rows], texts[rows], rows.stop
+    for data in sets:  # each has its own rows of the corpus
+        end = start + len(data.texts)
+        vectors = model.document_vectors_[start:end]
         if penalty:
             versions = {IN_TRAINING[model.penalty]: Positivize().fit_transform(vectors)}
         else:
             versions = after_training(vectors, data, is_svd, seed)
         for scheme, features in versions.items():
-            for row in measure(features, data, own):
+            for row in measure(features, data, texts[start:end]):
                 del row["predictions"]  # nothing reads them, and they would double the record
                 yield {"dataset": data.title, "scheme": scheme, **row}
+        start = end
 
 
 # %%
-def penalised(kind: str, strength: float) -> dict:
-    return {"penalty": kind, "penalty_strength": strength, "penalize": ["documents"]}
+def models_for(corpus: str) -> dict:
+    return models[corpus]
 
 
-chosen = {"l1": strengths["L1"], "l2": strengths["L2"], "project": 0.0}
-penalties = {kind: penalised(kind, strength) for kind, strength in chosen.items()}
-runs = experiment.grid(
-    run,
-    corpus=corpora,
-    model=lambda corpus: models[corpus],
-    penalty=lambda model: {"none": {}} | (penalties if model == "PV-DBOW" else {}),
-    seed=seeds,
-)
-logistic, bayes = runs.where(learner="logistic"), runs.where(learner="naive Bayes")
-caption = "Logistic regression: accuracy and macro F1 (%)."
-experiment.scores("logistic", logistic, ["model", "scheme"], caption, columns="dataset")
-cell, change = logistic.by("model", "scheme", "dataset"), {}
-for model, scheme, title in cell:
-    if scheme != "Signed":
-        change[model, scheme, title] = cell[model, scheme, title] - cell[model, "Signed", title]
+def penalties_for(model: str) -> dict:
+    return penalties if model == "PV-DBOW" else {"none": {}}
 
-# %%
-points = pd.Series({key: estimate.value for key, estimate in change.items()}, name="change")
-points = points.rename_axis(["model", "scheme", "dataset"]).reset_index()
-axes = {"x": "change", "y": "scheme", "hue": "dataset", "col": "model"}
-marks = {"markers": plots.markers(points["dataset"].nunique()), "linestyle": "none"}
-plot = sns.catplot(points, kind="point", height=3.5, aspect=0.8, **marks, **axes)
-for ax in plot.axes.flat:
-    ax.axvspan(-most_loss, most_loss, color="0.88", zorder=0)
-plot.set_titles("{col_name}").set_axis_labels("change in accuracy (points)", "")
-experiment.figure("cost", plot, f"Each scheme less the signed vectors. The band is ±{most_loss:g}.")
 
-shapes = logistic.frame.groupby(["dataset", "model", "scheme"], sort=False)
-caption = "Exact zeros (%), and the dead dimensions, which under 1% of the texts use."
-experiment.table("zeros", shapes[["zeros", "dead"]].mean(), caption)
+runs = experiment.grid(run, corpus=corpora, model=models_for, penalty=penalties_for, seed=seeds)
+logistic = runs.where(learner="logistic")
+bayes = runs.where(learner="naive Bayes")
 
 # %% [markdown]
-# The projection above has no pull, and leaves few zeros, since every step lifts many entries off
-# zero again. A pull that is strong enough to hold them there also acts on the entries that matter.
+# ## What it costs
 
 # %%
-axes = {"corpus": {first: corpora[first]}, "model": {"PV-DBOW": dbow[first]}}
-if pulled := {f"pull {pull:g}": penalised("project", pull) for pull in pulls}:
-    more = experiment.grid(run, **axes, penalty=pulled, seed=seeds[:1])
-    table = more.where(dataset=first, learner="logistic").frame.set_index("penalty")
-    table = table[["validation_accuracy", "zeros"]].set_axis(["accuracy", "zeros"], axis="columns")
-    experiment.table("pulls", table, f"Validation accuracy and zeros (%) on {first}. One seed.")
+points = logistic.table(["model", "dataset"], "scheme")
+points = points.drop(columns="Signed").sub(points["Signed"], axis="index")
+points = points.melt(var_name="scheme", value_name="change", ignore_index=False).reset_index()
+
+plot = sns.catplot(
+    points,
+    kind="point",
+    x="change",
+    y="scheme",
+    hue="dataset",
+    col="model",
+    markers=plots.markers(points["dataset"].nunique()),
+    linestyle="none",
+    height=3.5,
+    aspect=0.8,
+)
+for panel in plot.axes.flat:
+    panel.axvspan(-most_loss, most_loss, color="0.88", zorder=0)
+plot.set_titles("{col_name}")
+plot.set_axis_labels("change in accuracy (points)", "")
+experiment.figure("cost", plot, f"Each scheme less the signed vectors. The band is ±{most_loss:g}.")
+
+# %% [markdown]
+# Each answer is a difference, with a 95% interval over seeds and test texts.
+
+# %%
+coded = logistic.difference("scheme", "Sparse codes", minus="Signed", per=["model", "dataset"])
+erased = logistic.difference("scheme", "Post", minus="Signed", per=["model", "dataset"])
+zeros = logistic.where(scheme="Sparse codes").frame["zeros"].mean()
+
+experiment.finding(
+    "Can text vectors be made sparse and non-negative without losing accuracy?",
+    coded,
+    found=(
+        f"Learned non-negative codes, in which {zeros:.0f}% of the entries are zero, change "
+        f"accuracy by {coded.span()} points. Erasing the negative entries changes it by "
+        f"{erased.span()}."
+    ),
+)
+
+# %%
+paragraph = logistic.where(model="PV-DBOW")
+during = paragraph.difference("scheme", list(IN_TRAINING.values()), minus="Signed", per="dataset")
+
+experiment.finding(
+    "Do paragraph vectors lose accuracy when training itself keeps them non-negative?",
+    during,
+    found=f"Under two penalties and a projection, accuracy changes by {during.span()} points.",
+)
 
 # %% [markdown]
 # ## What it buys
 #
-# Multinomial naive Bayes is a learner that refuses a negative entry, so it has no "Signed" row.
+# ### Are the vectors sparse?
+
+# %%
+table = logistic.frame.groupby(["dataset", "model", "scheme"], sort=False)[["zeros", "dead"]].mean()
+caption = "Exact zeros (%), and the dead dimensions, which under 1% of the texts use."
+experiment.table("zeros", table, caption)
+
+# %% [markdown]
+# ### Are the dimensions easier to read?
 #
-# To read a dimension, we give each of the 5,000 most widespread words the mean vector of the texts
-# that hold it, and take the five that score highest. **DistRatio** asks how easily an intruder, a
-# word that is low here and high elsewhere, would be spotted among them. It is the intruder's mean
-# distance to the five, over theirs to each other. Words that always occur together, as in one
-# writer's signature, score well without naming a topic, so read the words as well as the number.
+# Words that always occur together, as in one writer's signature, get a high DistRatio without
+# naming a topic. So read the words as well as the number. Here the interval counts dimensions, in
+# place of test texts.
+
+# %%
+coherence = logistic.on("dist_ratio")
+table = coherence.table(["model", "scheme"], "dataset")
+experiment.table("dist_ratio", table, "Mean DistRatio. Higher is more coherent.", digits=2)
+
+# %%
+shown = logistic.where(dataset=first, scheme=["Signed", "Post", "Sparse codes"], seed=seeds[0])
+top_words = shown.frame.set_index(["model", "scheme"])["top_words"]
+table = pd.DataFrame(top_words.tolist(), index=top_words.index)
+table.columns = ["upper quartile", "median", "lower quartile"]
+table = table.map(", ".join).replace("", "(an unused dimension)")
+caption = f"Three dimensions on {first}, by their rank in DistRatio."
+experiment.table("top_words", table, caption, words=table.columns)
+
+# %%
+on_first = coherence.where(dataset=first)
+gains = on_first.difference("scheme", ["Post", "Sparse codes"], minus="Signed", per="model")
+by_erasing = gains.where(comparison="Post − Signed")
+by_coding = gains.where(comparison="Sparse codes − Signed")
+
+experiment.finding(
+    "Are non-negative dimensions easier to interpret than signed ones?",
+    gains,
+    found=(
+        "DistRatio, which is higher where a dimension's top words belong together, changes by "
+        f"{by_erasing.span()} when negative entries are erased, and by {by_coding.span()} with "
+        "sparse codes."
+    ),
+    data=first,
+    note="Gerek et al. state this as an aim.",
+)
+
+# %% [markdown]
+# ### Do they suit a learner that needs them?
+#
+# Naive Bayes cannot read signed vectors, so it has no row for them. Macro F1 scores each class by
+# itself and averages those scores, so small classes count in full.
 
 # %%
 caption = "Multinomial naive Bayes: accuracy and macro F1 (%)."
 experiment.scores("learners", bayes, ["model", "scheme"], caption, columns="dataset")
-table = logistic.frame.pivot_table("dist_ratio", ["model", "scheme"], "dataset", sort=False)
-experiment.table("dist_ratio", table, "Mean DistRatio. Higher is more coherent.", digits=2)
-shown = logistic.where(dataset=first, scheme=["Signed", "Post", "Sparse codes"], seed=seeds[0])
-words = shown.frame.set_index(["model", "scheme"])["top_words"].apply(pd.Series)
-words = words.map(lambda top: ", ".join(top) or "(an unused dimension)")
-words.columns = ["upper quartile", "median", "lower quartile"]
-caption = f"Three dimensions on {first}, by their rank in DistRatio."
-experiment.table("top_words", words, caption, words=words.columns)
-
-# %% [markdown]
-# ## The findings
-#
-# Each answer is a difference, with a 95% interval over seeds and test texts, or dimensions.
 
 # %%
-pairs = list(runs.by("model", "dataset"))
-question = "How does accuracy change when sparse non-negative codes replace the signed vectors?"
-experiment.finding(question, {f"{m}, {d}": change[m, "Sparse codes", d] for m, d in pairs})
-question = "How does PV-DBOW's accuracy change when training itself keeps it non-negative?"
-during = {f"{s}, {d}": each for (_, s, d), each in change.items() if s in IN_TRAINING.values()}
-experiment.finding(question, during)
+gains = bayes.difference("scheme", "Sparse codes", minus="Post", per=["model", "dataset"])
+experiment.finding(
+    "Is naive Bayes more accurate on sparse codes than on vectors with negative entries erased?",
+    gains,
+    found=f"The codes change its accuracy by {gains.span()} points, by model and dataset.",
+)
 
-read = logistic.where(dataset=first).on("dist_ratio").by("model", "scheme")
-cases = product(["Post", "Sparse codes"], models[first])
-gains = {f"{s}, {m}": read[m, s] - read[m, "Signed"] for s, m in cases}
-question = (
-    "How much easier to interpret are non-negative dimensions than signed ones, by DistRatio?"
-)
-note = "Gerek et al. state this as an aim. Post erases the negative entries."
-experiment.finding(question, gains, data=first, note=note)
-fed = bayes.by("model", "scheme", "dataset")
-gains = {f"{m}, {d}": fed[m, "Sparse codes", d] - fed[m, "Post", d] for m, d in pairs}
-question = (
-    "How much more accurate is naive Bayes on sparse codes than with negative entries erased?"
-)
-experiment.finding(question, gains)
+# %% [markdown]
+# ## Settings, and all the scores
+#
+# The projection above has no pull, and leaves few zeros, since every step lifts many entries off
+# zero again. A pull that is strong enough to hold them there also acts on the entries that matter.
+
+# %%
+if pulls:
+    pulled = experiment.grid(
+        run,
+        corpus={first: corpora[first]},
+        model={"PV-DBOW": models[first]["PV-DBOW"]},
+        penalty={f"pull {pull:g}": penalised("project", pull) for pull in pulls},
+        seed=seeds[:1],
+    )
+    table = pulled.where(dataset=first, learner="logistic").frame.set_index("penalty")
+    table = table[["validation_accuracy", "zeros"]]
+    table.columns = ["accuracy", "zeros"]
+    experiment.table("pulls", table, f"Validation accuracy and zeros (%) on {first}. One seed.")
+
+# %%
+if pv_epochs:
+    table = tuned.trials.pivot_table("validation_accuracy", "epochs", "corpus", sort=False)
+    experiment.table("epochs", table, "PV-DBOW's validation accuracy (%). The highest is chosen.")
+
+# %%
+caption = "Logistic regression: accuracy and macro F1 (%)."
+experiment.scores("logistic", logistic, ["model", "scheme"], caption, columns="dataset")
 
 # %% [markdown]
 # ## What to try next

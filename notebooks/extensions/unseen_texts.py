@@ -8,7 +8,8 @@
 # This notebook goes beyond the papers, and asks
 #
 # - how much accuracy each method loses when the test texts are **truly unseen**;
-# - whether it is then still better than **TF-IDF**, which only weights each text's word counts.
+# - whether it is then still better than **TF-IDF**, which only counts a text's words and gives the
+#   rare ones more weight.
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # Zhao et al.: "imdb". A name, a path or a mapping
@@ -41,48 +42,68 @@ from sklearn.base import BaseEstimator, clone
 from paravec import SPPMI, ClusterDriven, ParagraphVector
 from paravec.data import load_dataset
 from paravec.evaluation.classification import classify, make_splits
-from paravec.experiments import Experiment, Runs, cpu_seconds, encode, literal
+from paravec.experiments import Experiment, Runs, cpu_seconds, encode, plots
 from paravec.models.count_based import LSA
 from paravec.rivals.linear import NBSVM, TfidfSVM
 
 experiment = Experiment("unseen_texts", globals())
+
+# %%
 datasets = experiment.datasets(dataset, *other_datasets, limit=limit)
 extra = experiment.datasets(unlabelled, limit=limit)
 first = list(datasets)[0]
 warnings.filterwarnings("ignore", ".* texts are empty")  # a few posts are; their vectors are zero
 
+texts = {}  # how to load each dataset. The first is split into words as Zhao et al. split IMDB
+for title, name in datasets.items():
+    tokenizer = "reviews" if title == first else "default"
+    texts[title] = {"tokenizer": tokenizer} | name
+
 # %% [markdown]
 # ## The methods
 #
-# | Method | A new text's vector | Its cost |
-# |---|---|---|
-# | LSA, SPPMI | its weighted counts, projected on the singular vectors | one pass |
-# | CCD, PCD, CBOW + CCD | the average of its known words' vectors | one pass |
-# | PV-DBOW, PV-DM | fitted by gradient descent against the frozen model | a pass for each epoch |
-# | PV-DBOW, L2 | the same, with Gerek et al.'s penalty on its negative entries | the same |
+# - **CCD** and **PCD** (Zhao et al., 2016) draw the words of one text towards a common point, or
+#   towards each other. **CBOW + CCD** also predicts each word from the few around it. A new text's
+#   vector is the average of its known words' vectors, which takes one pass.
+# - **LSA** and **SPPMI** weight a table of word counts, and compress it by a singular value
+#   decomposition (SVD). A new text's counts are projected in the same way, also in one pass.
+# - **PV-DBOW** and **PV-DM** are paragraph vectors: each text has its own vector, trained to
+#   predict its words, alone or with the words nearby. A new text's vector is fitted against the
+#   frozen model, which takes a pass for each epoch. **PV-DBOW, L2** adds Gerek et al.'s penalty on
+#   the squares of negative entries.
 
 # %%
-common = {"vector_size": vector_size, "min_count": min_count}
-others = common | {"epochs": other_epochs}
-penalty = {"penalty": "l2", "penalty_strength": penalty_strength, "penalize": ["documents"]}
 TUNED = {"imdb": {"shift": 2.0, "min_count": 100}, "20news": {"shift": 2.0, "min_count": 10}}
-texts, models = {}, {}  # for each dataset: how to load it, and its methods
+common = {"vector_size": vector_size, "min_count": min_count}
+
+models = {}  # each dataset's methods
 for title, name in datasets.items():
-    texts[title] = {"tokenizer": "reviews" if title == first else "default"} | name
     sppmi = experiment.settings(name, TUNED, shift=shift, min_count=sppmi_min_count)
-    methods = {
+    models[title] = {
         "CCD": ClusterDriven(epochs=epochs, **common),
         "PV-DBOW": ParagraphVector(epochs=epochs, **common),
         "SPPMI": SPPMI(vector_size=vector_size, **sppmi),
         "LSA": LSA(**common),
-        "PCD": ClusterDriven(cluster="pairwise", **others),
-        "CBOW + CCD": ClusterDriven(local="cbow", **others),
-        "PV-DM": ParagraphVector(architecture="dm", **others),
-        "PV-DBOW, L2": ParagraphVector(**penalty, **others),
+        "PCD": ClusterDriven(cluster="pairwise", epochs=other_epochs, **common),
+        "CBOW + CCD": ClusterDriven(local="cbow", epochs=other_epochs, **common),
+        "PV-DM": ParagraphVector(architecture="dm", epochs=other_epochs, **common),
+        "PV-DBOW, L2": ParagraphVector(
+            penalty="l2",
+            penalty_strength=penalty_strength,
+            penalize=["documents"],
+            epochs=other_epochs,
+            **common,
+        ),
     }
-    models[title] = {method: model for method, model in methods.items() if method not in left_out}
-    if unknown := {*left_out, *controlled} - methods.keys():
-        raise ValueError(f"There is no method {unknown.pop()!r}. Choose from {list(methods)}.")
+
+# %%
+for method in [*left_out, *controlled]:
+    if method not in models[first]:
+        raise ValueError(f"There is no method {method!r}. Choose from {list(models[first])}.")
+
+for methods in models.values():
+    for method in set(left_out):
+        del methods[method]
 
 # %% [markdown]
 # ## The protocol
@@ -102,11 +123,20 @@ for title, name in datasets.items():
 # %%
 def run(dataset: dict, method: BaseEstimator, protocol: str, seed: int) -> dict:
     data = load_dataset(dataset)
-    more = [load_dataset(name) for name in extra.values()] if protocol == "control" else []
-    corpus, size = encode(data, *more, min_count=1), len(data.texts)
+    size = len(data.texts)
     train, test = make_splits(data, n_folds=5)[0]
-    drawn = np.random.default_rng(0).permutation(np.arange(size, len(corpus)))[: len(test)]
-    read = corpus if protocol == "seen" else corpus[np.concatenate([train, drawn])]
+
+    if protocol == "seen":
+        corpus = encode(data, min_count=1)
+        read = corpus
+    elif protocol == "unseen":
+        corpus = encode(data, min_count=1)
+        read = corpus[train]
+    else:
+        more = [load_dataset(name) for name in extra.values()]
+        corpus = encode(data, *more, min_count=1)
+        shuffled = np.random.default_rng(0).permutation(np.arange(size, len(corpus)))
+        read = corpus[np.concatenate([train, shuffled[: len(test)]])]
 
     model = clone(method)
     if hasattr(model, "random_state"):
@@ -121,46 +151,105 @@ def run(dataset: dict, method: BaseEstimator, protocol: str, seed: int) -> dict:
 
 # %% [markdown]
 # A paragraph vector gets one update for each word of its own text, so it can need many more epochs
-# than a word vector does. Its epochs are chosen on a tenth of the training texts.
+# than a word vector does. `experiment.tune` chooses them on a tenth of the training texts.
 
 # %%
-for title, methods in models.items():
-    for method, model in methods.items():
-        if pv_epochs and isinstance(model, ParagraphVector):
-            counts = sorted({model.epochs, *pv_epochs})
-            tried = {f"{method}, {n} epochs": clone(model).set_params(epochs=n) for n in counts}
-            axes = {"dataset": {title: texts[title]}, "method": tried, "protocol": "unseen"}
-            best = experiment.grid(run, **axes, seed=seeds[:1]).best("method")
-            methods[method] = tried[best]
-            experiment.say(f"On {literal(title)}, validation chooses **{best}**.")
+trials = {}
+for method, model in list(models[first].items()):
+    if pv_epochs and isinstance(model, ParagraphVector):
+        candidates = {}
+        for count in sorted({model.epochs, *pv_epochs}):
+            candidates[f"{method}, {count} epochs"] = clone(model).set_params(epochs=count)
+        tuned = experiment.tune(
+            run, over={"method": candidates}, dataset=texts, protocol="unseen", seed=seeds[:1]
+        )
+        trials[method] = tuned.trials
+        for title, winner in tuned.by("dataset", "method"):
+            models[title][method] = candidates[winner]
 
 # %%
-helped = [method for method in controlled if extra and method not in left_out]
+helped = []  # the methods that get the control
+if extra:
+    helped = [method for method in controlled if method not in left_out]
+
+
+def methods_for(dataset: str) -> dict:
+    return models[dataset]
+
+
+def protocols_for(dataset: str, method: str) -> list[str]:
+    if dataset == first and method in helped:
+        return ["seen", "unseen", "control"]
+    return ["seen", "unseen"]
+
+
+def seeds_for(method: str) -> list[int]:
+    """An SVD comes out the same each time, so one run will do."""
+    return seeds[:1] if method in ("SPPMI", "LSA") else seeds
+
+
 embedded = experiment.grid(
-    run,
-    dataset=texts,
-    method=lambda dataset: models[dataset],
-    protocol=lambda dataset, method: (
-        ["seen", "unseen", "control"]
-        if dataset == first and method in helped
-        else ["seen", "unseen"]
-    ),
-    seed=lambda method: seeds[:1] if method in ("SPPMI", "LSA") else seeds,  # an SVD needs one
+    run, dataset=texts, method=methods_for, protocol=protocols_for, seed=seeds_for
 )
 
 # %% [markdown]
-# The rivals use no vectors. They give a linear SVM each text's words (uni), or its words and pairs
-# of words (bi), weighted by TF-IDF or by naive Bayes. They are not tuned.
+# ## How much is lost?
+#
+# Each answer is in points of accuracy, with a 95% interval over seeds and test texts.
+
+# %%
+lost = embedded.difference("protocol", "unseen", minus="seen", per=["dataset", "method"])
+plot = plots.differences(lost, panels="dataset", label="unseen less seen (points)")
+experiment.figure("loss", plot, "The change in accuracy, with its 95% interval.")
+
+# %%
+mean_lost = lost.pooled("method")
+experiment.finding(
+    "Both papers train their vectors on the test texts too. What happens without them?",
+    lost,
+    found=(
+        f"Averaged over the methods, accuracy changes by {mean_lost.listed('points on {dataset}')}."
+    ),
+    data=datasets,
+)
+
+# %% [markdown]
+# A model that reads the test texts also reads more text. The control reads just as much, so what
+# remains of the gap is owed to the test texts themselves.
+# Macro F1 scores each class by itself and averages those scores, so small classes count in full.
+
+# %%
+if helped:
+    control = embedded.where(dataset=first, method=helped)
+    caption = f"Accuracy and macro F1 (%) on {first}. The control reads unlabelled texts."
+    experiment.scores("control", control, "method", caption, columns="protocol")
+
+    gains = control.difference("protocol", "seen", minus="control", per="method")
+    experiment.finding(
+        "Are the test texts worth more to the vectors than as many other unlabelled texts?",
+        gains,
+        found=f"Reading them instead changes accuracy by {gains.listed('points for {method}')}.",
+        data=[first, *extra],
+    )
+
+# %% [markdown]
+# ## Are the vectors still better than counting words?
+#
+# The rivals use no vectors. They give a linear classifier (an SVM) each text's words (uni), or its
+# words and pairs of words (bi). TF-IDF weights those by their rarity, and NBSVM by how far each
+# favours a class. They are not tuned.
 
 
 # %%
 def run_rival(dataset: dict, method: tuple, protocol: str, seed: int) -> dict:
-    data, (classifier, ngrams) = load_dataset(dataset), method
+    data = load_dataset(dataset)
+    classifier, ngrams = method
     corpus = encode(data, min_count=1, ngrams=ngrams)
     train, test = make_splits(data, n_folds=5)[0]
+
     started = cpu_seconds()
     counts = corpus.term_document_counts()
-    known = counts[train].getnnz(axis=0) > 0
+    known = counts[train].getnnz(axis=0) > 0  # whether any training text holds each n-gram
     scores = classify(counts[:, known], data, [(train, test)], classifier=classifier)
     del scores["predictions"]
     return scores | {"work_seconds": cpu_seconds() - started}
@@ -168,59 +257,58 @@ def run_rival(dataset: dict, method: tuple, protocol: str, seed: int) -> dict:
 
 RIVALS = {"TF-IDF-uni": (TfidfSVM(), 1), "TF-IDF-bi": (TfidfSVM(), 2), "NBSVM-bi": (NBSVM(), 2)}
 rivals = experiment.grid(run_rival, dataset=texts, method=RIVALS, protocol="unseen", seed=seeds[:1])
-runs = Runs(pd.concat([rivals.frame, embedded.frame], ignore_index=True), embedded.labels)
+runs = Runs.concat([rivals, embedded])
+unseen = runs.where(protocol="unseen")
 
 # %% [markdown]
-# ## What is lost, and at what cost in time
-#
 # The plot's time runs from tokens to a label for every test text. It is CPU time on one thread,
 # perhaps taken beside other runs, so read it to a factor of two.
+
+# %%
+plot = sns.relplot(
+    unseen.frame,
+    x="work_seconds",
+    y="accuracy",
+    hue="method",
+    style="method",
+    s=70,
+    col="dataset",
+    facet_kws={"sharey": False},
+    height=3.5,
+)
+plot.set(xscale="log")
+plot.set_titles("{col_name}")
+plot.set_axis_labels("CPU seconds", "accuracy (%)")
+experiment.figure("time", plot, "Accuracy on unseen texts against time, with a mark for each seed.")
+
+# %%
+leads = unseen.difference("method", list(models[first]), minus="TF-IDF-bi", per="dataset")
+experiment.finding(
+    "On unseen texts, are the vectors more accurate than TF-IDF on words and pairs?",
+    leads,
+    found=f"The vectors less TF-IDF is {leads.span()} points. Below zero, TF-IDF is ahead.",
+    data=datasets,
+)
+
+# %% [markdown]
+# ## Settings, and all the scores
+
+# %%
+if trials:
+    tried = pd.concat(trials.values())
+    table = tried.pivot_table("validation_accuracy", "method", "dataset", sort=False)
+    experiment.table("epochs", table, "Validation accuracy (%). Each model's highest is chosen.")
 
 # %%
 caption = "Accuracy and macro F1 (%), when training has seen the test texts and when it has not."
 compared = runs.where(protocol=["seen", "unseen"])
 experiment.scores("accuracy", compared, ["dataset", "method"], caption, columns="protocol")
-if helped:
-    control = runs.where(dataset=first, method=helped)
-    caption = f"Accuracy and macro F1 (%) on {first}. The control reads unlabelled texts."
-    experiment.scores("control", control, "method", caption, columns="protocol")
-
-axes = {"x": "work_seconds", "y": "accuracy", "hue": "method", "style": "method", "col": "dataset"}
-panels = {"height": 3.5, "facet_kws": {"sharey": False}}
-plot = sns.relplot(runs.where(protocol="unseen").frame, s=70, **axes, **panels).set(xscale="log")
-plot.set_titles("{col_name}").set_axis_labels("CPU seconds", "accuracy (%)")
-experiment.figure("time", plot, "Accuracy on unseen texts against time, with a mark for each seed.")
-
-# %% [markdown]
-# ## The findings
-#
-# Each answer is a difference in points of accuracy, with a 95% interval over seeds and test texts.
-
-# %%
-cell = runs.by("dataset", "method", "protocol")
-lost, lead = {}, {}
-for title, method in embedded.by("dataset", "method"):
-    unseen = cell[title, method, "unseen"]
-    lost[f"{method}, {title}"] = unseen - cell[title, method, "seen"]
-    lead[f"{method}, {title}"] = unseen - cell[title, "TF-IDF-bi", "unseen"]
-question = "How does accuracy change when the vectors' training has not seen the test texts?"
-experiment.finding(question, lost, data=datasets)
-question = "On unseen texts, how much more accurate are the vectors than TF-IDF on words and pairs?"
-experiment.finding(question, lead, data=datasets, note="Below zero, TF-IDF is the more accurate.")
-if helped:
-    gains = {
-        method: cell[first, method, "seen"] - cell[first, method, "control"] for method in helped
-    }
-    question = (
-        "How much more do the test texts add to accuracy than as many other unlabelled texts?"
-    )
-    experiment.finding(question, gains, data=[first, *extra])
 
 # %% [markdown]
 # ## What to try next
 #
 # - Lower `limit`. With few labels, do the vectors pull ahead of TF-IDF?
-# - [N-grams](ngrams.ipynb) joins the vectors to the sparse features, in place of choosing one.
+# - [N-grams](ngrams.ipynb) joins the vectors to the n-grams themselves, in place of choosing one.
 # - [Your data](../your_data.ipynb) scores a held-out file of your own in this way.
 
 # %%

@@ -61,12 +61,12 @@ def test_no_labels_groups_a_query_and_the_printed_lines(run, monkeypatch, tmp_pa
 
 
 def test_a_recommendation_no_better_than_the_largest_class_has_a_warning(run):
-    names, _ = run(until="advice, classifier =", text="text", label="shop", folds=2)
+    names, _ = run(until="report.advice(", text="text", label="shop", folds=2)
     assert "largest class" in names["advice"][-1]
 
 
 def test_columns_by_position(run):
-    names, _ = run(until="own = ", text=2, label=3)
+    names, _ = run(until="train = ", text=2, label=3)
     assert set(names["train"]["label"]) == {"neg", "pos"}
     assert names["documents"]["text"][0].startswith("the café film")
 

@@ -2,7 +2,7 @@ import pytest
 
 from paravec import ParagraphVector
 from paravec.experiments import Experiment
-from paravec.studies.corpus_groups import grouped, with_best_epochs
+from paravec.studies.corpus_groups import grouped, try_epochs
 
 
 @pytest.fixture
@@ -24,6 +24,7 @@ def test_corpora_that_could_not_be_titled_are_refused(notebook, groups):
 
 def test_an_undertrained_model_gets_more_epochs(notebook):
     corpora = grouped(notebook, ["demo_imdb"], limit=600)
-    model = ParagraphVector(vector_size=16, epochs=1)
-    assert with_best_epochs(notebook, model, corpora, [], 5)["IMDB demo"].epochs == 1
-    assert with_best_epochs(notebook, model, corpora, [15], 5)["IMDB demo"].epochs == 15
+    models = {count: ParagraphVector(vector_size=16, epochs=count) for count in (1, 15)}
+    tuned = notebook.tune(try_epochs, over={"epochs": models}, corpus=corpora, n_folds=5)
+    assert tuned.frame["epochs"].tolist() == [15]
+    assert "accuracy" not in tuned.frame

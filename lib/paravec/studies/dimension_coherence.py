@@ -21,7 +21,8 @@ def read_dimensions(vectors: np.ndarray, corpus: Corpus) -> tuple[np.ndarray, li
     counts = corpus.term_document_counts()
     common = np.argsort(-counts.getnnz(axis=0), kind="stable")[:PROFILED_WORDS]
     profiles = word_profiles(vectors, counts[:, common])
-    ratios, words = dist_ratios(profiles), []
+    ratios = dist_ratios(profiles)
+    words = []
     for ratio, rows in zip(ratios, top_rows(profiles), strict=True):
         words.append([] if np.isnan(ratio) else [corpus.words[i] for i in common[rows]])
     return np.nan_to_num(ratios, nan=1.0), words
@@ -56,7 +57,8 @@ def dist_ratios(words: ArrayLike) -> np.ndarray:
     low = matrix <= np.median(matrix, axis=0)
     ratios = np.full(matrix.shape[1], np.nan)
     for dimension, rows in enumerate(top_rows(matrix)):
-        top, intruders = matrix[rows], matrix[prominent & low[:, dimension]]
+        top = matrix[rows]
+        intruders = matrix[prominent & low[:, dimension]]
         within = pdist(top).mean()
         if within and len(intruders) and not low[rows[0], dimension]:
             ratios[dimension] = cdist(top, intruders).mean() / within

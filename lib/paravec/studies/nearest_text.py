@@ -17,11 +17,13 @@ class NearestText(ClassifierMixin, BaseEstimator):
     """
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self.units_, self.labels_ = normalize(np.asarray(X, np.float32)), np.asarray(y)
+        self.units_ = normalize(np.asarray(X, np.float32))
+        self.labels_ = np.asarray(y)
         self.classes_ = np.unique(self.labels_)
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         rows = np.asarray(X, np.float32)  # a row's own length does not change its nearest
         blocks = np.array_split(rows, len(rows) // BLOCK + 1)
-        return self.labels_[np.concatenate([(b @ self.units_.T).argmax(axis=1) for b in blocks])]
+        nearest = [(block @ self.units_.T).argmax(axis=1) for block in blocks]
+        return self.labels_[np.concatenate(nearest)]

@@ -2,8 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -14,7 +13,7 @@ from scipy import sparse
 from sklearn.manifold import TSNE
 from sklearn.preprocessing import normalize
 
-from paravec.experiments.intervals import Estimate
+from paravec.experiments.estimate_table import Estimates
 
 MOST_CLASSES = 20  # in one plot
 MOST_POINTS = 1500
@@ -51,24 +50,22 @@ def typical_words(
     return typical
 
 
-def draw_scores(estimates: Mapping[str, Estimate], axis_label: str) -> Figure:
-    """A row for each method, with "METHOD, FORM" in the row of METHOD."""
-    rows = list(dict.fromkeys(name.partition(", ")[0] for name in estimates))
-    forms = list(dict.fromkeys(name.partition(", ")[2] for name in estimates))
+def draw_scores(scores: Estimates, axis_label: str) -> Figure:
+    """A row for each `method`, with a mark for each `form` if the scores have that label."""
+    frame = scores.frame
+    if "form" not in frame:
+        frame["form"] = "plain"
+    rows = frame["method"].unique().tolist()
+    forms = frame.groupby("form", sort=False)
     figure, axes = plt.subplots(figsize=(7, 1.2 + 0.35 * len(rows)))
-    handles: dict[str, Any] = {}
-    for name, estimate in estimates.items():
-        row, _, form = name.partition(", ")
-        i = forms.index(form)
-        handles[form or "plain"], _, _ = axes.errorbar(
-            estimate.value,
-            rows.index(row) + 0.25 * i,
-            xerr=[[estimate.value - estimate.low], [estimate.high - estimate.value]],
-            fmt="os^D"[i % 4],
-            color=f"C{i}",
-            markersize=5,
-        )
-    axes.axvline(max(estimate.value for estimate in estimates.values()), color="grey", ls=":")
+    handles = {}
+    for number, (form, marks) in enumerate(forms):
+        heights = marks["method"].map(rows.index) + 0.25 * number
+        spread = [marks["value"] - marks["low"], marks["high"] - marks["value"]]
+        shape = "os^D"[number % 4]
+        bars = axes.errorbar(marks["value"], heights, xerr=spread, fmt=shape, markersize=5)
+        handles[form] = bars.lines[0]
+    axes.axvline(frame["value"].max(), color="grey", ls=":")
     axes.set_yticks(range(len(rows)), rows)
     axes.set(xlabel=axis_label, ylim=(len(rows) - 0.3, -0.5))
     if len(forms) > 1:

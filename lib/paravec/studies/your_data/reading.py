@@ -1,6 +1,6 @@
 """A user's files, made ready for a fair comparison: what can be scored, and what cannot."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -16,9 +16,7 @@ from paravec.data.arguments import one_of, whole
 from paravec.data.corpus import LONGEST_NGRAM
 from paravec.data.datasets.catalogue import DATASETS
 from paravec.data.readers.labels import label_key
-from paravec.evaluation.classification import classify, stratified_folds, tested
 from paravec.runs.hashing import content_hash
-from paravec.studies.label_scores import score_answers
 
 FEWEST_TEXTS = 10
 MOST_NUMERIC_CLASSES = 20
@@ -96,7 +94,8 @@ def read_own_data(
         if main.is_test is not None:
             notes.append("Since test_path is given, the main data's own test part is not held out.")
     elif main.is_test is not None and 0 < main.is_test.sum() < len(main.is_test):
-        own.main, own.test = rows_of(main, ~main.is_test), rows_of(main, main.is_test)
+        own.main = rows_of(main, ~main.is_test)
+        own.test = rows_of(main, main.is_test)
         notes.append("The data has a test part of its own, which is held out.")
     if unlabelled_path:
         same = {"text": columns["text"]}
@@ -123,22 +122,6 @@ def check_parameters(given: Mapping[str, Any]) -> None:
     whole("ngrams", given["ngrams"], high=LONGEST_NGRAM)
     for name in ["groups", "vector_size", "epochs", "min_count", "repeats", "demo_size"]:
         whole(name, given[name] or 0, low=0)
-
-
-def classify_vectors(
-    vectors: np.ndarray, labels: list[str], held_out: list[str], folds: int, seed: int
-) -> Iterator[dict[str, Any]]:
-    """Cross-validate on the rows of `labels`. Then learn from them all, and score any later rows.
-
-    `held_out` holds the labels of those later rows.
-    """
-    every, rows = np.array(labels + held_out), np.arange(len(vectors))
-    splits = {"cross-validated": stratified_folds(labels, folds, seed)}
-    if held_out:
-        splits["held-out"] = [(rows[: len(labels)], rows[len(labels) :])]
-    for name, split in splits.items():
-        answers = np.unique(every)[classify(vectors, every, split)["predictions"]]
-        yield {"texts": name, **score_answers(every[tested(split)], answers, labels)}
 
 
 def rows_of(dataset: Dataset, keep: np.ndarray) -> Dataset:
@@ -184,11 +167,11 @@ def _shares(a: Dataset, b: Dataset) -> bool:
 
 def _named_apart(datasets: list[Dataset]) -> list[Dataset]:
     """train/data.csv and test/data.csv must both appear in the provenance."""
-    names = [dataset.name for dataset in datasets]
-    return [
-        replace(dataset, name=f"{dataset.name} ({i + 1})") if dataset.name in names[:i] else dataset
-        for i, dataset in enumerate(datasets)
-    ]
+    named: list[Dataset] = []
+    for number, dataset in enumerate(datasets, start=1):
+        is_taken = any(dataset.name == earlier.name for earlier in named)
+        named.append(replace(dataset, name=f"{dataset.name} ({number})") if is_taken else dataset)
+    return named
 
 
 def _keys(dataset: Dataset) -> pd.Series:
@@ -200,8 +183,10 @@ def _choose_scored(own: OwnData, folds: int) -> None:
     if own.main.labels is None:
         own.problem = "No labels were found. If a column holds them, set label to its name."
         return
-    labels, keys = pd.Series(own.main.labels), _keys(own.main)
-    if repeats := keys.duplicated().sum():
+    labels = pd.Series(own.main.labels)
+    keys = _keys(own.main)
+    repeats = keys.duplicated().sum()
+    if repeats:
         disputed = (labels.groupby(keys).nunique() > 1).sum()
         own.notes.append(
             f"Repeats of an earlier text: {repeats:,}. Only the first copy is scored, so that no "
@@ -254,7 +239,8 @@ def _choose_held_out(own: OwnData, test: Dataset) -> None:
     classes = np.unique(own.main.labels[own.scored]).tolist()
     spelling = {label_key(label): label for label in classes}
     labels = pd.Series(test.labels).map(lambda label: spelling.get(label_key(label), label))
-    known, seen = labels.isin(classes), _keys(test).isin(_keys(own.main))
+    known = labels.isin(classes)
+    seen = _keys(test).isin(_keys(own.main))
     if not known.any() and labels.nunique() > 1:  # one label stands in for hidden ones, as -1 does
         raise ValueError(
             f"The held-out labels ({_some(labels.unique())}) match none of the main file's "
@@ -280,4 +266,5 @@ def _rows(numbers: pd.Index) -> str:
 
 def _some(labels: Any) -> str:
     names = [f"“{label[:30]}”" for label in labels]
-    return ", ".join(names[:4]) + (f" and {len(names) - 4:,} more" if len(names) > 4 else "")
+    listed = ", ".join(names[:4])
+    return f"{listed} and {len(names) - 4:,} more" if len(names) > 4 else listed

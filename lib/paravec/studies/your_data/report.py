@@ -42,10 +42,11 @@ def show_scores(experiment: Experiment, runs: Runs, name: str, held_out_name: st
     """A table and a plot of each method's cross-validated scores, and a table of any held-out."""
     forms = "form" if "form" in runs.labels else None
     parts = runs.by("texts")
+    validated = parts["cross-validated"]
     caption = "Accuracy and macro F1 (%) in cross-validation."
-    experiment.scores(name, parts["cross-validated"], "method", caption, columns=forms)
-    cells = parts["cross-validated"].by("method", *[forms] if forms else [])
-    scores = {", ".join(key) if forms else key: cell.estimate() for key, cell in cells.items()}
+    experiment.scores(name, validated, "method", caption, columns=forms)
+
+    scores = validated.estimates("method", forms) if forms else validated.estimates("method")
     plot = pictures.draw_scores(scores, f"cross-validated {METRICS[runs.score]} (%)")
     experiment.figure(name, plot, "Scores with 95% intervals. The line is the highest.")
     if "held-out" in parts:
@@ -55,21 +56,27 @@ def show_scores(experiment: Experiment, runs: Runs, name: str, held_out_name: st
 
 def advice(runs: Runs, choice: str, best: str) -> list[str]:
     """Sentences on the chosen method: its score, and what a user should know before trusting it."""
-    cell, metric = runs.by("texts", "method"), METRICS[runs.score]
+    cell = runs.by("texts", "method")
+    metric = METRICS[runs.score]
     chosen = cell["cross-validated", choice]
     said = [f"Recommended: {choice}, with a cross-validated {metric} of {chosen.estimate()}."]
     if choice != best:
         lead = cell["cross-validated", best] - chosen
-        said += [f"{best} leads it by {lead}, which may be chance."]
+        said.append(f"{best} leads it by {lead}, which may be chance.")
     if ("held-out", choice) in cell:
-        said += [f"On held-out texts: {cell['held-out', choice].estimate()}."]
-    floor = chosen.frame["majority" if runs.score == "accuracy" else "majority_f1"].max()
+        said.append(f"On held-out texts: {cell['held-out', choice].estimate()}.")
+
+    if runs.score == "accuracy":
+        floor = chosen.frame["majority"].max()
+        cure = "Label more texts, or set metric to macro_f1 if small classes matter."
+    else:
+        floor = chosen.frame["majority_f1"].max()
+        cure = "Label more texts."
     if chosen.estimate().low <= floor:
-        cure = ", or set metric to macro_f1 if small classes matter" * (runs.score == "accuracy")
-        said += [
-            f"Beware: it is not clearly better than always answering the largest class, which "
-            f"scores {floor:.1f}. Label more texts{cure}."
-        ]
+        said.append(
+            "Beware: it is not clearly better than always answering the largest class, which "
+            f"scores {floor:.1f}. {cure}"
+        )
     return said
 
 
@@ -77,7 +84,9 @@ class View:
     """Some texts, as a fitted model and as TF-IDF see them. `groups` has a name for each text."""
 
     def __init__(self, experiment: Experiment, model: Any, texts: pd.Series) -> None:
-        self.experiment, self.model, self.texts = experiment, model, texts
+        self.experiment = experiment
+        self.model = model
+        self.texts = texts
         vectors = model.transform(texts)
         self.centre = vectors.mean(axis=0)  # all texts share this, so it would blur their cosines
         self.directions = normalize(vectors - self.centre)
@@ -100,28 +109,23 @@ class View:
     def show_neighbours(self, words: Any) -> None:
         """`words` is a list, or a string with commas between them."""
         listed = words if isinstance(words, list | tuple) else str(words).split(",")
-        nearest, vectors = {}, self.model.word_vectors_
-        frequent = set(vectors.words[:COMMON_WORDS])  # a rare word's vector is mostly noise
-        for word in filter(None, (str(word).strip() for word in listed)):
-            token = word if word in vectors else NGRAM_JOINER.join(tokenize(word))
-            similar = vectors.most_similar(token, topn=len(vectors)) if token in vectors else []
-            others = (other for other, _ in similar if other in frequent and self._may_show(other))
-            names = [other.replace(NGRAM_JOINER, " ") for other in islice(others, 8)]
-            nearest[word] = ", ".join(names) if similar else "(not in the vocabulary)"
+        stripped = [str(word).strip() for word in listed]
+        # A rare word's vector is mostly noise.
+        frequent = set(self.model.word_vectors_.words[:COMMON_WORDS])
+        nearest = {word: self._neighbours(word, frequent) for word in stripped if word}
         table = pd.Series(nearest).rename_axis("word").to_frame("nearest words")
         caption = f"Neighbours by cosine, among the {len(frequent):,} commonest words."
         self.experiment.table("neighbours", table, caption)
 
     def show_nearest(self, queries: Any, groups: np.ndarray) -> None:
         """`queries` is a phrase or a list of them. Only private/ gets the texts themselves."""
+        phrases = queries if isinstance(queries, list | tuple) else [queries]
         hits = []
-        for phrase in map(str, queries if isinstance(queries, list | tuple) else [queries]):
+        for phrase in map(str, phrases):
             for method, cosines in self._cosines(phrase).items():
-                hits += [
-                    (phrase, method, self.texts.index[row], groups[row], cosines[row])
-                    for row in np.argsort(-cosines)[:5]
-                    if cosines[row] > 0
-                ]
+                nearest = np.argsort(-cosines)[:5]
+                for row in nearest[cosines[nearest] > 0]:
+                    hits.append((phrase, method, self.texts.index[row], groups[row], cosines[row]))
         table = pd.DataFrame(hits, columns=["query", "found by", "row", "group", "cosine"])
         caption = "Up to five texts from each method. A query of unknown words finds none."
         # Further digits of a cosine depend on the processor.
@@ -131,6 +135,15 @@ class View:
             write_text(self.experiment.private / "nearest_texts.csv", _BOM + to_csv(quoted))
             caption += " The texts themselves are in private/nearest_texts.csv."
         self.experiment.table("nearest_texts", table, caption, digits=2)
+
+    def _neighbours(self, word: str, among: set[str]) -> str:
+        vectors = self.model.word_vectors_
+        token = word if word in vectors else NGRAM_JOINER.join(tokenize(word))
+        if token not in vectors:
+            return "(not in the vocabulary)"
+        similar = vectors.most_similar(token, topn=len(vectors))
+        others = (other for other, _ in similar if other in among and self._may_show(other))
+        return ", ".join(islice(others, 8)).replace(NGRAM_JOINER, " ")
 
     def _may_show(self, word: str) -> bool:
         return self.common is None or word in self.common
@@ -163,7 +176,8 @@ def keep(
         ("classifier", classifier, "load", "labels = classifier.predict(texts)"),
     ]:
         if fitted is not None:
-            fitted.save(path := private / f"{name}.paravec")
+            path = private / f"{name}.paravec"
+            fitted.save(path)
             lines += [f"{name} = paravec.{loader}({str(path)!r})", use]
 
     model.word_vectors_.save_word2vec_format(private / "word_vectors.txt")
@@ -174,6 +188,8 @@ def keep(
 
     kept = ["private/ holds vectors.npy, its rows in documents.csv, and the model that made them."]
     if classifier is not None:
-        kept += ["private/classifier.paravec is the recommended classifier, for `paravec predict`."]
+        kept.append(
+            "private/classifier.paravec is the recommended classifier, for `paravec predict`."
+        )
     write_text(experiment.folder / "summary.txt", "\n".join(summary + kept) + "\n")
     return "\n".join(lines)
