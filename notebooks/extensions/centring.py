@@ -195,7 +195,7 @@ experiment.finding(
     saved,
     found=(
         f"Erasing alone changes accuracy by {cost.span()} points. "
-        f"Subtracting the mean first wins back {saved.span()}."
+        f"Subtracting the mean first adds {saved.span()} to that."
     ),
     data=corpora,
 )

@@ -260,22 +260,27 @@ table5 = experiment.printed("cluster_driven/table5")
 papers_best = table5.loc[["PCD", "CCD", "CON."]].max()
 accuracy = tests.where(method=JOINED).estimates("dataset", printed=papers_best)
 
-note = ""
-if extra and experiment.judged:
-    note = "The paper's models use single words, and read less unlabelled text than ours."
-
-experiment.finding(
-    "How accurate are cluster-driven vectors of phrases, joined to the phrases themselves?",
-    accuracy,
-    found=f"Their accuracy (%) is {accuracy.listed('on {dataset}')}.",
-    note=note,
-)
-
-# %%
 gains = tests.difference("method", JOINED, minus=[DENSE, SPARSE], per="dataset")
 over_vectors = gains.where(comparison=f"{JOINED} − {DENSE}")
 over_ngrams = gains.where(comparison=f"{JOINED} − {SPARSE}")
 
+notes = ["As in the paper, the vectors have read the test texts, without their labels."]
+if experiment.judged:
+    notes.append("Printed is the best of the paper's models, which use single words.")
+if experiment.judged and extra:
+    notes.append("Ours also read more unlabelled text.")
+
+experiment.finding(
+    "How accurate are cluster-driven vectors of phrases, joined to the phrases themselves?",
+    accuracy,
+    found=(
+        f"Their accuracy (%) is {accuracy.listed('on {dataset}')}, which is "
+        f"{over_ngrams.span()} points from the phrases alone."
+    ),
+    note=" ".join(notes),
+)
+
+# %%
 experiment.finding(
     "Are the vectors and the n-grams more accurate together than either is alone?",
     gains,
