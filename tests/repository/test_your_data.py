@@ -83,7 +83,7 @@ def test_each_input_of_a_batch_has_a_folder_of_its_own():
 
 @pytest.mark.parametrize(
     "setting",
-    [{"metric": "f1"}, {"folds": "5"}, {"epochs": -1}, {"ngrams": 0}, {"nonnegative": "no"}],
+    [{"metric": "f1"}, {"folds": 1}, {"epochs": -1}, {"ngrams": 0}, {"nonnegative": "no"}],
     ids=str,
 )
 def test_a_wrong_parameter_is_named_before_any_training(run, setting):
