@@ -7,7 +7,7 @@ from numba import njit
 from peers import timed
 
 from paravec import Corpus
-from paravec.engine.plan import AHEAD
+from paravec.engine.step_plans import AHEAD
 from paravec.machine.simd import LANES, LINE, add, aligned_rows, fma, load, prefetch, splat, store
 
 ROUNDS = 10_000_000

@@ -25,7 +25,7 @@ from paravec import ClusterDriven, Corpus, Positivize
 from paravec.data import load_dataset, stream_texts, tokenize_wikipedia
 from paravec.evaluation.classification import classify, holdout
 from paravec.evaluation.signs import sign_profile
-from paravec.models.training import average
+from paravec.models.train_and_infer import average
 
 SIZE = 100
 SETTINGS = {"vector_size": SIZE, "epochs": 1, "sample": 1e-4}

@@ -200,7 +200,7 @@ def penalty_cost(texts: Texts) -> None:
 def second_process() -> None:
     script = """
 from paravec import ClusterDriven
-from paravec.engine.kernels import train
+from paravec.engine.training_loop import train
 ClusterDriven(min_count=1, epochs=1).fit(["a small text"])
 print(sum(train.__wrapped__.stats.cache_misses.values()), flush=True)
 """

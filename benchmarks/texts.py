@@ -9,7 +9,7 @@ from paravec import Corpus, WordVectors
 from paravec.data import Dataset, encode_texts, tokenize_reviews
 from paravec.evaluation import analogies
 from paravec.evaluation.classification import classify, make_splits
-from paravec.models.training import average
+from paravec.models.train_and_infer import average
 
 LONGEST = 10_000  # tokens; gensim ignores the rest of a text
 

@@ -15,7 +15,7 @@ from typer import Argument, Option
 from typer.core import TyperCommand
 
 from paravec.storage.files import CURES, writable_target
-from paravec.storage.inputs import RECORD_TO
+from paravec.storage.run_inputs import RECORD_TO
 
 app = typer.Typer(
     help="Run the notebooks of two papers on word and text embeddings, or classify your own texts.",

@@ -5,7 +5,7 @@ from unittest.mock import Mock
 import nbformat
 import pytest
 
-from paravec.batch.outputs import tidy
+from paravec.batch.cell_outputs import tidy
 from paravec.batch.publishing import NotPublished, publish, without_paths
 from paravec.batch.results import Outcome, Results
 from paravec.batch.tasks import plan

@@ -14,7 +14,7 @@ from paravec.cli import app
 PARAMETERS = 'epochs = 1\nseeds = [0]\nreplay = False\noutput_dir = ""\njobs = 2'
 REPLAY = PARAMETERS.replace("False", "True")
 START = """
-from paravec.data.arguments import whole
+from paravec.data.argument_checks import whole
 from paravec.experiments import Experiment
 experiment = Experiment("one", globals())
 """

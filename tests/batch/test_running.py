@@ -235,7 +235,8 @@ def test_the_last_results_stay_through_a_second_batch_and_ctrl_c(project):
 def test_a_terminated_batch_leaves_no_half_written_file(project, monkeypatch):
     monkeypatch.setenv("PARAVEC_CACHE", str(Path("cache").resolve()))
     writing = """
-        from paravec.storage.files import atomic_path, cache_dir
+        from paravec.storage.files import atomic_path
+        from paravec.storage.locations import cache_dir
 
         with atomic_path(cache_dir() / "corpora/a") as one, atomic_path(out / "b") as two:
             one.write_text("texts"), two.write_text("texts")

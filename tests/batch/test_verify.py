@@ -14,7 +14,7 @@ CELL = """
 import numpy as np
 from paravec.data import load_dataset
 from paravec.experiments import Experiment, claims
-from paravec.storage.files import relative_address
+from paravec.storage.locations import relative_address
 
 experiment = Experiment("one", globals())
 

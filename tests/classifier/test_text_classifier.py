@@ -14,7 +14,7 @@ from sklearn.naive_bayes import ComplementNB
 from sklearn.svm import LinearSVC
 
 from paravec import SPPMI, ClusterDriven, TextClassifier, load
-from paravec.classifier import parts, svm
+from paravec.classifier import feature_models, svm
 from paravec.classifier.blending import fit_blend
 from paravec.classifier.ngram_index import NgramIndex
 from paravec.data import load_dataset, tokenize
@@ -222,11 +222,13 @@ def test_tiny_scores_of_few_texts_still_give_sure_probabilities():
 def test_its_naive_bayes_is_scikit_learns():
     y = np.arange(30) % 3
     data = TextClassifier()._training(encode_all(texts_about(y), tokenize), y, 0)
-    *_, ours = parts.tfidf(data, np.arange(24))
+    *_, ours = feature_models.tfidf(data, np.arange(24))
     X = data.X[:, : len(data.index.words)].multiply(data.idf[: len(data.index.words)]).toarray()
     X = X[:, X[:24].any(axis=0)]
-    theirs = ComplementNB(alpha=parts.SMOOTHING).fit(X[:24], y[:24]).predict_proba(X)
-    np.testing.assert_allclose(softmax(parts.scores(data.X, ours), axis=1), theirs, atol=1e-5)
+    theirs = ComplementNB(alpha=feature_models.SMOOTHING).fit(X[:24], y[:24]).predict_proba(X)
+    np.testing.assert_allclose(
+        softmax(feature_models.scores(data.X, ours), axis=1), theirs, atol=1e-5
+    )
 
 
 def test_a_classifier_that_ignores_the_text_says_so():

@@ -21,7 +21,7 @@ from paravec.data.readers.limits import ReadError
 from paravec.data.tokenizers import BUILT_IN
 from paravec.evaluation import classification
 from paravec.evaluation.signs import sign_profile
-from paravec.models.training import average
+from paravec.models.train_and_infer import average
 from paravec.storage import scratch
 
 TEXTS = ['Say "hi", then;\nleave', "", "naïve NA", "say hi say"]

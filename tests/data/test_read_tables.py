@@ -15,7 +15,7 @@ from pyarrow import parquet
 
 from paravec.data import load_dataset, read_texts, stream_texts
 from paravec.data.readers.limits import ReadError
-from paravec.storage import inputs
+from paravec.storage import run_inputs
 
 TEXTS = [
     'A fine café, truly "great" food.',
@@ -377,7 +377,7 @@ def test_a_wrong_path_or_file_is_one_line_in_jupyter(reader, tmp_path, monkeypat
 def test_a_run_is_told_which_file_was_read(reader, tmp_path):
     (path := tmp_path / "a.csv").write_text(CSV, "utf-8")
     noted = []
-    with inputs.noting(noted.append):
+    with run_inputs.noting(noted.append):
         reader(path)
     assert noted == [{"file": str(path)}]
 

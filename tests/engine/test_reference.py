@@ -8,7 +8,7 @@ import pytest
 
 from paravec import ClusterDriven, Loss, ParagraphVector, Word2Vec, reference
 from paravec.engine import Matrix, Objective, Source, Term, Trainer, aligned_rows, training_visits
-from paravec.engine.plan import GROUP, PIECE
+from paravec.engine.step_plans import GROUP, PIECE
 from paravec.rivals.pdc_hdc import PDC
 
 W, C, D = Matrix

@@ -6,7 +6,7 @@ from gensim.models import KeyedVectors
 from gensim.test.utils import datapath
 
 from paravec.data import load_analogies, load_word_pairs, tokenize, tokenize_reviews
-from paravec.evaluation import analogies, lookup, similarity
+from paravec.evaluation import analogies, similarity, word_lookup
 
 
 def table(**rows):
@@ -54,7 +54,7 @@ def planted(questions):
 def test_analogies_equal_gensim_on_every_question(
     planted, questions, most_words, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(lookup, "MOST_WORDS", most_words)
+    monkeypatch.setattr(word_lookup, "MOST_WORDS", most_words)
     path = tmp_path / "questions.txt"
     with path.open("w") as file:
         for name, asked in questions.items():

@@ -17,9 +17,9 @@ from sklearn.pipeline import make_pipeline
 from paravec import SIF, SPPMI, Centre, Corpus, SparseCodes, SplitSigns, WordVectors
 from paravec.data import Dataset
 from paravec.evaluation import analogies, similarity
-from paravec.runs.corpora import encode
-from paravec.runs.sweeps import sweep
-from paravec.storage.inputs import noting
+from paravec.runs.corpus_cache import encode
+from paravec.runs.parallel_runs import sweep
+from paravec.storage.run_inputs import noting
 
 WORDS = WordVectors("abcdefgh", np.random.default_rng(0).normal(size=(8, 4)))
 

@@ -15,7 +15,7 @@ from sklearn.base import clone
 
 from paravec import SPPMI, ClusterDriven, Corpus, ParagraphVector, Word2Vec, WordVectors
 from paravec.engine import stop_when, training_visits
-from paravec.engine.plan import SEGMENT
+from paravec.engine.step_plans import SEGMENT
 
 NEURAL = [
     ParagraphVector(),
@@ -59,7 +59,7 @@ def test_chunk_sizes_change_no_bit(neural, topics, monkeypatch):
 def test_the_size_of_inference_batches_changes_no_bit(neural, topics, monkeypatch):
     texts = [*topics[0][:4], " ".join(topics[0]) * 4, *topics[0][4:9]]
     usual = neural.set_params(epochs=2).fit(topics[0]).transform(texts)
-    monkeypatch.setattr("paravec.engine.visits.INFERENCE_BATCH", 6)
+    monkeypatch.setattr("paravec.engine.training_order.INFERENCE_BATCH", 6)
     np.testing.assert_array_equal(neural.transform(texts), usual)
 
 

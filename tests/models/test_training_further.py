@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from paravec import ClusterDriven, Corpus, ParagraphVector, Word2Vec, WordVectors, load
 from paravec.data import load_dataset
 from paravec.rivals.pdc_hdc import PDC
-from paravec.storage.inputs import noting
+from paravec.storage.run_inputs import noting
 
 SMALL = {"vector_size": 12, "epochs": 4, "sample": 0}
 MORE = ["t0w1 t0w2 fresh t0w3 fresh"] * 30 + ["t1w1 rare t1w2"]

@@ -16,7 +16,8 @@ PACKAGE = ROOT / "lib/paravec"
 # A part may import itself and the parts of any lower layer.
 LAYERS = {
     "storage.files": 0,
-    "storage.inputs": 0,
+    "storage.locations": 0,
+    "storage.run_inputs": 0,
     "machine": 0,
     "storage.arrays": 1,
     "storage.errors": 1,

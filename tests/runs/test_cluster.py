@@ -20,7 +20,7 @@ from paravec.cli import app
 from paravec.data import load_dataset
 from paravec.engine import Trainer
 from paravec.experiments import Experiment, sweep
-from paravec.runs import parcels
+from paravec.runs import cluster_parcels
 from paravec.storage import checkpoints
 
 dask = pytest.importorskip("dask")
@@ -109,7 +109,7 @@ def test_workers_map_the_corpus_and_keep_to_one_thread(cluster, tmp_path, cache)
         return {
             "process": os.getpid(),
             "threads": max(pool["num_threads"] for pool in threadpool_info()),
-            "file": str(parcels.mapped_file(corpus)),
+            "file": str(cluster_parcels.mapped_file(corpus)),
             "tokens": np.array(corpus.tokens),
             "split": corpus.tokenizer and corpus.tokenizer("a b"),
         }
@@ -147,14 +147,14 @@ def test_a_runs_error_reaches_the_notebook(cluster):
 
 
 def test_workers_with_other_code_are_refused(cluster, monkeypatch):
-    monkeypatch.setitem(parcels.running(), "paravec", "0.0.1")
+    monkeypatch.setitem(cluster_parcels.running(), "paravec", "0.0.1")
     done = paravec_run(*NOTEBOOK)
     assert done.exit_code == 2 and "comes from paravec 0.0.1" in done.output
 
 
 def test_a_file_that_workers_cannot_see_is_named(cluster, monkeypatch, cache):
     corpus = Corpus.from_texts(TEXTS)
-    monkeypatch.setattr(parcels, "mapped_file", lambda _: cache / "on one machine only")
+    monkeypatch.setattr(cluster_parcels, "mapped_file", lambda _: cache / "on one machine only")
     with pytest.raises(FileNotFoundError, match="cannot see .* PARAVEC_CACHE"):
         sweep(lambda corpus: {}, [{"corpus": corpus}])
 

@@ -13,7 +13,7 @@ from typing import Any
 
 import nbformat
 
-from paravec.batch.outputs import merge_streams, rewrite_outputs
+from paravec.batch.cell_outputs import merge_streams, rewrite_outputs
 from paravec.batch.pairs import normalised
 from paravec.batch.relative_links import redirect_links
 from paravec.batch.results import RECORD, Results
@@ -22,7 +22,8 @@ from paravec.batch.workspace import LAST, Workspace
 from paravec.experiments import ledger, published_parameters
 from paravec.experiments.ledger import provenance
 from paravec.experiments.published_parameters import PublishedParameters
-from paravec.storage.files import BUNDLED, PACKAGE, atomic_path, cache_dir, relative_address
+from paravec.storage.files import atomic_path
+from paravec.storage.locations import BUNDLED, PACKAGE, cache_dir, relative_address
 
 TEXT_SUFFIXES = (".csv", ".json", ".md", ".svg", ".tex", ".txt")
 NOT_NEWS = ("**Run time.**", "> **Replay")  # how the outputs about a run's circumstances start

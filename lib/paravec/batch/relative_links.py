@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
-from paravec.batch.outputs import rewrite_outputs
-from paravec.storage.files import relative_address
+from paravec.batch.cell_outputs import rewrite_outputs
+from paravec.storage.locations import relative_address
 
 LINK = re.compile(r"(?<!\\)\[([^\[\]]*)\]\((?![a-z]+:|[#/])([^()\s#]+\.\w+)(#[^()\s]*)?\)")
 CODE = r"(?<![\\`])(?P<ticks>`+)(?!`)(?s:.*?)(?<!`)(?P=ticks)(?!`)"

@@ -14,7 +14,8 @@ from paravec.batch.workspace import Workspace
 from paravec.experiments import ledger
 from paravec.experiments.escaping import literal
 from paravec.experiments.tables import duration, pipe_table
-from paravec.storage.files import CURES, relative_address, write_text
+from paravec.storage.files import CURES, write_text
+from paravec.storage.locations import relative_address
 
 TEMPLATE = Path(__file__).with_name("report.html")  # stands in for a report that failed
 DEMO = (

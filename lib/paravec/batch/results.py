@@ -20,7 +20,7 @@ from typing import Any
 from filelock import FileLock
 from nbformat import NotebookNode
 
-from paravec.batch.outputs import drop_errors
+from paravec.batch.cell_outputs import drop_errors
 from paravec.batch.pairs import write_notebook
 from paravec.experiments.ledger import provenance
 from paravec.storage.files import write_text, writing

@@ -6,15 +6,15 @@ from dataclasses import replace
 
 from filelock import Timeout
 
-from paravec.batch.execute import Execution
-from paravec.batch.outputs import notices, rewrite_outputs, tidy
+from paravec.batch.cell_outputs import notices, rewrite_outputs, tidy
+from paravec.batch.execute_notebook import Execution
 from paravec.batch.relative_links import move_prose
 from paravec.batch.results import Outcome, Results
 from paravec.batch.status_lines import Display
 from paravec.batch.tasks import Task
 from paravec.batch.workspace import LAST
 from paravec.experiments.tables import duration
-from paravec.runs.supply import LACKS, PROFILE
+from paravec.runs.replay_or_train import LACKS, PROFILE
 
 
 class Batch:

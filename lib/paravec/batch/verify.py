@@ -16,18 +16,19 @@ from pathlib import Path
 
 import nbformat
 
-from paravec.batch.picked_runs import matching, side_by_side
 from paravec.batch.publishing import NOT_NEWS, publishable_files
 from paravec.batch.tasks import chosen
+from paravec.batch.verify_where import matching, side_by_side
 from paravec.batch.workspace import Workspace
 from paravec.data.datasets import load_dataset
 from paravec.data.datasets.catalogue import DATASETS
 from paravec.experiments.ledger import provenance, published_pages
 from paravec.experiments.tables import duration
 from paravec.rivals.networks.pytorch import TOLERANCE
-from paravec.runs import record, supply
+from paravec.runs import record
 from paravec.runs.provenance import origin
-from paravec.storage.inputs import RECORD_TO
+from paravec.runs.replay_or_train import RETRAIN
+from paravec.storage.run_inputs import RECORD_TO
 
 Say = Callable[[str], object]
 
@@ -144,7 +145,7 @@ def _check_notebook(
     """The faults that a replay finds. `show` gets each retrained run's scores beside the old."""
     with tempfile.TemporaryDirectory(prefix="paravec-verify-") as scratch:
         out, retrained = Path(scratch, "out").resolve(), Path(scratch, "figures")
-        asked = {RECORD_TO: str(retrained), supply.RETRAIN: json.dumps(list(sample))}
+        asked = {RECORD_TO: str(retrained), RETRAIN: json.dumps(list(sample))}
         command = ["run", "standard", "--replay", "--only", folder.name, "--out", str(out)]
         done = subprocess.run(
             [sys.executable, "-m", "paravec.cli", *command, "--no-report"],

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from paravec.batch.pairs import current_half, notebook_files, scripts, write_pair
-from paravec.storage.files import installed_workspace, nearest_workspace, writing
+from paravec.storage.files import writing
+from paravec.storage.locations import installed_workspace, nearest_workspace
 
 LAST = "start_here"  # shows the other notebooks' claims
 

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from paravec.classifier.flags import flagged, in_flags
+from paravec.classifier.advice_as_flags import flagged, in_flags
 from paravec.classifier.table_writers import WRITERS, Labelled
 from paravec.classifier.text_classifier import TextClassifier
 from paravec.data.default_tokenizer import tokenize
 from paravec.data.readers.archives import blaming
-from paravec.data.readers.choices import Choices
 from paravec.data.readers.columns import Columns
 from paravec.data.readers.formats import read_table
 from paravec.data.readers.streams import streamed_file
 from paravec.data.readers.tables import UNNAMED, Filler, Row, as_text
+from paravec.data.readers.users_choices import Choices
 from paravec.data.readers.usual_names import TEXT, is_called, words_of
 from paravec.saved_models import load
 from paravec.storage.errors import existing

@@ -18,11 +18,11 @@ from tqdm import tqdm
 
 from paravec.classifier.blending import spread
 from paravec.classifier.class_labels import numbered
+from paravec.classifier.feature_models import PARTS, Training, scores
 from paravec.classifier.ngram_index import NgramIndex
-from paravec.classifier.parts import PARTS, Training, scores
 from paravec.classifier.validation import Validation, held_out_rows
 from paravec.classifier.weighting import rarity, weighted
-from paravec.data.arguments import one_of, whole
+from paravec.data.argument_checks import one_of, whole
 from paravec.data.corpus import LONGEST_NGRAM, _encode, texts_and_tokenizer
 from paravec.data.counting import count_matrix
 from paravec.data.tokenizers import KeepsItsTokenizer, Tokenizer

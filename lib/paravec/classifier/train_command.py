@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import f1_score
 
-from paravec.classifier.flags import flagged, in_flags
+from paravec.classifier.advice_as_flags import flagged, in_flags
 from paravec.classifier.text_classifier import TextClassifier
 from paravec.data.readers.limits import ReadError
 from paravec.data.readers.reading import Texts, read_texts

@@ -18,7 +18,7 @@ from paravec.data.readers.limits import ReadError
 from paravec.data.readers.text_files import File
 from paravec.storage.errors import existing
 from paravec.storage.files import PathLike
-from paravec.storage.inputs import note_file
+from paravec.storage.run_inputs import note_file
 
 Questions = Mapping[str, Sequence[Sequence[str]]]  # each section's (a, b, c, d)
 Pairs = list[tuple[str, str, float]]

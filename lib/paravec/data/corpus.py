@@ -11,13 +11,13 @@ from typing import IO, TYPE_CHECKING, Any, Self
 import numpy as np
 
 from paravec.data import tokenizers
-from paravec.data.arguments import whole
+from paravec.data.argument_checks import whole
 from paravec.data.counting import count_ids, count_matrix, renumber, with_ngrams
 from paravec.data.tokenizers import KeepsItsTokenizer, Tokenizer, fitted_name, fitted_tokenizer
 from paravec.data.word_ids import Encoded, _documents, encode_all
 from paravec.storage.arrays import pack_strings, read_arrays, unpack_strings, write_arrays
 from paravec.storage.files import PathLike, writable_target
-from paravec.storage.inputs import note_file
+from paravec.storage.run_inputs import note_file
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix

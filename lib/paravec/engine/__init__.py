@@ -6,7 +6,7 @@ from paravec.machine.threads import stop_when
 from .losses import Loss
 from .objective import Matrix, Objective, Penalty, Source, Term
 from .trainer import Trainer
-from .visits import inference_visits, training_visits
+from .training_order import inference_visits, training_visits
 
 # Raise this whenever a seed gives other bits than before: cached runs are filed under it.
 ENGINE_VERSION = 1

@@ -25,7 +25,7 @@ from paravec.machine.simd import (
     store,
 )
 
-from .plan import AHEAD, BLOCK, EARLY, find_negatives
+from .step_plans import AHEAD, BLOCK, EARLY, find_negatives
 from .update import FROZEN, ZERO, Rule, Steps, block, dots, entries_of, penalise, penalised, slopes
 
 SCALE = np.float32(6)  # a bare cosine would keep every probability between 0.27 and 0.73

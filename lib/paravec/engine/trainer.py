@@ -10,12 +10,12 @@ from paravec.machine.simd import LANES
 from paravec.machine.threads import Job, Progress, run_jobs
 
 from .hot_rows import MOST_THREADS, hot_copy
-from .kernels import train
 from .losses import MEASURES, Loss, loss_tables
 from .objective import Matrix, Objective
 from .penalties import centre, checked_step, parts
-from .plan import Model, empty_plan, signs_of
 from .sampling import sampling_tables
+from .step_plans import Model, empty_plan, signs_of
+from .training_loop import train
 from .update import FREE, FROZEN, L1, L2, PROJECT
 
 _TERM = np.dtype(

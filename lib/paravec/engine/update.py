@@ -33,7 +33,7 @@ from paravec.machine.simd import (
 )
 
 from .losses import LAST, Z_LIMIT, Z_STEPS
-from .plan import AHEAD, BLOCK, Noise
+from .step_plans import AHEAD, BLOCK, Noise
 
 FROZEN, FREE, L1, L2, PROJECT = range(5)
 

@@ -23,7 +23,7 @@ from paravec.machine.simd import (
 
 from .losses import LAST
 from .objective import Matrix
-from .plan import (
+from .step_plans import (
     AHEAD,
     BLOCK,
     EARLY,

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paravec.data.analogies_and_pairs import read_questions
-from paravec.evaluation.lookup import HasWordVectors, Lookup
+from paravec.evaluation.word_lookup import HasWordVectors, Lookup
 
 # Smaller blocks have tighter bounds, and larger ones less overhead.
 _BLOCK = 128

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.stats import rankdata
 
 from paravec.data.analogies_and_pairs import read_pairs
-from paravec.evaluation.lookup import HasWordVectors, Lookup
+from paravec.evaluation.word_lookup import HasWordVectors, Lookup
 
 
 @dataclass(frozen=True, eq=False)

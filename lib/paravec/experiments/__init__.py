@@ -8,8 +8,8 @@ from paravec.experiments.printed import printed
 from paravec.experiments.run_table import Runs
 from paravec.experiments.text_scores import score_method
 from paravec.experiments.word_scores import score_words
-from paravec.runs.corpora import encode
-from paravec.runs.sweeps import sweep
+from paravec.runs.corpus_cache import encode
+from paravec.runs.parallel_runs import sweep
 from paravec.storage.checkpoints import cpu_seconds
 
 __all__ = [

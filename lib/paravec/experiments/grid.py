@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from paravec.runs.supply import Cell
+from paravec.runs.replay_or_train import Cell
 
 
 def combinations(axes: Mapping[str, Any]) -> list[Cell]:

@@ -33,11 +33,12 @@ from paravec.experiments.results_folder import results_folder
 from paravec.experiments.run_table import Runs
 from paravec.experiments.runs_file import RunsFile
 from paravec.experiments.tables import duration
-from paravec.runs.corpora import encode
-from paravec.runs.supply import PROFILE, Supply
-from paravec.storage.files import relative_address, write_text
-from paravec.storage.inputs import RECORD_TO, cell_read_own_file
+from paravec.runs.corpus_cache import encode
+from paravec.runs.replay_or_train import PROFILE, Supply
+from paravec.storage.files import write_text
+from paravec.storage.locations import relative_address
 from paravec.storage.private import private_folder
+from paravec.storage.run_inputs import RECORD_TO, cell_read_own_file
 
 PACKAGES = ("paravec", "numpy", "numba", "scipy", "scikit-learn", "pandas", "matplotlib")
 ROLES = {

@@ -7,8 +7,8 @@ from typing import Any
 
 from IPython import get_ipython
 
-from paravec.runs.sweeps import raised_at
-from paravec.storage.files import PACKAGE
+from paravec.runs.parallel_runs import raised_at
+from paravec.storage.locations import PACKAGE
 
 REFUSALS = (ValueError, TypeError, OSError, ModuleNotFoundError, MemoryError)
 

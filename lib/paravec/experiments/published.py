@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from paravec.experiments import ledger
-from paravec.storage.files import relative_address
-from paravec.storage.inputs import RECORD_TO
+from paravec.storage.locations import relative_address
+from paravec.storage.run_inputs import RECORD_TO
 
 OF_BATCH = "These answers come from the other notebooks of **this batch**, and not from this one."
 PUBLISHED = (

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from paravec.storage.files import installed_workspace
+from paravec.storage.locations import installed_workspace
 
 FILE = "parameters.yaml"
 

@@ -14,7 +14,7 @@ from paravec.experiments import intervals, tables
 from paravec.experiments.estimate_table import COMPARISON, Estimates, Row, spelt
 from paravec.experiments.intervals import Estimate
 from paravec.runs.record import Run
-from paravec.runs.supply import Cell
+from paravec.runs.replay_or_train import Cell
 
 LEAST_COLLAPSE = 5  # points; a weak baseline has little lead to lose
 

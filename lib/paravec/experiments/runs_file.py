@@ -10,8 +10,8 @@ from paravec.experiments import tables
 from paravec.experiments.run_table import Runs, scalars
 from paravec.runs.hashing import content_hash
 from paravec.runs.record import Run
+from paravec.runs.replay_or_train import Cell
 from paravec.runs.resolved_settings import Resolver
-from paravec.runs.supply import Cell
 from paravec.storage.files import write_text
 
 KEY = "record"  # the column that names a run's file in the published record

@@ -10,9 +10,9 @@ from paravec.data import Dataset, encode_texts
 from paravec.data.tokenizers import Tokenizer
 from paravec.evaluation.classification import classify
 from paravec.models.base import TextVectorizer
-from paravec.models.training import average
+from paravec.models.train_and_infer import average
 from paravec.models.word_vectors import WordVectors
-from paravec.runs.corpora import encode
+from paravec.runs.corpus_cache import encode
 
 
 def score_method(

@@ -9,7 +9,7 @@ import pandas as pd
 
 from paravec.experiments.grid import combinations
 from paravec.experiments.run_table import Runs
-from paravec.runs.supply import Cell
+from paravec.runs.replay_or_train import Cell
 
 TEST_SCORES = ("accuracy", "macro_f1")
 

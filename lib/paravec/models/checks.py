@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from paravec.data.arguments import above_zero, fits_in_memory, number, one_of, whole
+from paravec.data.argument_checks import above_zero, fits_in_memory, number, one_of, whole
 from paravec.data.corpus import LONGEST_NGRAM, Corpus
 from paravec.data.tokenizers import Tokenizer, same_rule
 

@@ -9,10 +9,10 @@ from paravec.engine import Loss, Matrix, Source, Term
 from paravec.storage.model_files import require_saved
 
 from . import checks
+from .kept_texts import TrainingTexts
 from .local import WINDOW_RATES, WINDOW_SOURCES
 from .neural import MOST_PER_STEP, NeuralModel
-from .training import average
-from .training_texts import TrainingTexts
+from .train_and_infer import average
 
 POOLINGS = {"average": ["average"], "paragraph": ["paragraph"], "concat": ["average", "paragraph"]}
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from paravec.storage.model_files import require_saved
 
-from .training import LARGEST_ENTRY
+from .train_and_infer import LARGEST_ENTRY
 from .word_vectors import WordVectors
 
 

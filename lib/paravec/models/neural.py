@@ -23,8 +23,8 @@ from . import checks
 from .base import TextVectorizer, warn_of_empty
 from .epochs import auto_epochs
 from .initial_vectors import initial_vectors
-from .training import Schedule, Start, average, infer, train
-from .training_texts import TrainingTexts
+from .kept_texts import TrainingTexts
+from .train_and_infer import Schedule, Start, average, infer, train
 from .word_vectors import WordVectors
 
 NAMES = {matrix: matrix.name.lower() for matrix in Matrix}

@@ -20,7 +20,7 @@ from sklearn.utils.validation import check_is_fitted, check_random_state
 from paravec.models.recentring import principal_axes
 from paravec.storage.arrays import read_arrays, write_arrays
 from paravec.storage.files import PathLike
-from paravec.storage.inputs import note_file
+from paravec.storage.run_inputs import note_file
 
 from . import checks
 from .postprocess import PostProcessor

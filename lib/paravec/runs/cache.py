@@ -11,7 +11,8 @@ from typing import Any
 import filelock
 import numpy as np
 
-from paravec.storage.files import atomic_path, cache_dir
+from paravec.storage.files import atomic_path
+from paravec.storage.locations import cache_dir
 
 Result = dict[str, Any]
 

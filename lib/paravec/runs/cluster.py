@@ -16,8 +16,9 @@ from typing import Any
 
 from joblib.parallel import get_active_backend
 
-from paravec.runs import parcels
-from paravec.storage.files import cache_dir, writing
+from paravec.runs import cluster_parcels
+from paravec.storage.files import writing
+from paravec.storage.locations import cache_dir
 
 VARIABLE = "PARAVEC_SCHEDULER"
 
@@ -58,11 +59,13 @@ def _submit(client: Any, calls: list[partial[Any]], marker: str) -> list[Any]:
         if id(value) not in sent:
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")  # it advises scattering
-                sent[id(value)] = client.submit(bytes, parcels.pack(value), pure=False)
+                sent[id(value)] = client.submit(bytes, cluster_parcels.pack(value), pure=False)
         return sent[id(value)]
 
     # As bytes, so that the scheduler need not import paravec.
-    entry = pickle.dumps(partial(parcels.unpack_and_call, parcels.running(), marker))
+    entry = pickle.dumps(
+        partial(cluster_parcels.unpack_and_call, cluster_parcels.running(), marker)
+    )
     positional = [[send(value) for value in (call.func, *call.args)] for call in calls]
     keywords = [{name: send(value) for name, value in call.keywords.items()} for call in calls]
     return client.map(

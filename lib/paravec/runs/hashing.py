@@ -4,7 +4,7 @@ Installed code (paravec, the standard library, site-packages) counts by its name
 The reader's own code counts by what it does: its instructions, its defaults, and the current value
 of every global and closure variable that it reads, followed to any depth. Comments, docstrings,
 line numbers and file names do not count. What a function reads from disk cannot be seen from
-here: runs/watching.py sees that while it runs.
+here: runs/watching_inputs.py sees that while it runs.
 
 A portable hash, for the published record, is also the same in every Python and with every version
 of the packages.
@@ -28,12 +28,12 @@ from sklearn.base import BaseEstimator
 from paravec.data import Corpus, Dataset
 from paravec.data.readers.streams import TextStream
 from paravec.models.neural import NeuralModel
-from paravec.runs.installed import installed_name, installed_version, is_installed
-from paravec.runs.sources import Unhashable, function_digest
+from paravec.runs.installed_code import installed_name, installed_version, is_installed
+from paravec.runs.source_hashing import Unhashable, function_digest
 
 # These reach values that no instruction names.
 _OPAQUE_BUILTINS = frozenset({"eval", "exec", "globals", "input", "__import__"})
-# These read files from C or in another process, where runs/watching.py cannot follow.
+# These read files from C or in another process, where runs/watching_inputs.py cannot follow.
 _UNWATCHED = frozenset({
     "duckdb", "h5py", "polars", "pyarrow", "sqlite3", "read_hdf", "read_parquet", "import_module",
     "multiprocessing", "subprocess", "Parallel", "ProcessPoolExecutor", "popen", "system",

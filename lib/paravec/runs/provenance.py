@@ -14,8 +14,8 @@ from threadpoolctl import threadpool_info
 from paravec.data.datasets import load_dataset
 from paravec.data.datasets.downloads import file_digest
 from paravec.runs.hashing import content_hash
-from paravec.runs.sources import LIBRARY, Unhashable, software
-from paravec.storage.inputs import noting
+from paravec.runs.source_hashing import LIBRARY, Unhashable, software
+from paravec.storage.run_inputs import noting
 
 # A "file", a "folder" that was listed, a network "address", or a "dataset" with its description.
 Input = dict[str, Any]

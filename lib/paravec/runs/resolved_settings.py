@@ -20,8 +20,8 @@ from sklearn.base import BaseEstimator
 from paravec.models.cluster_driven import ClusterDriven
 from paravec.models.count_based import SPPMI
 from paravec.models.local import ParagraphVector
-from paravec.runs.installed import installed_name
-from paravec.runs.sources import Unhashable, function_tree
+from paravec.runs.installed_code import installed_name
+from paravec.runs.source_hashing import Unhashable, function_tree
 
 MODELS = (ClusterDriven, ParagraphVector, SPPMI)
 MODEL_PARAMETERS = {name for model in MODELS for name in model().get_params()}

@@ -19,7 +19,7 @@ from paravec.storage.arrays import (
     write_arrays,
 )
 from paravec.storage.files import PathLike
-from paravec.storage.inputs import note_file
+from paravec.storage.run_inputs import note_file
 
 FORMAT_VERSION = 1
 

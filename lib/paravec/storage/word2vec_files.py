@@ -15,12 +15,12 @@ from typing import IO
 
 import numpy as np
 
-from paravec.data.arguments import fits_in_memory, whole
+from paravec.data.argument_checks import fits_in_memory, whole
 from paravec.data.readers.archives import DAMAGE, OPENERS, opened
 from paravec.data.readers.limits import ReadError
 from paravec.storage.errors import existing
 from paravec.storage.files import PathLike, atomic_path
-from paravec.storage.inputs import note_file
+from paravec.storage.run_inputs import note_file
 
 LONGEST_WORD = 2**16  # bytes
 LONGEST_LINE = 2**22

@@ -16,7 +16,7 @@ from paravec.rivals.glove import GloVe
 from paravec.rivals.networks import pytorch
 from paravec.rivals.networks.collobert_weston import CollobertWeston
 from paravec.rivals.networks.gcanlm import GCANLM
-from paravec.runs.corpora import encode
+from paravec.runs.corpus_cache import encode
 
 KINDS = ("semantic", "syntactic", "total")
 RIVALS: dict[str, Any] = {"GloVe": GloVe, "C&W": CollobertWeston, "GCANLM": GCANLM}

@@ -12,7 +12,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_classifier
 
 from paravec.data import load_dataset, tokenize_reviews
-from paravec.data.arguments import one_of
+from paravec.data.argument_checks import one_of
 from paravec.experiments.experiment import Experiment
 from paravec.experiments.run_table import Runs
 from paravec.experiments.text_scores import score_method
@@ -26,7 +26,7 @@ from paravec.rivals.networks.ensemble import Ensemble
 from paravec.rivals.networks.frozen_encoder import FrozenEncoder
 from paravec.rivals.networks.rnn_lm import RNNLM
 from paravec.rivals.ngram_classifier import NgramClassifier
-from paravec.runs.corpora import encode
+from paravec.runs.corpus_cache import encode
 
 # The notebooks' parameters that name datasets: IMDB, RT-2k, RT-s and Subj, in the paper.
 KINDS = ("dataset", "documents", "sentences", "sentences_alone")

@@ -8,7 +8,7 @@ from typing import Any
 from sphinx.application import Sphinx
 
 from paravec.batch.book.contents import Page, fenced
-from paravec.storage.files import PACKAGE
+from paravec.storage.locations import PACKAGE
 
 MODULES = {
     "paravec": "Models and vectors",

@@ -8,7 +8,7 @@ from paravec.batch.book import api_pages, notebook_pages
 from paravec.batch.book.contents import Page, Parts, fenced, safe_name
 from paravec.batch.workspace import LAST, Workspace
 from paravec.experiments import ledger
-from paravec.storage.files import relative_address
+from paravec.storage.locations import relative_address
 
 ABOUT = """\
 An *embedding* turns a word or a text into a list of numbers, its *vector*, so that similar ones lie

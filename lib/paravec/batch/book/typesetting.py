@@ -12,7 +12,7 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from paravec.batch.book.contents import Site
-from paravec.batch.outputs import plain
+from paravec.batch.cell_outputs import plain
 from paravec.storage.files import writing
 
 MARK = ".paravec-site"  # in every folder that we built, and so may replace

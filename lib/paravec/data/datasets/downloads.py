@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from paravec.storage.errors import PathNotFoundError
-from paravec.storage.files import cache_dir, write_text
+from paravec.storage.files import write_text
+from paravec.storage.locations import cache_dir
 
 TIMEOUT_SECONDS = (4, 60)  # to connect, and between two blocks
 RETRIES = 3  # pooch waits one second before the first, and a second longer each time

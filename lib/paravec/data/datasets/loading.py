@@ -22,14 +22,14 @@ from paravec.data.datasets import layouts
 from paravec.data.datasets.catalogue import ANALOGIES, DATASETS, WORD_PAIRS, Entry, Role, Source
 from paravec.data.datasets.downloads import file_digest
 from paravec.data.datasets.layouts import Row
-from paravec.data.datasets.samples import stratified
+from paravec.data.datasets.stratified_sample import stratified
 from paravec.data.readers.archives import blaming
 from paravec.data.readers.labels import unified_labels
 from paravec.data.readers.limits import ReadError
 from paravec.data.readers.reading import Texts, read_texts
 from paravec.data.readers.streams import TextStream
 from paravec.data.tokenizers import BUILT_IN, Tokenizer
-from paravec.storage import inputs
+from paravec.storage import run_inputs
 from paravec.storage.arrays import (
     FileFormatError,
     pack_strings,
@@ -38,7 +38,8 @@ from paravec.storage.arrays import (
     write_arrays,
 )
 from paravec.storage.errors import existing
-from paravec.storage.files import PathLike, cache_dir
+from paravec.storage.files import PathLike
+from paravec.storage.locations import cache_dir
 
 PARSER_VERSION = 1  # part of a stream's fingerprint: raise it when layouts.py gives other rows
 READING = ("text", "label", "encoding", "header", "separator", "quote", "missing")
@@ -106,7 +107,7 @@ def load_dataset(name_or_path: Named, *, limit: int | None = None, seed: int = 0
     again = {key: value for key, value in again.items() if not callable(value)}
     described = {key: getattr(data, key) for key in ("name", "title", "source", "role")}
     size = data.texts.size if isinstance(data.texts, TextStream) else len(data.texts)
-    inputs.note(dataset=again, **described, fingerprint=data.fingerprint, texts=size)
+    run_inputs.note(dataset=again, **described, fingerprint=data.fingerprint, texts=size)
     return data
 
 

@@ -6,5 +6,5 @@
 4. Header: `header_row` finds it, and marks the rows under it that are no records.
 5. Columns: `columns` picks the texts and the labels, and `labels` unifies their spellings.
 
-Each step acts on evidence. Without any, it names the one of the `choices` that settles the matter.
+Each step acts on evidence. Without any, it names the argument that settles the matter.
 """

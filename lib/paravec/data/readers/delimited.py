@@ -8,11 +8,11 @@ from statistics import multimode
 from typing import Any
 
 from paravec.data.readers import limits
-from paravec.data.readers.choices import Choices
 from paravec.data.readers.header_row import with_header
 from paravec.data.readers.limits import ReadError, question
 from paravec.data.readers.tables import Lines, Row, Table
 from paravec.data.readers.text_files import File
+from paravec.data.readers.users_choices import Choices
 from paravec.data.readers.usual_names import holds, is_heading
 
 _MARKS, _ONE_COLUMN = "\t;|,", "\x1f"

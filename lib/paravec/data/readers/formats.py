@@ -3,13 +3,13 @@
 import re
 
 from paravec.data.readers.archives import archive_kind, suffix
-from paravec.data.readers.choices import Choices
 from paravec.data.readers.delimited import read_plain
 from paravec.data.readers.json_records import read_json
 from paravec.data.readers.limits import EmptyError, ReadError
 from paravec.data.readers.parquet_files import is_parquet, read_parquet
 from paravec.data.readers.tables import Table
 from paravec.data.readers.text_files import File
+from paravec.data.readers.users_choices import Choices
 from paravec.data.readers.workbooks import read_workbook
 
 _CSV, _JSON = {".csv", ".tsv", ".tab", ".psv"}, {".json", ".jsonl", ".ndjson"}

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import chain, dropwhile, islice
 from statistics import median, median_high, median_low
 
-from paravec.data.readers.choices import Choices
 from paravec.data.readers.labels import is_missing, is_number
 from paravec.data.readers.limits import EmptyError, ReadError, question
 from paravec.data.readers.tables import Filler, Lines, Row, Table, as_text
+from paravec.data.readers.users_choices import Choices
 from paravec.data.readers.usual_names import CLASS, TOTAL, folded, holds, is_heading
 
 _MOST_TITLES = 30

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
 from typing import Any
 
-from paravec.data.readers.choices import Choices
 from paravec.data.readers.header_row import with_header
 from paravec.data.readers.limits import JSON_DEPTH, ReadError
 from paravec.data.readers.tables import SPLIT, Number, Row, Table
 from paravec.data.readers.text_files import File
+from paravec.data.readers.users_choices import Choices
 from paravec.data.readers.usual_names import TEXT, ends_with, folded, is_heading, side
 
 _VALUE_START = re.compile(r"[^\s,\x1e]")

@@ -11,17 +11,17 @@ from typing import Literal
 import numpy as np
 
 from paravec.data.readers import archives, folders
-from paravec.data.readers.choices import Choices
 from paravec.data.readers.columns import Columns
 from paravec.data.readers.formats import read_table
 from paravec.data.readers.labels import as_label, meaning_none, unified_labels
 from paravec.data.readers.limits import EmptyError, ReadError, check_record
 from paravec.data.readers.tables import SPLIT, Table, as_text
 from paravec.data.readers.text_files import File, NotTextError
+from paravec.data.readers.users_choices import Choices
 from paravec.data.readers.usual_names import folded, side
 from paravec.storage.errors import existing
 from paravec.storage.files import PathLike
-from paravec.storage.inputs import note_file
+from paravec.storage.run_inputs import note_file
 
 _MAIL_HEADER = re.compile(r"([A-Z][\w-]+: .*\n){2}")
 

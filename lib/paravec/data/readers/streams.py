@@ -7,16 +7,16 @@ from functools import partial
 from pathlib import Path
 
 from paravec.data.readers import archives
-from paravec.data.readers.choices import Choices
 from paravec.data.readers.columns import Columns
 from paravec.data.readers.formats import read_table
 from paravec.data.readers.limits import EmptyError, ReadError
 from paravec.data.readers.parquet_files import is_parquet
 from paravec.data.readers.tables import as_text
 from paravec.data.readers.text_files import File
+from paravec.data.readers.users_choices import Choices
 from paravec.storage.errors import existing
 from paravec.storage.files import PathLike
-from paravec.storage.inputs import note_file
+from paravec.storage.run_inputs import note_file
 
 SMALL_FILE = 1 << 22  # bytes; such a file is judged by all its rows
 SAMPLE_ROWS = 1000  # and a larger one by these

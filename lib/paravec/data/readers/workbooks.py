@@ -8,11 +8,11 @@ from datetime import datetime, time
 from typing import Any
 
 from paravec.data.readers import limits
-from paravec.data.readers.choices import Choices
 from paravec.data.readers.header_row import with_header
 from paravec.data.readers.limits import EmptyError, ReadError
 from paravec.data.readers.tables import Number, Table, as_text
 from paravec.data.readers.text_files import File
+from paravec.data.readers.users_choices import Choices
 from paravec.data.readers.usual_names import holds, is_heading
 
 

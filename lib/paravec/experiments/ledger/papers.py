@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from paravec.storage.files import nearest_workspace
+from paravec.storage.locations import nearest_workspace
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from paravec.data import Corpus
-from paravec.data.arguments import whole
+from paravec.data.argument_checks import whole
 from paravec.rivals.networks.pytorch import require
 from paravec.rivals.networks.text_network import (
     Tensor,

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from paravec.data import Corpus
-from paravec.data.arguments import number, whole
+from paravec.data.argument_checks import number, whole
 from paravec.rivals.networks.pytorch import require
 from paravec.rivals.networks.text_network import Tensor, TextNetwork, Texts, glorot, look_up
 

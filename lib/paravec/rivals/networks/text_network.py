@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from paravec.data import Corpus, encode_texts, tokenize_reviews
-from paravec.data.arguments import above_zero, whole
+from paravec.data.argument_checks import above_zero, whole
 from paravec.data.tokenizers import KeepsItsTokenizer, Tokenizer
 from paravec.models.word_vectors import WordVectors
 from paravec.rivals.networks.pytorch import require

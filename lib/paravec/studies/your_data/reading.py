@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from paravec.data import Dataset, load_dataset, read_texts
-from paravec.data.arguments import one_of, whole
+from paravec.data.argument_checks import one_of, whole
 from paravec.data.corpus import LONGEST_NGRAM
 from paravec.data.datasets.catalogue import DATASETS
 from paravec.data.readers.labels import label_key

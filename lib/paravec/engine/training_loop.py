@@ -9,7 +9,8 @@ from .cosine import cosine_steps
 from .hot_rows import merge, rows_due
 from .losses import COSINE, LAST
 from .objective import Matrix, Source
-from .plan import (
+from .sampling import scramble, subsample
+from .step_plans import (
     EARLY,
     PIECE,
     Model,
@@ -20,7 +21,6 @@ from .plan import (
     plan_negatives,
     plan_positives,
 )
-from .sampling import scramble, subsample
 from .update import FREE, FROZEN, L1, L2, PROJECT, Rule, Steps, penalise, rule_of, update
 from .windows import mean_steps, shared_steps
 

@@ -14,8 +14,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from paravec.data import Corpus
-from paravec.runs.sources import loaded_digest, software
-from paravec.storage.files import cache_dir
+from paravec.runs.source_hashing import loaded_digest, software
+from paravec.storage.locations import cache_dir
 from paravec.storage.private import private_folder
 
 _SHARE = (

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from paravec.runs import record
+from paravec.runs.parallel_runs import Call, call_keys, finished_runs
 from paravec.runs.provenance import are_public
 from paravec.runs.record import Run
-from paravec.runs.sweeps import Call, call_keys, finished_runs
-from paravec.storage.files import installed_workspace, write_text
-from paravec.storage.inputs import RECORD_TO, cell_read_own_file
+from paravec.storage.files import write_text
+from paravec.storage.locations import installed_workspace
+from paravec.storage.run_inputs import RECORD_TO, cell_read_own_file
 
 RETRAIN = "PARAVEC_RETRAIN"  # set by `paravec verify`: a JSON list of keys
 PROFILE = "PARAVEC_PROFILE"  # set by `paravec run`, whose profile has chosen every parameter

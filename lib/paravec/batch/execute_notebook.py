@@ -21,11 +21,12 @@ from papermill.engines import NotebookExecutionManager
 from papermill.iorw import load_notebook_node
 from papermill.parameterize import parameterize_notebook
 
-from paravec.batch.outputs import plain
+from paravec.batch.cell_outputs import plain
 from paravec.batch.tasks import Task
 from paravec.runs.progress import MIME_TYPE
-from paravec.storage.files import cache_dir, remove_scratch
-from paravec.storage.inputs import RECORD_TO
+from paravec.storage.files import remove_scratch
+from paravec.storage.locations import cache_dir
+from paravec.storage.run_inputs import RECORD_TO
 
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .plan import SEGMENT
+from .step_plans import SEGMENT
 
 INFERENCE_BATCH = 50_000  # documents × epochs
 FINAL_RATE = 1e-4  # the share of the first rate that the linear decay ends on

@@ -10,11 +10,11 @@ from paravec.data.tokenizers import Tokenizer
 from paravec.runs import cache
 from paravec.runs.hashing import content_hash, hash_with_files
 from paravec.runs.provenance import Input
-from paravec.runs.sources import Unhashable, library_digest
-from paravec.runs.watching import is_current, watching
-from paravec.storage.files import cache_dir
-from paravec.storage.inputs import listeners, noting
+from paravec.runs.source_hashing import Unhashable, library_digest
+from paravec.runs.watching_inputs import is_current, watching
+from paravec.storage.locations import cache_dir
 from paravec.storage.private import private_folder
+from paravec.storage.run_inputs import listeners, noting
 
 
 def encode(

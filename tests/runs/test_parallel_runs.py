@@ -15,8 +15,8 @@ from jupyter_client.kernelspec import KernelSpecManager
 
 from paravec.data import Corpus, load_dataset
 from paravec.runs import cache
-from paravec.runs.corpora import encode
-from paravec.runs.sweeps import sweep
+from paravec.runs.corpus_cache import encode
+from paravec.runs.parallel_runs import sweep
 
 
 @pytest.fixture(autouse=True)
@@ -115,7 +115,7 @@ def test_another_backend_fills_the_same_cache():
 
 KILLED = """
 import json, os
-from paravec.runs.sweeps import sweep
+from paravec.runs.parallel_runs import sweep
 
 def run(a):
     if str(a) == os.getenv("DIE_AT"):
@@ -140,7 +140,7 @@ def test_edited_cells_in_a_real_kernel(tmp_path):
     define = "def run(x):\n    return {'y': helper(x) + k, 'stamp': os.urandom(8).hex()}"
     ask = "seen.append(sweep(run, [{'x': 1}])[0])"
     cells = [
-        "import os\nfrom paravec.runs.sweeps import sweep\nseen, k = [], 0",
+        "import os\nfrom paravec.runs.parallel_runs import sweep\nseen, k = [], 0",
         *("def helper(x): return x", define, ask),
         *(define, ask),
         *("k = 10", ask),

@@ -22,11 +22,11 @@ from paravec.runs.hashing import Hashed, Unhashable, content_hash, hash_with_fil
 from paravec.runs.progress import track
 from paravec.runs.provenance import Input, are_public, origin
 from paravec.runs.record import Run
-from paravec.runs.sources import library_digest
-from paravec.runs.watching import is_current, watching
+from paravec.runs.source_hashing import library_digest
+from paravec.runs.watching_inputs import is_current, watching
 from paravec.storage.checkpoints import cpu_seconds, saving_long_runs
-from paravec.storage.inputs import noting
 from paravec.storage.private import PRIVATE, private_folder
+from paravec.storage.run_inputs import noting
 
 Call = dict[str, Any]  # a run's arguments
 

@@ -13,17 +13,20 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from paravec.runs.installed import is_library_file
+from paravec.runs.installed_code import is_library_file
 from paravec.runs.provenance import Input, stamp
-from paravec.runs.sources import LIBRARY
-from paravec.storage import inputs
+from paravec.runs.source_hashing import LIBRARY
+from paravec.storage import run_inputs
 
 # What these modules open is code, a cache, or a dataset that has its own fingerprint.
 _HOUSEKEEPERS = (
     "importlib._bootstrap", "importlib.metadata", "linecache", "numba.",
     "paravec.data.datasets.", "paravec.storage.checkpoints",
 )  # fmt: skip
-_WATCHERS = ("paravec.runs.sweeps", "paravec.runs.corpora")  # where a watched block starts
+_WATCHERS = (
+    "paravec.runs.parallel_runs",
+    "paravec.runs.corpus_cache",
+)  # where a watched block starts
 _NOT_DATA = (LIBRARY, Path("/proc"), Path("/sys"))
 _STARTS_EMPTY = os.O_TRUNC | os.O_EXCL
 
@@ -88,7 +91,7 @@ def watching(named: set[str], shared: list[Input]) -> Iterator[Watch]:
     """
     _add_hook()
     watch = Watch(named, shared)
-    with inputs.noting(watch.note), inputs.adopting_threads(watch.note):
+    with run_inputs.noting(watch.note), run_inputs.adopting_threads(watch.note):
         yield watch
     watch.finish()
 
@@ -106,7 +109,7 @@ def _add_hook() -> None:
 
 
 def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
-    if event in _HANDLERS and inputs.listeners():
+    if event in _HANDLERS and run_inputs.listeners():
         _HANDLERS[event](*arguments)
 
 
@@ -117,27 +120,27 @@ def _on_open(path: Any, mode: Any, flags: int) -> None:
     if Path(name).exists() and not Path(name).is_file():  # a folder, a device or a pipe
         return
     if flags & (os.O_WRONLY | os.O_RDWR):
-        inputs.note(written=name, is_new=bool(flags & _STARTS_EMPTY))
+        run_inputs.note(written=name, is_new=bool(flags & _STARTS_EMPTY))
     if not flags & os.O_WRONLY and _is_data(name):
-        inputs.note(file=name)
+        run_inputs.note(file=name)
 
 
 def _on_listing(path: Any) -> None:
     if not isinstance(path, int) and _is_data(name := os.fsdecode(path or ".")):
-        inputs.note(folder=name)
+        run_inputs.note(folder=name)
 
 
 def _on_move(old: Any, new: Any, *folders: Any) -> None:
-    inputs.note(written=os.fsdecode(new), moved_from=os.fsdecode(old))
+    run_inputs.note(written=os.fsdecode(new), moved_from=os.fsdecode(old))
 
 
 def _on_temporary_folder(path: Any) -> None:
-    inputs.note(written=os.fsdecode(path), is_new=True)
+    run_inputs.note(written=os.fsdecode(path), is_new=True)
 
 
 def _on_connection(connection: Any, address: Any) -> None:
     if not _is_housekeeping():
-        inputs.note(address=str(address))
+        run_inputs.note(address=str(address))
 
 
 _HANDLERS: dict[str, Any] = {
