@@ -54,6 +54,7 @@ from paravec.studies.analogies import (
     own_questions,
     printed_accuracies,
     score_analogies,
+    why_too_weak,
 )
 
 experiment = Experiment("table2_analogy_gain", globals())
@@ -159,6 +160,7 @@ experiment.paper_table(
     table2,
     as_table2(paper),
     reproduces="Table 2 of Zhao et al. (2016)",
+    data=datasets,
     caption=(
         f"The corpus has {tokens:,} tokens, where the paper's has a billion, and covers "
         f"{coverage:.0f}% of the questions. Accuracy (%) of each local model alone, and the points "
@@ -206,6 +208,7 @@ experiment.figure("gains", plot, "What each global cost adds, with its 95% inter
 # seeds than CBOW, only those that they share count.
 
 # %%
+too_weak = why_too_weak(scores)  # empty, unless the models answer next to nothing
 pcd = pcd_gains.pooled("comparison", "dimensions")
 ccd = ccd_gains.pooled("comparison", "dimensions")
 
@@ -233,6 +236,7 @@ experiment.claim(
     found=in_words(ccd.where(kind="semantic")),
     note="The notebook analogies_by_corpus_size follows the gain as the corpus grows.",
     diagnosis="The cause is unknown.",
+    undecided=too_weak,
     headline=True,
 )
 
@@ -251,6 +255,7 @@ experiment.claim(
     found=in_words(pcd.where(kind="semantic")),
     note="The notebook analogies_by_corpus_size follows the gain as the corpus grows.",
     diagnosis=WHY_NOT_PCD,
+    undecided=too_weak,
     headline=True,
 )
 
@@ -269,6 +274,7 @@ experiment.claim(
     {"PCD": claims.no_worse(with_pcd), "CCD": claims.no_worse(with_ccd)},
     found=f"It changes by {with_pcd.span()} points with PCD, and by {with_ccd.span()} with CCD.",
     diagnosis="The cause is unknown.",
+    undecided=too_weak,
 )
 
 # %% [markdown]
@@ -284,6 +290,7 @@ experiment.claim(
     {"PCD": claims.gain(with_pcd), "CCD": claims.gain(with_ccd)},
     found=f"It changes by {with_pcd.span()} points with PCD, and by {with_ccd.span()} with CCD.",
     diagnosis=WHY_NOT_PCD,
+    undecided=too_weak,
 )
 
 # %% [markdown]

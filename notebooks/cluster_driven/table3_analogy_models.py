@@ -53,6 +53,7 @@ from paravec.studies.analogies import (
     question_halves,
     rivals_by_size,
     score_analogies,
+    why_too_weak,
 )
 
 experiment = Experiment("table3_analogy_models", globals())
@@ -143,8 +144,6 @@ for name, model_runs in runs.by("model").items():
     if "under_trained" in frame and frame["under_trained"].any():
         under_trained.append(name)
 
-under_trained
-
 # %% [markdown]
 # ## Table 3
 #
@@ -172,6 +171,7 @@ experiment.paper_table(
     ours,
     paper,
     reproduces="Table 3 of Zhao et al. (2016)",
+    data=datasets,
     caption=caption,
     why=(
         "Accuracy on analogies rises steeply with the amount of text, so on a smaller corpus only "
@@ -205,6 +205,7 @@ experiment.figure("accuracy", plot, "Accuracy, ± its standard deviation over se
 # Total accuracy decides. Each comparison is paired by seed and by question.
 
 # %%
+too_weak = why_too_weak(scores)  # empty, unless the models answer next to nothing
 totals = scores.where(kind="total")
 printed = printed_accuracies(experiment)["total"].unstack("dimensions")
 
@@ -247,6 +248,7 @@ experiment.claim(
         "authors' code does, which we adopted after seeing it trail with word2vec's rule. More "
         "text might change the order."
     ),
+    undecided=too_weak,
     headline=True,
 )
 
@@ -271,6 +273,7 @@ experiment.claim(
     found=f"Its mean lead in points is {in_a_sentence(phrases)}.",
     note=f"Left out as under-trained: {', '.join(under_trained) or 'none'}.",
     diagnosis="The cause is unknown.",
+    undecided=too_weak,
 )
 
 # %% [markdown]
@@ -286,6 +289,7 @@ experiment.claim(
     claims.gain(over_skipgram),
     found=f"On {in_millions(tokens)} tokens its mean lead is {over_skipgram.span()} points.",
     diagnosis="Skip-gram makes more updates for each token, which may count on little text.",
+    undecided=too_weak,
 )
 
 # %% [markdown]
@@ -353,6 +357,7 @@ experiment.claim(
         "λ also scales the learning rate. It beats equal weights of a half, but doubling their "
         "rate does as much. None of the other values of λ that we tried has a higher total."
     ),
+    undecided=too_weak,
 )
 
 # %% [markdown]
@@ -382,6 +387,7 @@ if covered_kinds(halves) == ["semantic", "syntactic", "total"]:
             "points."
         ),
         diagnosis="The cause is unknown. We tried only a few values of λ.",
+        undecided=too_weak,
     )
 
 # %% [markdown]

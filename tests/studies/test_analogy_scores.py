@@ -15,6 +15,7 @@ from paravec.studies.analogies import (
     question_halves,
     rivals_by_size,
     score_analogies,
+    why_too_weak,
 )
 
 FAMILY = ["son", "daughter", "grandfather", "grandmother", "granddaughter"]
@@ -59,6 +60,15 @@ def test_each_kind_of_question_gets_a_row_with_its_own_items():
         "syntactic": (25, 4),
         "total": (50, 6),
     }
+
+
+@pytest.mark.parametrize(("right", "is_too_weak"), [(0, True), (1, True), (20, False)])
+def test_models_that_answer_next_to_nothing_decide_no_claim(right, is_too_weak):
+    row = {"model": "CBOW", "size": 50, "seed": 0, "expected": np.arange(100)}
+    row |= {"correct": np.arange(100) < right, "is_semantic": np.ones(100, bool)}
+    row |= {"semantic": right, "syntactic": np.nan, "total": right}
+    scores = by_kind(Runs(pd.DataFrame([row]), ["model", "size", "seed"]))
+    assert bool(why_too_weak(scores)) == is_too_weak
 
 
 def test_the_printed_accuracies_give_back_every_gain_in_table_2():

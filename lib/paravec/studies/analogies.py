@@ -96,6 +96,14 @@ def by_kind(runs: Runs) -> Runs:
     return Runs(frame, list(frame.columns.drop(["accuracy", "accuracy_by_item"])))
 
 
+def why_too_weak(scores: Runs) -> str:
+    """A claim's `undecided` if no model's accuracy can be told from zero; otherwise empty."""
+    totals = scores.where(kind="total").estimates("model", "dimensions")
+    if (totals.frame["low"] > 0).any():
+        return ""
+    return "No model answers enough questions to be compared. Add texts, epochs or questions."
+
+
 def printed_rows(experiment: Any, table: str) -> pd.DataFrame:
     """The paper's "table2" or "table3", with each row labelled by model and dimensions."""
     printed = experiment.printed(f"cluster_driven/{table}")
