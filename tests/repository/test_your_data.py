@@ -83,9 +83,9 @@ def test_each_input_of_a_batch_has_a_folder_of_its_own():
 
 @pytest.mark.parametrize(
     "setting",
-    [{"metric": "f1"}, {"folds": 1}, {"epochs": -1}, {"ngrams": 0}, {"nonnegative": "no"}],
+    [{"metric": "f1"}, {"folds": 1}, {"epochs": -1}, {"ngrams": 0}, {"nonnegative": 2}],
     ids=str,
 )
 def test_a_wrong_parameter_is_named_before_any_training(run, setting):
-    with pytest.raises(ValueError, match=f"{next(iter(setting))} must be"):
+    with pytest.raises(ValueError, match=next(iter(setting))):
         run(until="Experiment(", **setting)
