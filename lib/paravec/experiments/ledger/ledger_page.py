@@ -76,7 +76,8 @@ def markdown(claims: list[Claim], root: str = "") -> str:
     parts = [HOW_TO_READ, "\n".join(_contents(title, listed) for title, listed in placed.items())]
     for title, listed in placed.items():
         parts += [f"## {title}", OPENINGS.get(title, "")]
-        parts.append(headline_list([claim for claim in listed if claim.get("headline")], ""))
+        if leading := [claim for claim in listed if claim.get("headline")]:
+            parts += ["These are its headline claims.", headline_list(leading, "")]
         for notebook, own in groupby(listed, lambda claim: claim["notebook"]):
             parts.append(f"### From {literal(notebook)}")
             parts += [_entry(claim, root) for claim in own]
