@@ -78,6 +78,17 @@ def test_the_readme_links_each_headline_to_its_own_entry_even_if_two_say_the_sam
     assert readme.startswith("Mine") and readme.endswith("Mine")
 
 
+def test_the_readme_says_which_parts_of_a_claim_hold(tmp_path):
+    write_text(tmp_path / "README.md", "<!-- findings -->\n<!-- end of findings -->\n")
+    experiment = experiment_in(tmp_path / "figures/word_tasks")
+    check = claims.gain({"long texts": change(2, 3), "short texts": change(-3, -2)})
+    experiment.claim("It helps", "§1", check, headline=True)
+    experiment.finish()
+    ledger.write_ledger(tmp_path / "figures", published=True)
+    readme = (tmp_path / "README.md").read_text("utf-8")
+    assert re.search("Holds in part.*long texts", readme) and "short texts" not in readme
+
+
 def test_a_notebook_that_a_note_names_is_a_link(tmp_path):
     claim_in(tmp_path / "table5_sentiment", "It helps", note="See table5_checks.")
     assert "(table5_checks/table5_checks.ipynb)" in page(tmp_path)

@@ -8,9 +8,10 @@ from matplotlib.figure import Figure
 
 from paravec.experiments import plots
 from paravec.experiments.claims import TOLERANCE
+from paravec.experiments.estimate_table import in_a_sentence
 from paravec.experiments.paper_tables import are_apart
 
-NAME = "printed_against_ours"
+FILE = "printed_against_ours.png"
 ALT = "Each accuracy that the papers print, against ours. A mark on the diagonal agrees."
 # The files that `Experiment.paper_table` writes. Table 2 is not here, since it holds gains over
 # accuracies that are also in Table 3.
@@ -27,12 +28,7 @@ PANELS = {
     "Analogies (Zhao et al.)\non a far smaller corpus": ["Table 3"],
     "Positivization (Gerek et al.)\nwith our own settings": ["Table I", "Table II"],
 }
-# Why each of the other tables is no test of a printed value.
-UNLIKE = {
-    "Table 3": "the analogies, which we train on far less text",
-    "Table I": "a sample of Yelp",
-    "Table II": "20 Newsgroups, for which the paper gives no settings",
-}
+ELSEWHERE = {"Table 3": "analogies", "Table I": "Yelp", "Table II": "20 Newsgroups"}
 
 
 def read_accuracies(folder: Path) -> pd.DataFrame:
@@ -62,18 +58,21 @@ def in_words(accuracies: pd.DataFrame) -> str:
         )
     gaps = []
     for table, cells in accuracies.dropna().groupby("table", sort=False):
-        if table in UNLIKE:
+        if table in ELSEWHERE:
             median = (cells["ours"] - cells["printed"]).median()
             side = "higher" if median > 0 else "lower"
-            gaps.append(f"{abs(median):.0f} points {side} on {UNLIKE[table]}")
+            gaps.append(f"{abs(median):.0f} points {side} on {ELSEWHERE[table]}")
     if gaps:
-        sentences.append(f"The rest cannot be rerun exactly. Ours are typically {'; '.join(gaps)}.")
+        sentences.append(
+            "Elsewhere we lack the paper's corpus or its settings, and ours are typically "
+            f"{in_a_sentence(gaps)}."
+        )
     return " ".join(sentences)
 
 
 def picture(accuracies: pd.DataFrame) -> Figure:
     """A panel for each kind of table, since only the first can be expected to agree."""
-    figure = Figure(figsize=(8.4, 2.7))
+    figure = Figure(figsize=(8.6, 2.5))
     for ax, (title, tables) in zip(figure.subplots(1, len(PANELS)), PANELS.items(), strict=True):
         cells = accuracies[accuracies["table"].isin(tables)].dropna()
         ax.set_visible(not cells.empty)

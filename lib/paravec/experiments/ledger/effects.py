@@ -33,10 +33,12 @@ def picture(claims: list[Claim]) -> Figure:
     keys = [
         Line2D([], [], label="ours, with its 95% interval", **OURS),
         Line2D([], [], label="printed", **PRINTED),
-        Patch(label="where the claim holds", **CLAIMED),
+        Patch(label="what the claim predicts", **CLAIMED),
     ]
     figure.legend(handles=keys, loc="outside upper center", ncols=len(keys), frameon=False)
-    figure.supxlabel("Points. Each strip has its own scale.", fontsize="medium")
+    figure.supxlabel(
+        "Each strip has its own scale, in the units of its claim's sentence.", fontsize="medium"
+    )
     return figure
 
 
@@ -60,7 +62,7 @@ def _strip(ax: Axes, claim: Claim) -> None:
     ax.tick_params(labelsize="small", pad=0)
     ax.grid(False, axis="y")
     # The title starts at the figure's edge, above the rows' names.
-    title = textwrap.fill(f"{claim['claim']}: {claim['answer']}", 90)
+    title = textwrap.fill(f"{claim['answer'].capitalize()}: {claim['claim']}", 90)
     edge = ("figure fraction", "axes fraction")
     ax.annotate(
         title, (0.01, 1), (0, 4), edge, "offset points", weight="bold", va="bottom", size=9.5

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from paravec.experiments.claims import Answer
 from paravec.experiments.escaping import literal
+from paravec.experiments.estimate_table import in_a_sentence
 from paravec.experiments.ledger import agreement, effects
 from paravec.experiments.ledger.entries import Claim, read_claims
 from paravec.experiments.ledger.ledger_page import headline_list, link, sections
@@ -34,11 +35,11 @@ def overview(claims: list[Claim], root: str = "", glossary: str = "", drawn: boo
 def accuracies(folder: Path, root: str) -> str:
     """The picture of the accuracies that are published in `folder`, and what it shows."""
     said = agreement.in_words(agreement.read_accuracies(folder))
-    return f"![{agreement.ALT}]({root}{agreement.NAME}.png)\n\n{said}" if said else ""
+    return f"![{agreement.ALT}]({root}{agreement.FILE})\n\n{said}" if said else ""
 
 
 def in_brief(folder: Path, root: str, glossary: str) -> str:
-    """The published findings in a screenful. A claim that holds speaks for itself."""
+    """The published findings in a screenful: each paper's headline claims, by their answers."""
     parts = [accuracies(folder, root)]
     for paper, listed in by_paper(read_claims(folder, published=True)).items():
         lines = []
@@ -46,10 +47,16 @@ def in_brief(folder: Path, root: str, glossary: str) -> str:
             own = [_briefly(claim, root) for claim in listed if claim["answer"] == answer]
             if own:
                 lines.append(f"- **{answer.capitalize()}:** {' '.join(own)}")
-        parts += [paper.introduced(glossary), "\n".join(lines)]
+        parts += [f"{paper.introduced(glossary)} Its claims:", "\n".join(lines)]
     return "\n\n".join(filter(None, parts))
 
 
 def _briefly(claim: Claim, root: str) -> str:
-    stated = f"{link(claim, f'{root}claims.md')}."
-    return stated if claim["answer"] == Answer.HOLDS else f"{stated} {literal(claim['found'])}"
+    """A claim; and, if it fails, what we found instead, or which of its parts hold."""
+    stated = link(claim, f"{root}claims.md")
+    if claim["answer"] == Answer.DOES_NOT_HOLD:
+        return f"{stated}. {literal(claim['found'])}"
+    if claim["answer"] == Answer.IN_PART:
+        held = [part["name"] for part in claim["parts"] if part["answer"] == Answer.HOLDS]
+        return f"{stated} (true for {literal(in_a_sentence(held))})."
+    return f"{stated}."

@@ -4,12 +4,13 @@ import re
 from pathlib import Path
 
 import matplotlib as mpl
+from matplotlib.figure import Figure
 
 from paravec.experiments import plots
 from paravec.experiments.ledger import agreement, effects, headlines
 from paravec.experiments.ledger.entries import read_claims
 from paravec.experiments.ledger.ledger_page import left_out, markdown
-from paravec.storage.files import PathLike, write_text
+from paravec.storage.files import PathLike, atomic_path, write_text
 
 README_FINDINGS = re.compile(r"(?s)(?<=<!-- findings -->\n).*(?=<!-- end of findings -->)")
 
@@ -48,7 +49,13 @@ def _page(folder: Path, published: bool) -> str:
 def _draw(folder: Path, published: bool) -> None:
     for paper, listed in headlines.by_paper(read_claims(folder, published=published)).items():
         if drawn := list(filter(effects.measured, listed)):
-            plots.save(effects.picture(drawn), folder, f"effects_{paper.folder}")
+            _save(effects.picture(drawn), folder / f"effects_{paper.folder}.png")
     accuracies = agreement.read_accuracies(folder)
     if published and len(accuracies):
-        plots.save(agreement.picture(accuracies), folder, agreement.NAME)
+        _save(agreement.picture(accuracies), folder / agreement.FILE)
+
+
+def _save(figure: Figure, path: Path) -> None:
+    """One format is enough, and each publication draws these again."""
+    with atomic_path(path) as scratch:
+        figure.savefig(scratch, format="png", dpi=plots.DPI, metadata=plots.NO_METADATA["png"])
