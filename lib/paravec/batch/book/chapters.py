@@ -116,4 +116,12 @@ def manual(workspace: Workspace) -> Parts:
         listed = re.findall(r"\]\(([\w-]+\.md)\)", text)
         parts[caption] = [pages.pop(name) for name in listed if name in pages]
     parts[index.title] = [index, *parts[index.title], *(pages[name] for name in sorted(pages))]
-    return parts | {"API reference": api_pages.pages()}
+    return parts | {"Further details": _linked_from(docs), "API reference": api_pages.pages()}
+
+
+def _linked_from(docs: Path) -> list[Page]:
+    """The pages outside docs/ and figures/ that the manual links to, such as the changelog."""
+    text = "".join(path.read_text(encoding="utf-8") for path in docs.glob("*.md"))
+    names = sorted(set(re.findall(r"\]\(\.\./(?!figures/)([\w/-]+)\.md", text)))
+    paths = {name: docs.parent / f"{name}.md" for name in names}
+    return [_markdown(f"details/{name}", path) for name, path in paths.items() if path.is_file()]

@@ -52,7 +52,7 @@ def in_words(accuracies: pd.DataFrame) -> str:
         is_apart = are_apart(rerun[["ours"]], rerun["printed"].to_frame("ours"), digits=1)["ours"]
         median = (rerun["ours"] - rerun["printed"]).abs().median()
         sentences.append(
-            f"**On the paper's own data, {(~is_apart).sum()} of the {len(rerun)} sentiment "
+            f"**On Zhao et al.'s own data, {(~is_apart).sum()} of the {len(rerun)} sentiment "
             f"accuracies that we reran come within a point of the printed ones.** The median gap "
             f"is {median:.1f}."
         )

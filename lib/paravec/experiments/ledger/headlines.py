@@ -42,11 +42,8 @@ def in_brief(folder: Path, root: str, glossary: str) -> str:
     """The published findings in a screenful: each paper's headline claims, by their answers."""
     parts = [accuracies(folder, root)]
     for paper, listed in by_paper(read_claims(folder, published=True)).items():
-        lines = []
-        for answer in Answer:
-            own = [_briefly(claim, root) for claim in listed if claim["answer"] == answer]
-            if own:
-                lines.append(f"- **{answer.capitalize()}:** {' '.join(own)}")
+        by_answer = sorted(listed, key=lambda claim: list(Answer).index(claim["answer"]))
+        lines = [f"- **{c['answer'].capitalize()}:** {_briefly(c, root)}" for c in by_answer]
         parts += [f"{paper.introduced(glossary)} Its claims:", "\n".join(lines)]
     return "\n\n".join(filter(None, parts))
 
