@@ -94,7 +94,7 @@ def test_every_container_gives_the_same_corpus(container):
         (["a a b"], {}, "min_count=5: the highest count is 2"),
         (["a"], {"min_count": 0}, "min_count must be"),
         (["a"], {"ngrams": (1, 2)}, "ngrams must be"),
-        (["a"], {"ngrams": 1000}, "at most 10"),
+        (["a"], {"ngrams": 1000}, "from 1 to 10"),
         (["a"], {"tokenizer": "spacy"}, "must be a function"),
         (["a"], {"tokenizer": str.lower}, "tokenizer's result is 'a'"),
         ([["a␣b"]], {"ngrams": 2, "min_count": 1}, "joins n-grams"),

@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PACKAGE = ROOT / "lib/paravec"
 # A part may import itself and the parts of any lower layer.
 LAYERS = {
+    "storage.csv_cells": 0,
     "storage.files": 0,
     "storage.locations": 0,
     "storage.run_inputs": 0,

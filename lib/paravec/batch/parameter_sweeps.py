@@ -20,6 +20,7 @@ from paravec.batch.tasks import Task, check_names, split
 from paravec.experiments import plots, tables
 from paravec.experiments.ledger import provenance
 from paravec.runs.parameter_types import parse
+from paravec.storage.csv_cells import ADDED_APOSTROPHE
 from paravec.storage.files import write_text
 
 
@@ -96,7 +97,7 @@ def _scores(folder: Path) -> pd.DataFrame:
         return pd.DataFrame()
     as_text = dict.fromkeys(noted.get("labels", []), str)
     runs = pd.read_csv(path, dtype=as_text, keep_default_na=False, na_values=[""])
-    runs = runs.replace(r"^'(?=\s*[-=+@])", "", regex=True)  # undo csv_literal
+    runs = runs.replace(ADDED_APOSTROPHE, "", regex=True)
     score = next((name for name in (noted.get("score"), "accuracy", "total") if name in runs), None)
     if score is None:
         return pd.DataFrame()

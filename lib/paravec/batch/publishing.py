@@ -16,13 +16,13 @@ import nbformat
 from paravec.batch.cell_outputs import merge_streams, rewrite_outputs
 from paravec.batch.pairs import normalised
 from paravec.batch.relative_links import redirect_links
-from paravec.batch.results import RECORD, Results
+from paravec.batch.results import OUTCOME_FILE, Results
 from paravec.batch.tasks import Task
 from paravec.batch.workspace import LAST, Workspace
 from paravec.experiments import ledger, published_parameters
 from paravec.experiments.ledger import provenance
 from paravec.experiments.published_parameters import PublishedParameters
-from paravec.storage.files import atomic_path
+from paravec.storage.files import write_bytes
 from paravec.storage.locations import BUNDLED, PACKAGE, cache_dir, relative_address
 
 TEXT_SUFFIXES = (".csv", ".json", ".md", ".svg", ".tex", ".txt")
@@ -89,8 +89,7 @@ def publish(
     if old.keys() != new.keys() or any(_news(n, old[n]) != _news(n, new[n]) for n in new):
         # The provenance goes last, so that a publish that is killed still guards the old data.
         for name in sorted(new, key=lambda name: name == "provenance.json"):
-            with atomic_path(target / name) as scratch:
-                scratch.write_bytes(new[name])
+            write_bytes(target / name, new[name])
         for name in old.keys() - new.keys():
             (target / name).unlink()
     for run in target.glob("record/*") if "record" in noted else []:
@@ -152,7 +151,7 @@ def publishable_files(
     files = {}
     # Subfolders hold what is the user's own, such as saved models.
     for path in source.iterdir():
-        if not path.is_file() or path.name == RECORD or path.name.startswith("."):
+        if not path.is_file() or path.name == OUTCOME_FILE or path.name.startswith("."):
             continue
         if path.suffix == ".ipynb":
             notebook = nbformat.read(path, as_version=4)

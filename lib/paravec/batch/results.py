@@ -26,7 +26,7 @@ from paravec.experiments.ledger import provenance
 from paravec.storage.files import write_text, writing
 from paravec.storage.private import private_folder
 
-RECORD = "run.json"
+OUTCOME_FILE = "run.json"
 PAGES = "_report"  # no notebook has this name, since a batch leaves out those that start with _
 OVERVIEWS = ("index.html", "claims.md", PAGES)  # written when a batch ends
 
@@ -55,8 +55,8 @@ class Results:
 
     def outcomes(self) -> list[Outcome]:
         """Each notebook's last finished run here, and any failure since."""
-        records = sorted(self.root.glob(f"[!.]*/{RECORD}"))
-        found = {path.parent: _read_record(path) for path in records}
+        files = sorted(self.root.glob(f"[!.]*/{OUTCOME_FILE}"))
+        found = {path.parent: _read_outcome(path) for path in files}
         return [run for folder, run in found.items() if run and self.folder(run) == folder]
 
     def replayed(self, outcome: Outcome) -> int:
@@ -66,7 +66,7 @@ class Results:
     def check_ours(self, name: str) -> None:
         """Refuse to replace a folder or a page that no batch made."""
         folders = (self.root / name, self.root / f"{name}.failed")
-        marks = {folder: folder / RECORD for folder in folders}
+        marks = {folder: folder / OUTCOME_FILE for folder in folders}
         marks |= {self.root / page: self.hidden for page in OVERVIEWS}
         for path, mark in marks.items():
             if path.exists() and not mark.exists():
@@ -110,7 +110,7 @@ class Results:
             place = re.split(r" \(`|:", outcome.error)[0]
             outcome = replace(outcome, error=f"{place}: see private/{outcome.name}.ipynb")
         write_notebook(folder / f"{outcome.name}.ipynb", notebook)
-        write_text(folder / RECORD, json.dumps(asdict(outcome), indent=1) + "\n")
+        write_text(folder / OUTCOME_FILE, json.dumps(asdict(outcome), indent=1) + "\n")
         # The old folders move before they are deleted: half of one must not keep its name.
         with self.lock(), tempfile.TemporaryDirectory(dir=self.hidden) as trash:
             for old in (self.root / f"{outcome.name}.failed", self.folder(outcome)):
@@ -119,7 +119,7 @@ class Results:
             folder.rename(self.folder(outcome))
 
 
-def _read_record(path: Path) -> Outcome | None:
+def _read_outcome(path: Path) -> Outcome | None:
     try:
         return Outcome(**json.loads(path.read_text(encoding="utf-8")))
     except (ValueError, TypeError):

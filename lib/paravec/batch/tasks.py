@@ -1,6 +1,5 @@
 """Turn a profile and the command line into checked tasks, before anything runs."""
 
-import os
 import re
 import zlib
 from collections.abc import Mapping, Sequence
@@ -13,7 +12,7 @@ from nbformat import NotebookNode
 from paravec.batch.pairs import current_half, read_cells
 from paravec.batch.parameters import Parameter, declared, read_params_file, typed
 from paravec.batch.workspace import Workspace
-from paravec.runs.parameter_types import unknown
+from paravec.runs.parameter_types import is_path, unknown
 
 PROFILES = ("demo", "standard", "paper")
 SET_BY_RUNNER = {"output_dir": "--out", "jobs": "--jobs", "replay": "--replay"}
@@ -47,8 +46,7 @@ class Task:
 def _names_a_file(value: Any) -> bool:
     if isinstance(value, dict | list | tuple):
         return any(map(_names_a_file, value.values() if isinstance(value, dict) else value))
-    # Unlike Path's, these take any string without an error.
-    return isinstance(value, str) and os.path.exists(os.path.expanduser(value))  # noqa: PTH110, PTH111
+    return isinstance(value, str) and is_path(value)
 
 
 def plan(

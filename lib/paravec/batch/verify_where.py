@@ -8,13 +8,14 @@ import pandas as pd
 
 from paravec.experiments.runs_file import KEY
 from paravec.runs.parameter_types import unknown
-from paravec.runs.record import Run
+from paravec.runs.record import Run, rows_of
+from paravec.storage.csv_cells import ADDED_APOSTROPHE
 
 
 def matching(path: Path, where: Mapping[str, str]) -> set[str]:
     """The keys of the runs whose rows in a published runs.csv have all these values."""
     rows = pd.read_csv(path, dtype=str, keep_default_na=False)
-    rows = rows.replace(r"^'(?=\s*[-=+@])", "", regex=True)  # undo csv_literal
+    rows = rows.replace(ADDED_APOSTROPHE, "", regex=True)
     if KEY not in rows:
         raise ValueError(
             f"{path} does not name its runs. Refresh it: "
@@ -49,7 +50,7 @@ def side_by_side(old: Run, new: Run) -> str:
 
 def _scores(run: Run) -> dict[str, float]:
     scores = {}
-    for row in run["result"].get("yielded", [run["result"]]):
+    for row in rows_of(run):
         labels = [value for value in row.values() if isinstance(value, str)]
         for name, value in row.items():
             if isinstance(value, float) and not name.endswith("seconds"):

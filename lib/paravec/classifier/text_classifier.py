@@ -23,11 +23,11 @@ from paravec.classifier.ngram_index import NgramIndex
 from paravec.classifier.validation import Validation, held_out_rows
 from paravec.classifier.weighting import rarity, weighted
 from paravec.data.argument_checks import one_of, whole
-from paravec.data.corpus import LONGEST_NGRAM, _encode, texts_and_tokenizer
+from paravec.data.corpus import LONGEST_NGRAM, encode_new, texts_and_tokenizer
 from paravec.data.counting import count_matrix
-from paravec.data.tokenizers import KeepsItsTokenizer, Tokenizer
-from paravec.data.word_ids import Encoded, _documents
-from paravec.models.base import TextVectorizer
+from paravec.data.tokenizers import Tokenizer
+from paravec.data.word_ids import Encoded, as_documents
+from paravec.models.base import TakesTexts, TextVectorizer
 from paravec.models.cluster_driven import ClusterDriven
 from paravec.storage.arrays import pack_strings, unpack_strings
 from paravec.storage.files import PathLike
@@ -38,7 +38,7 @@ MOST_WEIGHTS = 20_000_000  # n-grams × classes
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class TextClassifier(KeepsItsTokenizer, ClassifierMixin, BaseEstimator):
+class TextClassifier(TakesTexts, ClassifierMixin, BaseEstimator):
     """Fits a linear model to each kind of feature, and weighs them on held-out texts.
 
     features: any of "tfidf" (words and pairs, weighted by rarity), "nb" (n-grams, weighted by
@@ -73,11 +73,11 @@ class TextClassifier(KeepsItsTokenizer, ClassifierMixin, BaseEstimator):
         seed = int(check_random_state(self.random_state).randint(2**31))
         classes, y = numbered(y)
         X, tokenizer = texts_and_tokenizer(X, self.tokenizer)
-        labelled = list(_documents(X))
+        labelled = list(as_documents(X))
         if len(labelled) != len(y):
             raise ValueError(f"There are {len(labelled):,} texts but {len(y):,} labels.")
-        extra = _documents(texts_and_tokenizer(unlabelled, None)[0])
-        texts = _encode(chain(labelled, extra if "vectors" in parts else ()), tokenizer)
+        extra = as_documents(texts_and_tokenizer(unlabelled, None)[0])
+        texts = encode_new(chain(labelled, extra if "vectors" in parts else ()), tokenizer)
         data = self._training(texts, y, seed)
         validation = self._validate(data, parts, held_out_rows(texts, y, self.folds, seed))
 
@@ -158,12 +158,6 @@ class TextClassifier(KeepsItsTokenizer, ClassifierMixin, BaseEstimator):
         arrays = {"keys": self._index.keys, "idf": self._word_idf, "weights": self._model}
         write_model(self, path, header, pack_strings("vocabulary", self._index.words) | arrays)
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string = True
-        tags.input_tags.two_d_array = False
-        return tags
-
     def _restore(
         self, header: dict[str, Any], tokenizer: Tokenizer | None, arrays: dict[str, np.ndarray]
     ) -> bool:
@@ -230,7 +224,7 @@ class TextClassifier(KeepsItsTokenizer, ClassifierMixin, BaseEstimator):
     def _rows(self, X: Any) -> sp.csr_matrix:
         if not hasattr(self, "_model"):  # scikit-learn's test is slow beside labelling one text
             check_is_fitted(self)
-        texts = _encode(*texts_and_tokenizer(X, self.tokenizer or self.tokenizer_))
+        texts = encode_new(*texts_and_tokenizer(X, self.tokenizer or self.tokenizer_))
         counts = count_matrix(*self._index.encode(texts), len(self._index))
         return weighted(counts, np.diff(texts.offsets), self._word_idf)
 

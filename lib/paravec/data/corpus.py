@@ -14,7 +14,7 @@ from paravec.data import tokenizers
 from paravec.data.argument_checks import whole
 from paravec.data.counting import count_ids, count_matrix, renumber, with_ngrams
 from paravec.data.tokenizers import KeepsItsTokenizer, Tokenizer, fitted_name, fitted_tokenizer
-from paravec.data.word_ids import Encoded, _documents, encode_all
+from paravec.data.word_ids import Encoded, as_documents, encode_all
 from paravec.storage.arrays import pack_strings, read_arrays, unpack_strings, write_arrays
 from paravec.storage.files import PathLike, writable_target
 from paravec.storage.run_inputs import note_file
@@ -60,14 +60,13 @@ class Corpus(KeepsItsTokenizer):
         With `save_to`, the tokens go to disk as they are read, and the corpus is saved there.
         """
         min_count = whole("min_count", min_count)
-        if (ngrams := whole("ngrams", ngrams)) > LONGEST_NGRAM:
-            raise ValueError(f"ngrams can be at most {LONGEST_NGRAM}, not {ngrams}.")
+        ngrams = whole("ngrams", ngrams, high=LONGEST_NGRAM)
         texts, tokenizer = texts_and_tokenizer(texts, tokenizer)
         if save_to is None:
-            return cls._ranked(_encode(texts, tokenizer), min_count, ngrams, tokenizer)
+            return cls._ranked(encode_new(texts, tokenizer), min_count, ngrams, tokenizer)
         # The result stays mapped from a file with no name, which nothing can overwrite.
         with tempfile.TemporaryFile(dir=writable_target(save_to).parent) as file:
-            corpus = cls._ranked(_encode(texts, tokenizer, file), min_count, ngrams, tokenizer)
+            corpus = cls._ranked(encode_new(texts, tokenizer, file), min_count, ngrams, tokenizer)
         corpus.save(save_to)
         return corpus
 
@@ -204,7 +203,7 @@ def encode_texts(
             )
         tokens, offsets, found = X.tokens, X.offsets, X.words
     else:
-        encoded = _encode(*texts_and_tokenizer(X, tokenizer), known=ids)
+        encoded = encode_new(*texts_and_tokenizer(X, tokenizer), known=ids)
         tokens, offsets, found = with_ngrams(encoded, ngrams, known=ids) if ngrams > 1 else encoded
     return renumber(tokens, offsets, np.array([ids.get(word, -1) for word in found], np.int32))
 
@@ -218,10 +217,11 @@ def texts_and_tokenizer(X: Any, tokenizer: Tokenizer | None) -> tuple[Any, Token
     return X.texts, tokenizer
 
 
-def _encode(
+def encode_new(
     X: Any, tokenizer: Tokenizer | None, file: IO[bytes] | None = None, known: Container[str] = ()
 ) -> Encoded:
-    texts = _refusing_rows(iter(_documents(X)), known)
+    """Check the texts, and encode them against a new vocabulary of all their words."""
+    texts = _refusing_rows(iter(as_documents(X)), known)
     if tokenizer is tokenizers.tokenize_reviews_in_any_script:
         # Its two steps, taken apart: the encoder has a fast path for the second.
         texts = (tokenizers.spaced_out(t) if isinstance(t, str) else t for t in texts)

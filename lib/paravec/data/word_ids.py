@@ -69,7 +69,9 @@ class _Encoder:
         return Pieces(self.tokenizer, self.ids, _REMEMBERED_PIECES)
 
 
-def encode_all(texts: Any, tokenizer: Tokenizer | None, file: IO[bytes] | None = None) -> Encoded:
+def encode_all(
+    texts: Iterable[Any], tokenizer: Tokenizer | None, file: IO[bytes] | None = None
+) -> Encoded:
     """Read strings or token lists once, giving every distinct word an id.
 
     Given an empty `file`, the tokens are written to it and mapped, not kept in memory.
@@ -79,7 +81,7 @@ def encode_all(texts: Any, tokenizer: Tokenizer | None, file: IO[bytes] | None =
         raise TypeError(f"tokenizer must be a function from a text to tokens, not {tokenizer!r}.")
     memory = io.BytesIO()
     encoder = _Encoder(tokenizer, file or memory)
-    for are_strings, run in groupby(_documents(texts), lambda text: isinstance(text, str)):
+    for are_strings, run in groupby(texts, lambda text: isinstance(text, str)):
         if are_strings:
             for batch in _text_batches(run):
                 encoder.add_texts(batch)
@@ -107,7 +109,7 @@ def _text_batches(texts: Iterable[str]) -> Iterator[list[str]]:
         yield batch
 
 
-def _documents(texts: Any) -> Iterable[Any]:
+def as_documents(texts: Any) -> Iterable[Any]:
     """Refuse the containers that would iterate as something other than documents."""
     if isinstance(texts, str | bytes | os.PathLike):
         raise TypeError(

@@ -23,7 +23,7 @@ VALIDATION_SIZE = 0.1
 _BLOCK_ENTRIES = 1 << 25  # bounds the scaler's float64 copies
 
 
-def make_splits(dataset: Any, *, n_folds: int = 10, seed: int = 0) -> list[Split]:
+def make_splits(dataset: Any, *, n_folds: int = 10) -> list[Split]:
     """A dataset's own train/test split, else its own folds, else seeded stratified folds."""
     if dataset.labels is None:
         raise ValueError(
@@ -34,7 +34,7 @@ def make_splits(dataset: Any, *, n_folds: int = 10, seed: int = 0) -> list[Split
         return [_split(dataset.is_test)]
     if dataset.folds is not None:
         return [_split(dataset.folds == fold) for fold in np.unique(dataset.folds)]
-    return stratified_folds(dataset.labels, n_folds, seed)
+    return stratified_folds(dataset.labels, n_folds)
 
 
 def stratified_folds(labels: ArrayLike, n_folds: int = 10, seed: int = 0) -> list[Split]:
@@ -47,11 +47,11 @@ def stratified_folds(labels: ArrayLike, n_folds: int = 10, seed: int = 0) -> lis
     return [_split(places % n_folds == fold) for fold in range(n_folds)]
 
 
-def holdout(labels: ArrayLike, test_size: float = 0.2, seed: int = 0) -> list[Split]:
+def holdout(labels: ArrayLike, test_size: float = 0.2) -> list[Split]:
     """One stratified split, with the share `test_size` of the texts held out."""
     if not 0 < test_size < 1:
         raise ValueError(f"test_size must be a share between 0 and 1, got {test_size}.")
-    places = _places(labels, seed)
+    places = _places(labels, seed=0)
     return [_split(np.floor((places + 1) * test_size) > np.floor(places * test_size))]
 
 

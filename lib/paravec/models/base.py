@@ -21,7 +21,17 @@ _DEFINING = (
 )  # fmt: skip
 
 
-class TextVectorizer(KeepsItsTokenizer, TransformerMixin, BaseEstimator):
+class TakesTexts(KeepsItsTokenizer):
+    """Tells scikit-learn that `X` is texts, and no matrix."""
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()  # type: ignore[misc]
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
+        return tags
+
+
+class TextVectorizer(TakesTexts, TransformerMixin, BaseEstimator):
     """Turns strings, token lists, a Dataset or a Corpus into one vector for each text.
 
     Any iterable will do for `X`, and it is read once. After `fit`, `vocabulary_` maps each word to
@@ -74,12 +84,6 @@ class TextVectorizer(KeepsItsTokenizer, TransformerMixin, BaseEstimator):
         """Write one file, atomically, that `paravec.load` opens."""
         self._check_current()
         save_model(self, path)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string = True
-        tags.input_tags.two_d_array = False
-        return tags
 
     def _check(self) -> None:
         raise NotImplementedError

@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.base import (
-    OneToOneFeatureMixin,
-)
+from sklearn.base import OneToOneFeatureMixin
 
 from . import checks
 from .postprocess import PostProcessor

@@ -5,24 +5,21 @@ from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_matrix
-from sklearn.base import (
-    BaseEstimator,
-    ClassNamePrefixFeaturesOutMixin,
-    TransformerMixin,
-)
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from paravec.data.corpus import encode_texts, texts_and_tokenizer
 from paravec.data.counting import count_matrix
-from paravec.data.tokenizers import KeepsItsTokenizer, Tokenizer
+from paravec.data.tokenizers import Tokenizer
 
 from . import checks
+from .base import TakesTexts
 from .recentring import principal_axes
 from .word_vectors import WordVectors
 
 
 @dataclass(eq=False, repr=False)
-class SIF(KeepsItsTokenizer, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+class SIF(TakesTexts, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Text vectors from word vectors, by smooth inverse frequency (Arora, Liang and Ma, 2017).
 
     A text's vector is the mean of its words', each weighted by smoothing / (smoothing + p(word)),
@@ -57,11 +54,6 @@ class SIF(KeepsItsTokenizer, ClassNamePrefixFeaturesOutMixin, TransformerMixin, 
         """A vector for each text, seen or unseen. One with no known word gets zeros."""
         check_is_fitted(self)
         return self._without_direction(self._means(self._counts(X)))
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
-        return tags
 
     def _counts(self, X: Any) -> csr_matrix:
         if not isinstance(self.word_vectors, WordVectors):

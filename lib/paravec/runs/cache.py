@@ -11,7 +11,6 @@ from typing import Any
 import filelock
 import numpy as np
 
-from paravec.storage.files import atomic_path
 from paravec.storage.locations import cache_dir
 
 Result = dict[str, Any]
@@ -54,11 +53,6 @@ def read_result(path: Path) -> Result | None:
         return from_bytes(path.read_bytes())
     except Exception:  # zipfile, zlib, NumPy and json each have their own errors for damage
         return None
-
-
-def write_result(path: Path, content: bytes) -> None:
-    with atomic_path(path) as scratch:
-        scratch.write_bytes(content)
 
 
 def to_bytes(result: Result) -> bytes:

@@ -12,6 +12,7 @@ from paravec.runs.hashing import content_hash, hash_with_files
 from paravec.runs.provenance import Input
 from paravec.runs.source_hashing import Unhashable, library_digest
 from paravec.runs.watching_inputs import is_current, watching
+from paravec.storage.files import write_bytes
 from paravec.storage.locations import cache_dir
 from paravec.storage.private import private_folder
 from paravec.storage.run_inputs import listeners, noting
@@ -66,5 +67,5 @@ def _load_or_build(
     notes.unlink(missing_ok=True)  # so that they never describe another corpus
     with watching(named, shared=[]) as watch:
         build(path)
-    cache.write_result(notes, cache.to_bytes(watch.summary()))
+    write_bytes(notes, cache.to_bytes(watch.summary()))
     return Corpus.load(path, mmap=True), watch.inputs

@@ -25,6 +25,7 @@ from paravec.runs.record import Run
 from paravec.runs.source_hashing import library_digest
 from paravec.runs.watching_inputs import is_current, watching
 from paravec.storage.checkpoints import cpu_seconds, saving_long_runs
+from paravec.storage.files import write_bytes
 from paravec.storage.private import PRIVATE, private_folder
 from paravec.storage.run_inputs import noting
 
@@ -191,7 +192,7 @@ def _run(
         content = cache.to_bytes(run)
         # A result may hold words from what the run has read.
         folder = path.parent if are_public(run["inputs"]) else private_folder(path.parent)
-        cache.write_result(folder / path.name, content)
+        write_bytes(folder / path.name, content)
     return task.number, cache.from_bytes(content)  # so the first answer is exactly the later ones
 
 

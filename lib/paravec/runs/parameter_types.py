@@ -53,14 +53,14 @@ def naming(key: str, where: str) -> Iterator[None]:
 
 def from_python(value: Any, default: Any, key: str) -> Any:
     """The value that a cell has assigned. Text is read as `--set` reads it."""
-    if isinstance(value, str) and key not in COLUMNS and not _is_path(value):
+    if isinstance(value, str) and key not in COLUMNS and not is_path(value):
         return from_text(value, default, key)
     if isinstance(value, Iterable) and not isinstance(value, str | list | dict):
         return value  # a range or an array serves for a list
     return from_node(_node(value), [default], key)
 
 
-def _is_path(text: str) -> bool:
+def is_path(text: str) -> bool:
     # Unlike Path's, these take any string without an error.
     return os.path.exists(os.path.expanduser(text))  # noqa: PTH110, PTH111
 

@@ -69,6 +69,11 @@ def _to_json(content: dict[str, Any]) -> str:
     return json.dumps(content, indent=1, ensure_ascii=False, default=str) + "\n"
 
 
+def rows_of(run: Run) -> list[dict[str, Any]]:
+    """The dicts that a run yielded, or the one that it returned."""
+    return run["result"].get("yielded", [run["result"]])
+
+
 def datasets(run: Run) -> list[str]:
     """The fingerprints of the datasets that a run read."""
     return [entry["fingerprint"] for entry in run["inputs"] if "dataset" in entry]
@@ -76,12 +81,12 @@ def datasets(run: Run) -> list[str]:
 
 def is_approximate(run: Run) -> bool:
     """Whether a run states a "tolerance", in points, since not even one machine need repeat it."""
-    return any("tolerance" in row for row in run["result"].get("yielded", [run["result"]]))
+    return any("tolerance" in row for row in rows_of(run))
 
 
 def contradictions(run: Run) -> Iterator[str]:
     """Each score of a run that the results of its own test items do not give, in words."""
-    for row in run["result"].get("yielded", [run["result"]]):
+    for row in rows_of(run):
         for name, items in _items(row).items():
             if row.get(name) is None or not len(items):
                 continue

@@ -2,6 +2,7 @@
 
 import re
 
+ADDED_APOSTROPHE = re.compile(r"^'(?=\s*[-=+@])")  # removing it undoes `csv_literal`
 _DIGITS = r"(\d+([.,]\d+|['’ \xa0\u202f]\d{3})*[.,]?|[.,]\d+)"  # in any country's spelling
 _NUMBER = re.compile(
     rf"[+-]?[$€£¥]?{_DIGITS}([eE][+-]?\d+)?([ \xa0]?[%$€£¥])?( ± [\d.]+| \[[-+\d., ]+\])?|-"

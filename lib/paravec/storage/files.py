@@ -67,10 +67,15 @@ def atomic_path(path: PathLike) -> Iterator[Path]:
             scratch.unlink(missing_ok=True)
 
 
+def write_bytes(path: PathLike, content: bytes) -> None:
+    """Write a whole file atomically."""
+    with atomic_path(path) as scratch:
+        scratch.write_bytes(content)
+
+
 def write_text(path: PathLike, text: str) -> None:
     """Write UTF-8 text atomically."""
-    with atomic_path(path) as scratch:
-        scratch.write_text(text, encoding="utf-8", newline="")
+    write_bytes(path, text.encode())
 
 
 def remove(path: Path) -> None:

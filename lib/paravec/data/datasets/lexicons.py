@@ -3,7 +3,6 @@
 The two lexicons are data files in installed packages, which are read and never imported.
 """
 
-import re
 import unicodedata
 import warnings
 from dataclasses import dataclass, field
@@ -16,6 +15,7 @@ import pandas as pd
 from paravec.data.datasets.catalogue import Role
 from paravec.data.datasets.downloads import file_digest
 from paravec.data.readers.streams import stream_texts
+from paravec.storage.csv_cells import ADDED_APOSTROPHE
 from paravec.storage.files import PathLike
 
 _COLUMNS = ["word", "neighbour", "rating"]
@@ -78,4 +78,4 @@ def read_ratings(path: PathLike) -> Lexicon:
 
 def _plain_word(cell: str) -> str:
     """Lower case in NFC, less the apostrophe that keeps a spreadsheet from running a cell."""
-    return re.sub(r"^'(?=[=+\-@])", "", unicodedata.normalize("NFC", cell.lower()))
+    return ADDED_APOSTROPHE.sub("", unicodedata.normalize("NFC", cell.lower()))
