@@ -24,8 +24,9 @@ def test_table5_shows_the_paragraph_vectors_that_validation_chose(table):
 
 def test_table5_and_figure4_agree_on_the_cells_that_they_share(table):
     figure = table("figure4_global_weight/accuracy", [0, 1])["VecAvg accuracy"]
+    chosen = table("table5_sentiment/weights", [0, 1]).loc["CCD"].idxmax()
     for dataset, accuracy in table("table5_sentiment/table5").loc["CCD"].dropna().items():
-        assert accuracy == pytest.approx(figure[dataset, "1.0"])
+        assert accuracy == pytest.approx(figure[dataset, str(float(chosen[dataset]))])
 
 
 def test_global_information_is_what_cbow_lacks(table):
