@@ -56,6 +56,7 @@ from paravec.experiments import (
     Runs,
     claims,
     encode,
+    literal,
     plots,
     printed,
     score_words,
@@ -222,7 +223,18 @@ experiment.figure("changes", plot, "What each scheme does to each task, with its
 #
 # The paper's "almost no reduction" also covers the 2.24 points that erasing loses in its Table II,
 # so that loss is our margin. WordSim353 is so small that it can refute the claim far more easily
-# than confirm it.
+# than confirm it. A task whose baseline is below the margin has nothing to lose, and decides
+# nothing.
+
+# %%
+MARGIN = -printed("positivization/text", "Post on 20 Newsgroups")
+
+baseline = runs.where(scheme="Baseline").frame
+deciding = {}
+for score, task in papers_tasks.items():
+    if baseline[score].mean() > MARGIN:
+        deciding[score] = task
+experiment.say(f"The tasks that decide: {literal(', '.join(deciding.values())) or 'none'}.")
 
 
 # %%
@@ -241,8 +253,6 @@ def changes_on(tasks: dict[str, str], runs: Runs, *per: str) -> Estimates:
 # Each task on each corpus is one part of the claim. The other corpora keep gensim's subsampling.
 
 # %%
-MARGIN = -printed("positivization/text", "Post on 20 Newsgroups")
-
 unpenalised = runs.where(scheme=["Baseline", "Post"])
 if others:
     usual = {"gensim's subsampling": clone(base).set_params(sample=1e-3)}
@@ -257,12 +267,12 @@ experiment.table("erasing", levels, "The scores on each corpus, before and after
 
 # %%
 moves = []
-for task in papers_tasks.values():
+for task in deciding.values():
     before = levels.loc[(title, "Baseline"), task]
     after = levels.loc[(title, "Post"), task]
     moves.append(f"{task} from {before:.1f} to {after:.1f}")
 
-erasing = changes_on(papers_tasks, unpenalised, "dataset")
+erasing = changes_on(deciding, unpenalised, "dataset")
 experiment.claim(
     "Erasing negative entries hardly lowers the scores on word analogies and similarity",
     "Abstract, §V",
@@ -307,8 +317,8 @@ if with_gensim:
 # each task, and is the mean of its L1 and L2 rows.
 
 # %%
-penalties = views.by_matrices(changes_on(papers_tasks, runs))
-spans = [f"{penalties.where(task=task).span()} on {task}" for task in papers_tasks.values()]
+penalties = views.by_matrices(changes_on(deciding, runs))
+spans = [f"{penalties.where(task=task).span()} on {task}" for task in deciding.values()]
 
 experiment.claim(
     "Penalties, at our strengths, hardly lower the scores on word analogies and similarity",
