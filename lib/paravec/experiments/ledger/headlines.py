@@ -18,7 +18,7 @@ def by_paper(claims: list[Claim]) -> dict[Paper, list[Claim]]:
     return {paper: listed for paper, listed in found.items() if listed}
 
 
-def overview(claims: list[Claim], root: str = "", glossary: str = "", drawn: bool = False) -> str:
+def overview(claims: list[Claim], root: str = "", *, drawn: bool = False) -> str:
     """What each paper proposes, and its headline claims with their answers and sentences.
 
     root: the way to the folder of the ledger.
@@ -26,7 +26,8 @@ def overview(claims: list[Claim], root: str = "", glossary: str = "", drawn: boo
     """
     parts = []
     for paper, listed in by_paper(claims).items():
-        parts += [paper.introduced(glossary), headline_list(listed, f"{root}claims.md")]
+        parts += [f"### {paper.title}", paper.introduced()]
+        parts.append(headline_list(listed, f"{root}claims.md"))
         if drawn and any(map(effects.measured, listed)):
             parts.append(f"![{effects.ALT}]({root}effects_{paper.folder}.png)")
     return "\n\n".join(parts)
