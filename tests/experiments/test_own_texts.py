@@ -52,7 +52,7 @@ def claim(run, words):
     return found
 
 
-def test_on_the_papers_data_a_planted_gain_gets_its_verdict(notebook, tmp_path, monkeypatch):
+def test_on_the_papers_data_a_planted_gain_holds(notebook, tmp_path, monkeypatch):
     def read(path):
         return [Row(text, label) for text, label in pd.read_csv(path).to_numpy()]
 
@@ -60,20 +60,18 @@ def test_on_the_papers_data_a_planted_gain_gets_its_verdict(notebook, tmp_path, 
     monkeypatch.setenv("PARAVEC_DATA", str(tmp_path))
     monkeypatch.setitem(DATASETS, "planted", Entry("Planted", "paper", (source,)))
     run = notebook("figure4_global_weight", dataset="planted", epochs=30, **FIGURE4)
-    [cell] = claim(run, "gains nearly 5 points")["cells"]
-    assert cell["printed"] == "+5.0" and float(cell["measured"].split()[0]) > 10
-    assert cell["verdict"] == "same direction"  # the gain is there, and far larger than printed
-    assert all(each["verdict"] for each in run.claims)
+    [part] = claim(run, "accuracy on documents")["parts"]
+    assert part["printed"] == "+5.0" and part["numbers"][0] > 10
+    assert part["answer"] == "holds"
+    assert all(each["answer"] for each in run.claims)
 
 
-@pytest.mark.parametrize(
-    ("data", "answer"), [(apart, "holds here"), (reviews, "does not hold here")]
-)
+@pytest.mark.parametrize(("data", "answer"), [(apart, "holds"), (reviews, "does not hold")])
 def test_an_effect_holds_here_only_if_it_is_there(notebook, data, answer):
     run = notebook("figure4_global_weight", dataset=save(data()), epochs=30, **FIGURE4)
-    gain = claim(run, "gains nearly 5 points")
+    gain = claim(run, "accuracy on documents")
     assert (gain["answer"], gain["data"]) == (answer, ["mine.csv"])
-    assert not any(each["verdict"] or each["cells"][0]["printed"] for each in run.claims)
+    assert not any(each["parts"][0].get("printed") for each in run.claims)
     assert "mine" not in ledger.markdown(ledger.read_claims(run.folder.parent, published=True))
 
 
@@ -83,10 +81,10 @@ def test_table2_speaks_of_your_file_and_learns_from_it(notebook):
     run = notebook("table2_newsgroups", dataset=save(frame), **standard)
     assert "Newsgroups" not in run.said and "sample=0.001" in run.said
     assert run.claims and all("mine.csv" in c["claim"] and c["answer"] for c in run.claims)
-    table = run.table("table2")
+    table = run.table("scores")
     majority = 100 * frame["stars"].value_counts(normalize=True).max()
-    assert table.loc["majority class", "measured"] == pytest.approx(majority, abs=0.5)
-    assert (table.loc["Baseline", ["measured", "macro F1"]] > 90).all()
+    assert table.loc["majority class", "accuracy"] == pytest.approx(majority, abs=0.5)
+    assert (table.loc["Baseline", ["accuracy", "macro F1"]] > 90).all()
     assert "no better than the majority" not in run.said
 
     starved = notebook("table2_newsgroups", dataset="mine.csv", sample=1e-9, **standard)
@@ -99,7 +97,7 @@ def test_table6_on_one_file_of_chinese_without_spaces(notebook):
 
     frame = reviews(word=character, space="")
     run = notebook("table6_count_based", dataset=save(frame), **TABLE6)
-    scores = run.table("table6", [0, 1]).loc["mine.csv"]
+    scores = run.table("scores", [0, 1]).loc["mine.csv"]
     assert (scores.loc[["SPPMI", "LSA", "CCD"], ["accuracy", "macro F1"]] > 90).all(axis=None)
     majority = 100 * frame["label"].value_counts(normalize=True).max()
     assert scores.loc["majority class", "accuracy"] == pytest.approx(majority, abs=0.5)
@@ -111,14 +109,14 @@ def test_a_mapping_chooses_between_two_label_columns(notebook):
     with pytest.raises(ValueError, match='"label": "COLUMN"'):
         notebook("table6_count_based", dataset=name, **TABLE6)
     run = notebook("table6_count_based", dataset={"path": name, "label": "sentiment"}, **TABLE6)
-    assert run.table("table6", 1).loc["SPPMI", "accuracy"] > 90
+    assert run.table("scores", 1).loc["SPPMI", "accuracy"] > 90
 
 
 def test_two_files_of_one_name_stay_apart(notebook):
     noise = reviews().assign(label=reviews(seed=1)["label"])
     first, second = save(reviews(), "a/reviews.csv"), save(noise, "b/reviews.csv")
     run = notebook("table6_count_based", dataset=first, more_datasets=[second], **TABLE6)
-    scores = run.table("table6", [1, 0]).loc["SPPMI", "accuracy"]
+    scores = run.table("scores", [1, 0]).loc["SPPMI", "accuracy"]
     assert scores["a/reviews.csv"] > 90 and scores["b/reviews.csv"] < 60
 
 
@@ -135,12 +133,12 @@ AUTHORS = """
     edits = [("\nAUTHORS = ", rows), ("\nvaried = ", f"{comparison}varied = ")]
     options = {"edits": edits, "dataset": save(reviews()), **TABLE6}
     run = notebook("table6_count_based", **options)
-    assert claim(run, "beats CCD")["answer"] == "does not hold here"  # both are always right
-    scores = run.table("table6", 1)["accuracy"]
+    assert claim(run, "beats CCD")["answer"] == "does not hold"  # both are always right
+    scores = run.table("scores", 1)["accuracy"]
     assert (scores[["Naive Bayes", "TF-IDF", "Mine"]] > 95).all()
 
     WordVectors(words, np.ones_like(telling)).save_word2vec_format("vectors.txt")
-    assert notebook("table6_count_based", **options).table("table6", 1)["accuracy"]["Mine"] < 60
+    assert notebook("table6_count_based", **options).table("scores", 1)["accuracy"]["Mine"] < 60
 
 
 def test_runs_with_other_parameters_keep_their_results_apart(notebook):
@@ -188,7 +186,7 @@ def test_a_classifier_may_weigh_the_labels_by_name(tmp_path, monkeypatch):
 def test_figure4_with_one_weight_compares_it_with_nothing(notebook):
     options = FIGURE4 | {"global_weights": [0.5], "epochs": 2}
     run = notebook("figure4_global_weight", dataset=save(reviews(100)), **options)
-    assert run.claims and not any("λ" in c["cell"] for each in run.claims for c in each["cells"])
+    assert run.claims and not any("Global information" in each["claim"] for each in run.claims)
 
 
 @pytest.mark.parametrize("replay", [False, True])

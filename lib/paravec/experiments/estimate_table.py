@@ -104,7 +104,7 @@ class Estimates:
 
     def table(self, columns: str | None = None) -> pd.DataFrame:
         """A frame of estimates for `Experiment.table`. `columns` spreads one label across it."""
-        frame = self.frame[self.labels].fillna("")
+        frame = self.frame[self.labels].astype(object).fillna("")
         frame["ours [95% interval]"] = pd.Series([row.estimate for row in self], dtype=object)
         if columns:
             self._check(columns)
