@@ -243,9 +243,8 @@ experiment.claim(
 # %%
 WHY_NOT_PCD = (
     "The cause is unknown, and PCD may need more text than our sample has. Tests hold our PCD to "
-    "the plain version in paravec.reference, and in a trial on 5.5 million tokens the authors' own "
-    "code showed no gain either. Neither the other settings that we tried nor shorter texts come "
-    "near the printed gain."
+    "the plain version in paravec.reference. Neither the other settings that we tried nor shorter "
+    "texts come near the printed gain."
 )
 
 experiment.claim(

@@ -19,9 +19,10 @@ def demo(demo_of):
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
-def test_each_notebook_gives_no_verdict(demo, name):
+def test_each_notebook_gives_no_answer(demo, name):
     claims = json.loads((demo / name / "claims.json").read_text("utf-8"))
-    assert not any(cell["verdict"] or cell["printed"] for c in claims for cell in c["cells"])
+    assert not any(claim["answer"] for claim in claims)
+    assert not any(part.get("printed") for claim in claims for part in claim["parts"])
 
 
 def test_every_legend_can_be_read_without_colour(demo):
