@@ -141,17 +141,14 @@ def endings(vectors: np.ndarray) -> dict[str, np.ndarray]:
 
 
 # %%
-def measure(vectors: np.ndarray, data: Dataset) -> dict[str, dict]:
-    """Each classifier's scores, with two facts about the vectors themselves."""
+def measure(vectors: np.ndarray, data: Dataset) -> Iterator[dict]:
     share_in_use = np.mean(vectors != 0, axis=0)  # of the texts, for each dimension
     shape = {"mean": mean_share(vectors), "dead": np.count_nonzero(share_in_use < 0.01)}
     classifiers = {"logistic": None, "nearest text": NearestText()}  # None is classify's own
-    results = {}
     for name, classifier in classifiers.items():
         scores = classify(vectors, data, classifier=classifier, n_folds=n_folds)
         del scores["predictions"]  # nothing reads them, and they would double the record
-        results[name] = shape | scores
-    return results
+        yield {"classifier": name, **shape, **scores}
 
 
 def run(dataset: list, model: BaseEstimator, soft: float, seed: int) -> Iterator[dict]:
@@ -167,8 +164,8 @@ def run(dataset: list, model: BaseEstimator, soft: float, seed: int) -> Iterator
 
     for method, version in methods.items():
         for ending, vectors in endings(version).items():
-            for classifier, scores in measure(vectors, data).items():
-                yield {"classifier": classifier, "method": method, "ending": ending, **scores}
+            for scores in measure(vectors, data):
+                yield {"method": method, "ending": ending, **scores}
 
 
 # %%
