@@ -141,14 +141,17 @@ def endings(vectors: np.ndarray) -> dict[str, np.ndarray]:
 
 
 # %%
-def measure(vectors: np.ndarray, data: Dataset) -> Iterator[dict]:
+def measure(vectors: np.ndarray, data: Dataset) -> dict[str, dict]:
+    """Each classifier's scores, with two facts about the vectors themselves."""
     share_in_use = np.mean(vectors != 0, axis=0)  # of the texts, for each dimension
     shape = {"mean": mean_share(vectors), "dead": np.count_nonzero(share_in_use < 0.01)}
     classifiers = {"logistic": None, "nearest text": NearestText()}  # None is classify's own
+    results = {}
     for name, classifier in classifiers.items():
         scores = classify(vectors, data, classifier=classifier, n_folds=n_folds)
         del scores["predictions"]  # nothing reads them, and they would double the record
-        yield {"classifier": name, **shape, **scores}
+        results[name] = shape | scores
+    return results
 
 
 def run(dataset: list, model: BaseEstimator, soft: float, seed: int) -> Iterator[dict]:
@@ -164,8 +167,8 @@ def run(dataset: list, model: BaseEstimator, soft: float, seed: int) -> Iterator
 
     for method, version in methods.items():
         for ending, vectors in endings(version).items():
-            for scores in measure(vectors, data):
-                yield {"method": method, "ending": ending, **scores}
+            for classifier, scores in measure(vectors, data).items():
+                yield {"classifier": classifier, "method": method, "ending": ending, **scores}
 
 
 # %%
