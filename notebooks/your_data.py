@@ -4,13 +4,17 @@
 # Give this notebook a file of labelled texts. It compares the papers' vectors with strong simple
 # baselines, recommends one method, and saves it as a classifier. With or without labels, it also
 # gives vectors, a map and a search. Set `path` and choose Run All, or
-# see [the guide](../docs/your-data.md) for the command. Without a path it runs on demo reviews.
+# see [the guide](../docs/own-texts.md#compare-methods) for the command. Without a path it runs on demo reviews.
 
 # %% tags=["parameters"]
 path = ""  # a table, a text file, or a folder for each class; empty for demo data
 text = ""  # the column of texts, by heading or position from 1; empty to find it
 label = ""  # the column of labels, likewise; False for none
 encoding = ""  # of all your files, such as "cp1250"; empty to detect it
+header = ""  # give these four only if the reader asks: the header's line, True or False,
+separator = ""  # the mark between cells, or "none",
+quote = ""  # the mark around a text, or "none",
+missing = ""  # and any labels that mean no label, such as "NA"
 test_path = ""  # held-out texts: scored at the end, and never trained on
 unlabelled_path = ""  # more texts of the same kind, for the vectors to learn from
 metric = "accuracy"  # what to recommend by: accuracy, or macro_f1 if small classes matter as much
@@ -58,6 +62,10 @@ own = reading.read_own_data(
     text=text,
     label=label,
     encoding=encoding,
+    header=header,
+    separator=separator,
+    quote=quote,
+    missing=missing,
     test_path=test_path,
     unlabelled_path=unlabelled_path,
     folds=folds,

@@ -89,3 +89,12 @@ def test_each_input_of_a_batch_has_a_folder_of_its_own():
 def test_a_wrong_parameter_is_named_before_any_training(run, setting):
     with pytest.raises(ValueError, match=next(iter(setting))):
         run(until="Experiment(", **setting)
+
+
+@pytest.mark.parametrize(("missing", "classes"), [("NA", {"0", "1"}), (False, {"0", "1", "NA"})])
+def test_a_readers_question_can_be_answered_here(run, missing, classes):
+    rows = [f"a text of some words {n};{['0', '1', 'NA'][n % 3]}" for n in range(30)]
+    Path("b.csv").write_text("\n".join(["said;marked", *rows]))
+    answers = {"missing": missing, "header": True, "separator": ";"}
+    names, _ = run("read_own_data", path="b.csv", **answers)
+    assert set(names["own"].main.labels) == classes
