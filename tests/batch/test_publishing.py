@@ -10,6 +10,7 @@ from paravec.batch.publishing import NotPublished, publish, without_paths
 from paravec.batch.results import Outcome, Results
 from paravec.batch.tasks import plan
 from paravec.batch.workspace import Workspace
+from paravec.experiments.ledger.entries import RULES_VERSION
 from paravec.storage.files import write_text
 
 
@@ -146,7 +147,8 @@ def test_a_replay_says_so_and_is_no_news(project):
 
 def test_the_tour_is_not_published_with_another_ledger(publish_run):
     Path("runs/one").mkdir(parents=True)
-    Path("runs/one/claims.json").write_text('[{"claim": "unpublished", "verdict": "reproduced"}]')
+    claim = {"claim": "unpublished", "answer": "holds", "rules": RULES_VERSION}
+    Path("runs/one/claims.json").write_text(json.dumps([claim]))
     with pytest.raises(NotPublished, match="not those in figures/"):
         publish_run("start_here")
     Path("runs/one/claims.json").unlink()  # alone, it shows the published ledger

@@ -175,11 +175,11 @@ def test_killing_a_worker_in_mid_run_loses_nothing(cluster, tmp_path, cache):
             patch.setattr(Trainer, "run", epoch)
             patch.setattr(checkpoints, "LONG_SECONDS", 0)
             model = ClusterDriven(epochs=5, sample=0, random_state=seed).fit(corpus)
-        return {"epochs": len(trained), **model.arrays_}
+        return {"trained": len(trained), **model.arrays_}
 
     corpus = Corpus.from_texts(TEXTS)
     results = sweep(run, [{"seed": seed} for seed in range(6)], corpus=corpus)
-    assert [result["epochs"] for result in results] == [5, 2, 5, 5, 5, 5]
+    assert [result["trained"] for result in results] == [5, 2, 5, 5, 5, 5]
     for seed, result in enumerate(results):
         model = ClusterDriven(epochs=5, sample=0, random_state=seed).fit(corpus)
         assert all(result[name].tobytes() == a.tobytes() for name, a in model.arrays_.items())
