@@ -34,7 +34,7 @@ _LATEX_MATH = {
     **{character: f"_{digit}" for digit, character in enumerate("₀₁₂₃₄₅₆₇₈₉")},
     "±": r"\pm", "×": r"\times", "÷": r"\div", "−": "-", "≤": r"\le", "≥": r"\ge", "≠": r"\ne",
     "≈": r"\approx", "→": r"\to", "←": r"\leftarrow", "↑": r"\uparrow", "↓": r"\downarrow",
-    "·": r"\cdot", "√": r"\surd", "∞": r"\infty", "†": r"\dagger", "°": r"^\circ", "‖": r"\|",
+    "·": r"\cdot", "√": r"\surd", "∞": r"\infty", "†": r"^\dagger", "°": r"^\circ", "‖": r"\|",
     "⁻": "^-", "ᵀ": r"^\top", "µ": r"\mu", "½": r"\frac12", "¼": r"\frac14", "¾": r"\frac34",
 }  # fmt: skip
 _LATEX |= {character: f"${command}$" for character, command in _LATEX_MATH.items()}

@@ -79,7 +79,11 @@ def _reason(parts: Sequence[Part], found: list[Answer]) -> str:
     if set(found) == {Answer.CANNOT_TELL}:
         estimates = [part.row.estimate for part in parts if part.row]
         least = min(((e.high - e.low) / 2 for e in estimates if e.has_interval), default=math.nan)
-        return f"The smallest effect that this test could show is {least:.2g}." * (least > 0)
+        if not least > 0:
+            return ""
+        if all(part.rule in ("gain", "loss") for part in parts):
+            return f"The smallest effect that this test could show is {least:.2g}."
+        return f"That is too near the claim's bound to tell: the test sees to ±{least:.2g} at best."
     if len(set(found)) == 1:
         return ""
     openings = {

@@ -50,11 +50,12 @@ def in_brief(folder: Path, root: str, glossary: str) -> str:
 
 
 def _briefly(claim: Claim, root: str) -> str:
-    """A claim; and, if it fails, what we found instead, or which of its parts hold."""
+    """A claim; and, unless all of it holds, which parts do, or what we found instead."""
     stated = link(claim, f"{root}claims.md")
-    if claim["answer"] == Answer.DOES_NOT_HOLD:
+    if claim["answer"] in (Answer.DOES_NOT_HOLD, Answer.CANNOT_TELL):
         return f"{stated}. {literal(claim['found'])}"
+    held = [part["name"] for part in claim["parts"] if part["answer"] == Answer.HOLDS]
+    unsure = [part["name"] for part in claim["parts"] if part["answer"] == Answer.CANNOT_TELL]
     if claim["answer"] == Answer.IN_PART:
-        held = [part["name"] for part in claim["parts"] if part["answer"] == Answer.HOLDS]
         return f"{stated} (true for {literal(in_a_sentence(held))})."
-    return f"{stated}."
+    return f"{stated} (unsure for {literal(in_a_sentence(unsure))})." if unsure else f"{stated}."
