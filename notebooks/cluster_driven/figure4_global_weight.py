@@ -5,8 +5,8 @@
 #
 # *Best* and *worst* fit the same few words around them, so a model that sees only those words puts
 # them side by side. They seldom share a review, so a model that sees the whole text pulls them
-# apart. The paper calls what the whole text adds *global information*. One weight, λ, leads from
-# the first kind of model to the second. The paper reports that
+# apart. The paper calls what the whole text adds *global information*. Its model is the first kind
+# when a weight, λ, is 0, and the second kind when λ is 1. The paper reports that
 #
 # - on documents, raising λ gains **nearly five points** of accuracy, and on sentences little;
 # - a vector that is trained for each text is **no better** than the plain average of its words';
@@ -48,6 +48,9 @@ experiment = Experiment("figure4_global_weight", globals())
 # IMDB and RT-2k hold whole film reviews, and RT-s and Subj hold single sentences. RT-2k and RT-s
 # are small, so the paper adds IMDB's texts to them while it trains the vectors. As in the paper,
 # that training sees the test texts, but never a label.
+#
+# `experiment.datasets` gives a dict from each dataset's title to how it is loaded. `|` merges two
+# dicts.
 
 # %%
 main = experiment.datasets(dataset, limit=limit)
@@ -55,11 +58,11 @@ more_documents = experiment.datasets(*documents, limit=limit)
 helped_sentences = experiment.datasets(*sentences, limit=limit)
 lone_sentences = experiment.datasets(*sentences_alone, limit=limit)
 
-long = main | more_documents
-short = helped_sentences | lone_sentences
-first = list(main)[0]
+long = main | more_documents  # the datasets of documents
+short = helped_sentences | lone_sentences  # the datasets of sentences
+first = list(main)[0]  # the first dataset's title
 
-# For each dataset, the texts to train on. Only the first of them are classified.
+# For each dataset, what the vectors train on: its own texts, then any added.
 corpora = {first: {"texts": [main[first]], "min_count": min_count}}
 for title, data in (more_documents | helped_sentences).items():
     corpora[title] = {"texts": [data, main[first]], "min_count": min_count}
@@ -84,6 +87,7 @@ for title, data in lone_sentences.items():
 # - **Concatenation** joins those two, end to end.
 #
 # `classify` fits logistic regression to the training texts' vectors, and scores it on the rest.
+# `experiment.grid` calls `run` for every dataset, λ and seed, and makes one table of the results.
 
 
 # %%
@@ -91,7 +95,7 @@ def run(dataset: dict, weight: float, seed: int) -> Iterator[dict]:
     data, *unlabelled = [load_dataset(name) for name in dataset["texts"]]
     corpus = encode(data, *unlabelled, tokenizer=tokenize_reviews, min_count=dataset["min_count"])
     model = ClusterDriven(
-        local=local if weight < 1 else None,
+        local=local if weight < 1 else None,  # at λ = 1 there is no local cost
         global_weight=weight,
         vector_size=vector_size,
         epochs=epochs,
@@ -101,6 +105,7 @@ def run(dataset: dict, weight: float, seed: int) -> Iterator[dict]:
     model.fit(corpus)
     cost = {"train_seconds": cpu_seconds() - started}
 
+    # Only the dataset's own texts are classified, and not the added ones.
     average = model.transform(data.texts)
     paragraph = model.set_params(pooling="paragraph").transform(data.texts)
     pooled = {"VecAvg": average, "PV": paragraph, "Concatenation": np.hstack([average, paragraph])}
@@ -134,7 +139,7 @@ def draw_curves(titles: dict) -> sns.FacetGrid:
         height=3.2,
         facet_kws={"sharey": False},
     )
-    if not experiment.judged:  # on little data, noise looks large without a floor beside it
+    if not experiment.judged:  # not the paper's data, so show what guessing would score
         plot.map(sns.lineplot, "weight", "majority", color="grey", linestyle=":")
     plot.set_titles("{col_name}")
     plot.set_axis_labels("λ, the weight of global information", "accuracy (%)")
@@ -151,7 +156,7 @@ experiment.figure(
 )
 
 # %% [markdown]
-# It describes the datasets of sentences in words alone. Here are the same curves for those.
+# The paper draws no curves for the datasets of sentences. Here are ours.
 
 # %%
 if short:
@@ -174,26 +179,28 @@ lowest = weights[0]
 highest = weights[-1]
 
 averaged = runs.where(pooling="VecAvg")
-candidates = averaged.where(dataset=first, weight=weights[1:] or weights)
+raised_weights = weights[1:] or weights  # all but the lowest, unless it is the only one
+candidates = averaged.where(dataset=first, weight=raised_weights)
 chosen = candidates.best("weight", by="validation_accuracy")
 experiment.say(f"With VecAvg, the validation texts choose **λ = {chosen:g}**.")
 
 # %%
 gains = runs.difference("weight", chosen, minus=lowest, per=["dataset", "pooling"])
 if gains:
-    experiment.table("gains", gains.table("pooling"), "Points of accuracy gained, by pooling.")
+    caption = "Points of accuracy gained by raising λ, for each pooling, with 95% intervals."
+    experiment.table("gains", gains.table("pooling"), caption)
 
 # %% [markdown]
-# VecAvg decides, because it is the pooling that the paper goes on to use in Table 5.
+# We judge the claim on VecAvg, which is the pooling that the paper goes on to use in Table 5.
 
 # %%
 printed_gain = experiment.printed("cluster_driven/text", "gain from global information")
 on_documents = gains.where(pooling="VecAvg", dataset=long).beside(printed_gain)
-raising = f"Raising the weight of whole texts from {lowest:g} to {chosen:g}"
+raising = f"Raising the weight given to whole texts from {lowest:g} to {chosen:g}"
 
 found = f"{raising} changes accuracy by {on_documents.listed('points on {dataset}')}."
 if experiment.judged:
-    found = f"{found} The paper reports nearly {printed_gain:g}."
+    found = f"{found} The paper reports a gain of nearly {printed_gain:g}."
 
 experiment.claim(
     "Global information raises sentiment accuracy on documents",
@@ -231,19 +238,17 @@ experiment.claim(
 # should lie above its middle.
 
 # %%
-middle = weights[len(weights) // 2]
-if 0.5 in weights:
-    middle = 0.5
-
-further = averaged.where(dataset=long).difference("weight", highest, minus=middle, per="dataset")
+middle = 0.5 if 0.5 in weights else weights[len(weights) // 2]
+averaged_documents = averaged.where(dataset=long)
+further = averaged_documents.difference("weight", highest, minus=middle, per="dataset")
 
 experiment.claim(
     "On documents, more global information is better than some",
     "§5.3, Figure 4",
     claims.gain(further),
     found=(
-        f"Raising the weight of whole texts from {middle:g} to {highest:g} changes accuracy by "
-        f"{further.listed('points on {dataset}')}."
+        f"Raising the weight given to whole texts from {middle:g} to {highest:g} changes accuracy "
+        f"by {further.listed('points on {dataset}')}."
     ),
     data=long,
 )
@@ -253,21 +258,25 @@ experiment.claim(
 
 # %%
 if middle < 1 and highest == 1:
-    seconds = averaged.where(dataset=first).on("train_seconds").table("weight")["train_seconds"]
+    timings = averaged.where(dataset=first).frame
+    seconds = timings.groupby("weight")["train_seconds"].mean()
     share = seconds[highest] / seconds[middle]
     experiment.claim(
         "CCD trains faster alone than together with CBOW",
         "§5.3",
         claims.holds(share < 1, f"{share:.0%}", "less CPU time"),
-        found=f"Alone, it takes {share:.0%} of the CPU time that it takes at λ = {middle:g}.",
+        found=(
+            f"Learning from whole texts alone takes {share:.0%} of the CPU time of learning from "
+            "nearby words as well."
+        ),
         data=first,
     )
 
 # %% [markdown]
 # ### Which pooling is best?
 #
-# The paper compares whole curves, so each pooling's accuracy is first averaged over λ. A paragraph
-# vector is "no better" if the average is at most a point behind it.
+# The paper compares whole curves, so we take each pooling's mean accuracy over all the values of λ.
+# PV is "no better" if VecAvg is at most a point behind it.
 
 # %%
 curves = runs.where(dataset=long).mean("weight")
@@ -278,8 +287,8 @@ experiment.claim(
     "§5.3, Conclusion",
     claims.no_worse(over_paragraph),
     found=(
-        f"Against a vector that is trained for each text, the average scores "
-        f"{over_paragraph.listed('points on {dataset}')}."
+        "Averaging a text's word vectors, in place of training a vector for it, changes accuracy "
+        f"by {over_paragraph.listed('points on {dataset}')}."
     ),
     data=long,
     headline=True,
@@ -295,8 +304,8 @@ experiment.claim(
     "Figure 4",
     claims.gain(joined),
     found=(
-        f"Joined, they score {to_average.span()} points against the average, "
-        f"and {to_paragraph.span()} against the paragraph vector."
+        f"Joining the two changes accuracy by {to_average.span()} points compared with the average "
+        f"alone, and by {to_paragraph.span()} compared with the paragraph vector alone."
     ),
     data=long,
     diagnosis=(
@@ -320,7 +329,8 @@ experiment.scores("accuracy", runs, ["dataset", "weight"], caption, columns="poo
 #
 # - Set `local = "skipgram"`, which predicts the words around from the one in the middle. Does that
 #   stronger local model leave less for λ to add?
-# - λ scales each cost's learning rate, so a middle value trains both more slowly. Raise `epochs`.
+# - At λ = 0.5, each cost takes steps of half the usual size. Raise `epochs`. Does the middle of
+#   each curve catch up with its right end?
 
 # %%
 experiment.finish()

@@ -3,9 +3,9 @@
 #
 # *Cluster-Driven Model for Improved Word and Text Embedding* (Zhao et al., 2016), section 5.4.
 #
-# [Table 5](table5_sentiment.ipynb) follows the paper's text. This notebook asks whether our
-# trainer, or the departures in the authors' public scripts, explain the cells in which we differ
-# from the printed table. These are our own questions, so they get answers and no verdicts.
+# Some cells of our [Table 5](table5_sentiment.ipynb) differ from the printed ones. This notebook
+# tries two explanations. Our training code might be at fault. Or the printed numbers might come
+# from the authors' public scripts, which depart from the paper's text, where we follow it.
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # paper: "imdb". A name, a path or a mapping
@@ -37,9 +37,15 @@ from paravec.rivals.gensim_doc2vec import GensimParagraphVector
 
 experiment = Experiment("table5_checks", globals())
 
+# %% [markdown]
+# ## The data
+#
+# In the paper the first dataset is IMDB. RT-2k and RT-s are *helped*: IMDB's texts are added to
+# them while the vectors train. Subj is trained alone.
+
 # %%
 main = experiment.datasets(dataset, limit=limit)
-helped = experiment.datasets(*documents, *sentences, limit=limit)  # by the first dataset's texts
+helped = experiment.datasets(*documents, *sentences, limit=limit)
 alone = experiment.datasets(*sentences_alone, limit=limit)
 
 # %% [markdown]
@@ -62,8 +68,8 @@ con = ClusterDriven(pooling="concat", **shared)
 #
 # Our PV-DM falls short of the printed one, and so does PV-DBOW on Subj until it is tuned. The
 # gensim library has paragraph vectors that share no code with ours. If they score the same at the
-# same settings, our trainer is not the cause. gensim never shuffles, so we shuffle the texts for
-# it, once.
+# same settings, our trainer is not the cause. gensim reads the texts in the order given, so we
+# shuffle them once before it starts.
 
 
 # %%
@@ -77,12 +83,12 @@ def run_gensim(dataset: list, method: ParagraphVector, seed: int) -> dict:
     corpus = encode(data, tokenizer=tokenize_reviews, min_count=1)
     model = GensimParagraphVector(**method.get_params(), reshuffle=False)
     vectors = model.set_params(random_state=seed).fit(corpus).document_vectors_
-    # gensim trains through BLAS, so on another processor `paravec verify` must allow a point.
+    # gensim's arithmetic varies with the processor, so a rerun may differ by up to a point.
     return classify(vectors, data, n_folds=n_folds) | {"tolerance": 1.0}
 
 
 # %% [markdown]
-# The first dataset is large, so it gets one model and one seed.
+# The first dataset is large, so it gets only PV-DM, and one seed.
 
 
 # %%
@@ -101,7 +107,8 @@ ours = experiment.grid(run, dataset=texts, method=methods_for, seed=seeds_for)
 theirs = experiment.grid(run_gensim, dataset=texts, method=methods_for, seed=seeds_for)
 both = Runs.concat([ours.assign(trainer="ours"), theirs.assign(trainer="gensim")])
 
-scores = both.estimates("dataset", "method", "trainer").table("trainer")
+accuracies = both.estimates("dataset", "method", "trainer")
+scores = accuracies.table(columns="trainer")
 experiment.table("gensim", scores, "Accuracy (%) by trainer, with its 95% interval.")
 
 # %%
@@ -110,7 +117,10 @@ gaps = both.difference("trainer", "ours", minus="gensim", per=["method", "datase
 experiment.finding(
     "Do our paragraph vectors differ from gensim's?",
     gaps,
-    found=f"At the same settings, ours score {gaps.span()} points against gensim's.",
+    found=(
+        "Using our code in place of the gensim library, at the same settings, changes accuracy by "
+        f"{gaps.span()} points."
+    ),
     data=main | alone,
 )
 
@@ -122,8 +132,8 @@ experiment.finding(
 # in two ways:
 #
 # - They fit the classifier to IMDB's training set, and test it on the whole of the small dataset.
-# - They leave the classifier untuned. It has no intercept, its regularisation is left at $C = 1$,
-#   and the vectors are not rescaled.
+# - They leave the classifier, a logistic regression, untuned. It has no intercept, the vectors are
+#   not rescaled, and $C$, which sets how closely it fits its training texts, is left at 1.
 #
 # We try each departure alone, and both together. We cannot know that the printed numbers came from
 # those scripts.
@@ -143,7 +153,7 @@ def try_scripts(dataset: dict, source: dict, method: BaseEstimator, seed: int) -
     # A split is a pair: the rows to fit the classifier to, and the rows to test it on.
     folds = make_splits(data, n_folds=n_folds)
     protocols = {"its own folds": folds}
-    if set(other.labels) == set(data.labels):
+    if set(other.labels) == set(data.labels):  # else the other's classifier could not be right
         train, _ = make_splits(other, n_folds=n_folds)[0]
         protocols["the first dataset"] = [(train + len(data.texts), tested(folds))]
 
@@ -165,30 +175,36 @@ if helped:
     experiment.table("untuned", table, caption)
 
 # %% [markdown]
-# Two of those four protocols matter: the paper's, which Table 5 follows, and the scripts'. The
-# scripts' needs a dataset that has the same labels as the first.
+# Each method has four scores in that table, and we compare two. The paper's way, which our Table 5
+# follows, fits our tuned classifier to the dataset's own folds. The scripts' way fits the untuned
+# one to the first dataset, so it needs both datasets to have the same labels.
 
 # %%
-PAPERS = "ours on its own folds"
-SCRIPTS = "untuned on the first dataset"
-
 if helped and "the first dataset" in tried.by("fitted to"):
-    tried = tried.assign(protocol=tried.frame["classifier"] + " on " + tried.frame["fitted to"])
+    ways = tried.by("classifier", "fitted to")  # a dict, with the runs of each of the four
+    as_in_paper = ways["ours", "its own folds"].assign(way="as in the paper")
+    as_scripted = ways["untuned", "the first dataset"].assign(way="as scripted")
 
-    moves = tried.where(method="CCD").difference("protocol", SCRIPTS, minus=PAPERS, per="dataset")
+    ccd_runs = Runs.concat([as_in_paper, as_scripted]).where(method="CCD")
+    moves = ccd_runs.difference("way", "as scripted", minus="as in the paper", per="dataset")
     experiment.finding(
         "How far does the classifier of the authors' scripts move CCD?",
         moves,
-        found=f"It changes CCD's accuracy by {moves.listed('points on {dataset}')}.",
+        found=(
+            "Classifying as the scripts do, and not as the paper says, changes the centric model's "
+            f"accuracy by {moves.listed('points on {dataset}')}."
+        ),
         data=helped,
     )
 
-    scripted = tried.where(protocol=SCRIPTS)
-    leads = scripted.difference("method", "CON.", minus="PV-DBOW", per="dataset")
+    leads = as_scripted.difference("method", "CON.", minus="PV-DBOW", per="dataset")
     experiment.finding(
         "With the classifier of the authors' scripts, how far does CON. lead PV-DBOW?",
         leads,
-        found=f"Its lead is {leads.listed('points on {dataset}')}.",
+        found=(
+            "Using the paper's best text vector (CON.) in place of a paragraph vector changes "
+            f"accuracy by {leads.listed('points on {dataset}')}."
+        ),
         data=helped,
     )
 
@@ -199,7 +215,7 @@ if helped and "the first dataset" in tried.by("fitted to"):
 #
 # ## What to try next
 #
-# - Give `pv_dm` a `window` of 1, as Table 5 does. Does gensim's gain as much from that as ours?
+# - Give `pv_dm` a `window` of 1, as Table 5 does. Does gensim's PV-DM gain as much as ours?
 
 # %%
 experiment.finish()

@@ -67,12 +67,12 @@ for title, data in more_documents.items():
 # ## The methods
 #
 # - **CBOW** predicts a word from the few around it, so it has no global information.
-# - **CCD** pulls each word towards a vector that is learned for its text, so it has nothing else.
-#   For both of these, a text's vector is the mean of its words' vectors.
+# - **CCD** pulls each word towards a vector that is learned for its text, so it has only global
+#   information.
 # - **PV-DBOW** is a paragraph vector, which is trained to predict its text's words.
 #
-# Logistic regression then classifies the text vectors. `run` is the same as in
-# [Table 6](table6_count_based.ipynb).
+# With CBOW and CCD, a text's vector is the mean of its words' vectors. `score_method` trains a
+# model, and scores logistic regression on its text vectors.
 
 
 # %%
@@ -92,11 +92,16 @@ embedded = experiment.grid(run, dataset=texts, method=methods, seed=seeds)
 
 # %%
 kinds = {"dataset": main, "documents": more_documents}
-rivals = run_rivals(experiment, [], kinds, seeds=seeds, n_folds=n_folds, replay=replay)
+rivals = run_rivals(
+    experiment, networks=[], datasets=kinds, seeds=seeds, n_folds=n_folds, replay=replay
+)
 linear = rivals.where(method=["SVM-uni", "SVM-bi", "NBSVM-uni", "NBSVM-bi"])
 
 runs = Runs.concat([embedded, linear])
-caption = "Accuracy, and macro F1, which weighs every label equally (%)."
+caption = (
+    "Accuracy ± its standard deviation over seeds, and macro F1 (%). Macro F1 weighs every label "
+    "equally."
+)
 experiment.scores("documents", runs, ["dataset", "method"], caption)
 
 # %% [markdown]
@@ -115,12 +120,15 @@ for_each = Estimates.concat([for_svm, for_nbsvm])
 experiment.table("word_order", for_each, "Points of accuracy that pairs of words add.")
 
 # %%
-from_order = for_each.pooled("comparison")
-printed_gain = experiment.printed("cluster_driven/text", "gain from word order")
+from_order = for_each.pooled("comparison")  # the mean of the two classifiers' gains
+printed_order_gain = experiment.printed("cluster_driven/text", "gain from word order")
 
-found = f"Reading pairs of words changes accuracy by {from_order.listed('points on {dataset}')}."
+found = (
+    "Reading pairs of words as well as single words changes accuracy by "
+    f"{from_order.listed('points on {dataset}')}."
+)
 if experiment.judged:
-    found = f"{found} The paper reports about {printed_gain:g}."
+    found = f"{found} The paper reports a gain of about {printed_order_gain:g}."
 
 experiment.claim(
     "Word order raises sentiment accuracy on documents",
@@ -132,13 +140,13 @@ experiment.claim(
 # %% [markdown]
 # ### Is global information worth more?
 #
-# It is worth what CCD gains over CBOW. To compare that gain with word order's, we work out both on
-# each test text, and `intervals.paired` gives the mean of their difference with its 95% interval.
+# It is worth what CCD gains over CBOW. We work out that gain and word order's on each test text.
+# `intervals.paired` then gives the mean of the first less the second, with its 95% interval.
 
 
 # %%
 def points(title: str, method: str) -> np.ndarray:
-    """A row for each seed, with 100 for each test text that it labels rightly, and otherwise 0."""
+    """An array of seeds × test texts: 100 where the method's label is right, and 0 where wrong."""
     correct = runs.where(dataset=title, method=method).frame["correct"]
     return 100.0 * np.stack(correct)
 
@@ -154,17 +162,21 @@ for title in long:
 # %%
 from_global = runs.difference("method", "CCD", minus="CBOW", per="dataset")
 printed_global_gain = experiment.printed("cluster_driven/text", "gain from global information")
-beyond_order = Estimates.of(excess).beside(printed_global_gain - printed_gain)
+beyond_order = Estimates.of(excess).beside(printed_global_gain - printed_order_gain)
 
 experiment.claim(
     "On documents, global information is worth more than word order",
     "§5.3",
     claims.gain(beyond_order),
     found=(
-        f"Learning from whole texts is worth {from_global.listed('on {dataset}')}, and reading "
-        f"pairs of words {from_order.listed('on {dataset}')}, in points of accuracy."
+        "Learning from whole texts changes accuracy by "
+        f"{from_global.listed('points on {dataset}')}. "
+        f"Reading pairs of words changes it by {from_order.listed('on {dataset}')}."
     ),
-    note="Against NBSVM alone, which gains more from pairs of words, the two are level on IMDB.",
+    note=(
+        "Word order's gain is the mean of two classifiers'. On IMDB one of them, NBSVM, gains as "
+        "much from word order as the vectors do from global information."
+    ),
     diagnosis=(
         "Global information gains less than the paper says, and word order more than it prints, "
         "partly because our NBSVM on single words is below its printed score. The rest is unknown."
@@ -174,8 +186,8 @@ experiment.claim(
 # %% [markdown]
 # ### Where does a paragraph vector's advantage come from?
 #
-# If it comes from seeing the whole text, two things follow. PV-DBOW should beat an average of words
-# that never saw one (CBOW). And an average of words that did (CCD) should be no worse than PV-DBOW.
+# If it comes from seeing the whole text, two things follow. PV-DBOW should beat CBOW, which never
+# sees a whole text. And CCD, which does, should be at most a point behind PV-DBOW.
 
 # %%
 over_local = runs.difference("method", "PV-DBOW", minus="CBOW", per="dataset")
@@ -190,8 +202,9 @@ experiment.claim(
     "§1, Conclusion",
     checks,
     found=(
-        f"It scores {over_local.span()} points against an average of words trained on windows. "
-        f"An average of words trained on whole texts scores {to_paragraph.span()} against it."
+        "Going from word vectors that saw only nearby words to a paragraph vector changes accuracy "
+        f"by {over_local.span()} points. Going on to word vectors that saw whole texts changes it "
+        f"by {to_paragraph.span()}."
     ),
 )
 
@@ -220,8 +233,9 @@ def measure(dataset: dict, seed: int) -> dict:
 
 last = list(long)[-1]
 timed = experiment.grid(measure, dataset={last: long[last]}, seed=seeds).frame
-cost = timed[["texts", "words", "CCD seconds", "PCD seconds"]].set_index(timed["seed"])
-experiment.table("cost", cost, "The size of the last dataset, and CPU seconds to train on it.")
+cost = timed.set_index("seed")[["texts", "words", "CCD seconds", "PCD seconds"]]
+caption = "The last dataset's texts and distinct words, and the CPU seconds to train on it alone."
+experiment.table("cost", cost, caption)
 
 # %%
 share = (cost["CCD seconds"] / cost["PCD seconds"]).mean()
@@ -230,17 +244,19 @@ experiment.claim(
     "The centric model (CCD) trains faster than the pairwise one (PCD)",
     "§2.2.2",
     claims.holds(share < 1, f"{share:.0%}", "less CPU time"),
-    found=f"It takes {share:.0%} of PCD's CPU time.",
+    found=f"Training CCD takes {share:.0%} of the CPU time that training PCD does.",
     data=last,
 )
 
 # %% [markdown]
-# The paper adds that CCD needs much more memory. Both keep a vector for each word, and CCD one more
-# for each text. So that depends on the corpus, and is true where texts far outnumber the words.
+# The paper adds that CCD needs much more memory. Both models keep a vector for each distinct word,
+# and CCD also keeps one for each text. So the paper is right only where texts far outnumber words.
 
 # %%
-memory = 1 + cost["texts"].mean() / cost["words"].mean()
-experiment.say(f"On this dataset, CCD keeps {memory:.2f} times as many vectors as PCD.")
+pcd_vectors = cost["words"].mean()
+ccd_vectors = cost["words"].mean() + cost["texts"].mean()
+ratio = ccd_vectors / pcd_vectors
+experiment.say(f"On this dataset, CCD keeps {ratio:.2f} times as many vectors as PCD.")
 
 # %% [markdown]
 # ## What to try next

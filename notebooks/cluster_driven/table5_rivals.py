@@ -3,10 +3,10 @@
 #
 # *Cluster-Driven Model for Improved Word and Text Embedding* (Zhao et al., 2016), section 5.4.
 #
-# The paper sets its models beside scores that it quotes from other papers, each with its own tokens
-# and folds. Here those rivals run on the paper's splits, and [Table 5](table5_sentiment.ipynb)
-# takes their rows. This notebook asks how near they come to their quoted scores, whether they were
-# trained for long enough, and what they cost.
+# The paper sets its models beside scores that it quotes from other papers, each of which prepared
+# the data in its own way. Here we train those rivals on the same data as the paper's models, and
+# [Table 5](table5_sentiment.ipynb) takes their rows. This notebook asks how near they come to their
+# quoted scores, whether they were trained for long enough, and what they cost.
 #
 # The networks need PyTorch, which is optional. Without it they are left out, unless replayed.
 
@@ -14,7 +14,7 @@
 dataset = "demo_imdb"  # paper: "imdb". A name, a path or a mapping
 documents = []  # paper: ["rt2k"]. More datasets of documents
 sentences = ["demo_rt"]  # paper: ["rts"]. Datasets of sentences
-sentences_alone = []  # paper: ["subj"]. More of them, on which the paper quotes only CNN
+sentences_alone = []  # paper: ["subj"]. More of them, on which the only quoted network is CNN
 limit = 400  # ours: how many texts to draw from each dataset; 0 takes them all
 n_folds = 3  # paper: 10, for a dataset that comes with no split
 rivals = ["DAN-RAND"]  # ours: any of the names in the table below. MiniLM downloads 90 MB
@@ -40,6 +40,9 @@ from paravec.studies.table5_rivals import remarks, run_rivals
 
 experiment = Experiment("table5_rivals", globals())
 
+# %% [markdown]
+# Each network is quoted on only some kinds of dataset, so the kinds are kept apart.
+
 # %%
 kinds = {
     "dataset": experiment.datasets(dataset, limit=limit),
@@ -54,21 +57,22 @@ kinds = {
 # Two linear classifiers always run. SVM reads which single words (uni), pairs (bi) or triples (tri)
 # a text holds. NBSVM first weights each of those by how well it tells the labels apart.
 #
-# The rest are neural networks. Each has a short file in `paravec/rivals/networks/`, and runs where
-# the paper quotes a score for it. An epoch is one pass over the training texts.
+# The rest are neural networks, each with a short file in `paravec/rivals/networks/`. MiniLM runs on
+# every dataset, and the others where they have a quoted score. An epoch is one pass over the
+# training texts.
 #
 # | Name | What it does | Budget |
 # |---|---|---|
 # | DAN-RAND, DAN | Averages word vectors, then applies three layers (Iyyer et al.) | 25 epochs |
-# | CNN-RAND, CNN | Keeps each filter's best match to 3 to 5 words (Kim) | 25 epochs |
-# | DCNN | Filters words into sentences, and those into a text (Denil et al.) | 25 epochs |
+# | CNN-RAND, CNN | Looks for learned patterns of 3 to 5 words (Kim) | 25 epochs |
+# | DCNN | Finds patterns of words, then patterns of sentences (Denil et al.) | 25 epochs |
 # | RNN-LM | Asks which class's language model finds a text likelier (Mesnil et al.) | 8 epochs |
-# | Ensemble | Weighs RNN-LM, PV-DBOW and NBSVM-tri by validation (Mesnil et al.) | As RNN-LM |
-# | MiniLM | `all-MiniLM-L6-v2`, a transformer, under our logistic regression | Frozen |
+# | Ensemble | Blends RNN-LM, NBSVM-tri and a paragraph vector (Mesnil et al.) | As RNN-LM |
+# | MiniLM | Gives the vectors of `all-MiniLM-L6-v2` to logistic regression | Not trained here |
 #
 # Each network holds out a tenth of its training texts, and stops once its accuracy on them has
-# ceased to rise. One that ends its budget on its best epoch is marked as **under-trained**, and
-# supports no verdict. Our copies are weaker than the originals in three known ways:
+# ceased to rise. One that is still improving when its budget ends is marked as **under-trained**,
+# and no claim is judged against it. Our copies are weaker than the originals in three known ways:
 #
 # - DAN and CNN started from vectors trained on billions of words. Ours start from skip-gram vectors
 #   trained for five epochs on the dataset's own texts and the first dataset's, without labels. Our
@@ -108,7 +112,8 @@ if len(network_remarks):
 
 # %%
 distances = {}
-for row in runs.estimates("method", "dataset", printed=quoted).where(method=rivals):
+accuracies = runs.estimates("method", "dataset", printed=quoted)
+for row in accuracies.where(method=rivals):
     if pd.notna(row.printed):
         distances[row.name()] = row.estimate - row.printed
 distances = Estimates.of(distances)
@@ -116,19 +121,21 @@ distances = Estimates.of(distances)
 experiment.finding(
     "How far is each of our networks from the score that is quoted for it?",
     distances,
-    found=f"Ours score {distances.span()} points against the quoted figures.",
+    found=f"Our networks' accuracies differ from the quoted ones by {distances.span()} points.",
     note="DAN and CNN start from vectors trained on far less text than their authors' were.",
 )
 
 # %% [markdown]
 # DAN and DAN-RAND differ only in the word vectors that they start from, and so do CNN and CNN-RAND.
-# The printed difference is what their authors' far larger start was worth.
+# The printed difference is what their authors gained, with vectors trained on far more text.
 
 # %%
+methods_run = set(runs.frame["method"])
+
 each_gain = []
 for name in ["DAN", "CNN"]:
     from_random = f"{name}-RAND"
-    if name in runs.by("method") and from_random in runs.by("method"):
+    if name in methods_run and from_random in methods_run:
         gain = runs.difference("method", name, minus=from_random, per="dataset", printed=quoted)
         each_gain.append(gain)
 gains = Estimates.concat(each_gain)
@@ -136,7 +143,7 @@ gains = Estimates.concat(each_gain)
 experiment.finding(
     "What does a network gain by starting from our word vectors?",
     gains,
-    found=f"It scores {gains.span()} points against the same network with a random start.",
+    found=f"Starting from them, and not at random, changes its accuracy by {gains.span()} points.",
 )
 
 # %% [markdown]
@@ -150,28 +157,33 @@ lines = []
 for result in runs.frame.itertuples():
     for curve in result.curves:  # one for each fold
         line = pd.DataFrame({"epoch": range(1, len(curve) + 1), "accuracy": curve}, dtype=float)
-        lines.append(line.assign(dataset=result.dataset, method=result.method, line=len(lines)))
+        line["panel"] = f"{result.method} on {result.dataset}"
+        line["number"] = len(lines)
+        lines.append(line)
 
 if lines:
+    curves = pd.concat(lines, ignore_index=True)
     plot = sns.relplot(
-        pd.concat(lines, ignore_index=True),
+        curves,
         kind="line",
         x="epoch",
         y="accuracy",
-        hue="method",
-        style="method",
-        units="line",
+        units="number",  # draw each line by itself, and not their mean
         estimator=None,
         linewidth=0.8,
-        col="dataset",
-        height=3,
+        alpha=0.6,
+        col="panel",
+        col_wrap=min(3, curves["panel"].nunique()),
+        height=2.5,
+        aspect=1.2,
         facet_kws={"sharex": False, "sharey": False},
     )
     plot.set_titles("{col_name}")
-    plot.set_ylabels("validation accuracy (%)")
+    plot.set_ylabels("accuracy (%)")
     for panel in plot.axes.flat:
         panel.xaxis.set_major_locator(MaxNLocator(integer=True))
-    experiment.figure("curves", plot, "Validation accuracy by epoch, for each seed and fold.")
+    caption = "Accuracy on the held-out texts by epoch, with a line for each seed and fold."
+    experiment.figure("curves", plot, caption)
 
 # %% [markdown]
 # ## Accuracy against cost
@@ -180,9 +192,9 @@ if lines:
 # pairwise one (PCD) are trained here once more, untuned, and so are the two kinds of paragraph
 # vector (PV-DM and PV-DBOW). [Table 5](table5_sentiment.ipynb) describes all four.
 #
-# A cost covers all the folds and any pretraining of ours, but not MiniLM's own. It measures our
-# code, so it gets no verdict. The published runs were timed on more than one processor, so make
-# nothing of a factor of three.
+# A method's time covers all its folds, and any word vectors that we train for it. It leaves out the
+# training of MiniLM by its makers. These times measure our code, so we judge no claim by them. The
+# published runs used several processors, so a gap of less than threefold may mean nothing.
 
 
 # %%
@@ -211,7 +223,7 @@ timed = experiment.grid(run_timed, dataset=texts, method=methods, seed=seeds[:1]
 every_run = Runs.concat([timed, runs.where(dataset=texts)]).frame
 cost = every_run.groupby(["dataset", "method"], sort=False)[["seconds", "accuracy"]].mean()
 cost = cost.loc[list(texts)]  # one dataset after the other
-experiment.table("cost", cost, "CPU seconds on one core, and accuracy (%), for one seed's run.")
+experiment.table("cost", cost, "CPU seconds for one run, and accuracy (%): means over any seeds.")
 
 
 # %%
@@ -245,7 +257,7 @@ plot.set_titles("{row_name}")
 plot.set_axis_labels("CPU seconds", "accuracy (%)")
 sns.move_legend(plot, "lower center", bbox_to_anchor=(0.45, 1), ncols=4, title=None)
 
-for point in points.itertuples():
+for point in points.itertuples():  # write each method's name beside its mark
     panel = plot.axes_dict[point.dataset]
     place = (point.seconds, point.accuracy)
     panel.annotate(

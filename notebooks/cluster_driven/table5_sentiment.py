@@ -26,10 +26,10 @@ epochs = 10  # authors' code: 20
 pairwise_epochs = 10  # authors' code: 30, for PCD
 positive = 10  # authors' code: 30 words from the same text for each word, in PCD
 min_count = 1  # authors' code: 1. The datasets in sentences_alone always keep every word
-more_epochs = 15  # ours: the paragraph vectors also try this many,
-higher_rate = 0.1  # ours: and this learning rate in place of word2vec's usual one
-narrow_window = 1  # ours: PV-DM also tries this window, in place of 5,
-narrow_sample = 0.0001  # ours: together with this subsampling, in place of 0.001
+more_epochs = 15  # ours: the paragraph vectors also try this many epochs
+higher_rate = 0.1  # ours: they also try this learning rate, in place of word2vec's usual one
+narrow_window = 1  # ours: PV-DM also tries this many words on each side, in place of 5
+narrow_sample = 0.0001  # ours: that window's subsampling, in place of 0.001; less skips more words
 rivals = []  # ours: the networks to include, such as ["DAN", "CNN"]; see table5_rivals
 seeds = [0]  # ours
 costly_seeds = [0]  # ours: for PCD and PV-DM, which take longest
@@ -57,6 +57,9 @@ experiment = Experiment("table5_sentiment", globals())
 # IMDB and RT-2k hold whole film reviews, and RT-s and Subj hold single sentences. RT-2k and RT-s
 # are small, so the paper adds IMDB's texts to them while it trains the vectors. As in the paper,
 # that training sees the test texts, but never a label.
+#
+# `experiment.datasets` gives a dict from each dataset's title to how it is loaded. `|` merges two
+# dicts.
 
 # %%
 main = experiment.datasets(dataset, limit=limit)
@@ -64,11 +67,11 @@ more_documents = experiment.datasets(*documents, limit=limit)
 helped_sentences = experiment.datasets(*sentences, limit=limit)
 lone_sentences = experiment.datasets(*sentences_alone, limit=limit)
 
-long = main | more_documents
-short = helped_sentences | lone_sentences
-first = list(main)[0]
+long = main | more_documents  # the datasets of documents
+short = helped_sentences | lone_sentences  # the datasets of sentences
+first = list(main)[0]  # the first dataset's title
 
-# For each column of the table, the texts to train on. Only the first of them are classified.
+# For each dataset, what the vectors train on: its own texts, then any added.
 corpora = {first: {"texts": [main[first]], "min_count": min_count}}
 for title, data in (more_documents | helped_sentences).items():
     corpora[title] = {"texts": [data, main[first]], "min_count": min_count}
@@ -87,7 +90,7 @@ for title, data in lone_sentences.items():
 #
 # A text's vector is then the mean of its words' vectors (VecAvg). The row CON. joins a paragraph
 # vector (PV) to that mean: one more vector, trained to predict the text's words. `classify` fits
-# logistic regression to the vectors, and scores it.
+# logistic regression to the vectors, and scores it. `run` trains CCD, and `run_pairwise` PCD.
 
 
 # %%
@@ -95,7 +98,7 @@ def run(dataset: dict, weight: float, seed: int) -> Iterator[dict]:
     data, *unlabelled = [load_dataset(name) for name in dataset["texts"]]
     corpus = encode(data, *unlabelled, tokenizer=tokenize_reviews, min_count=dataset["min_count"])
     model = ClusterDriven(
-        local=local if weight < 1 else None,
+        local=local if weight < 1 else None,  # at λ = 1 there is no local cost
         global_weight=weight,
         vector_size=vector_size,
         epochs=epochs,
@@ -105,6 +108,7 @@ def run(dataset: dict, weight: float, seed: int) -> Iterator[dict]:
     model.fit(corpus)
     cost = {"train_seconds": cpu_seconds() - started}
 
+    # Only the dataset's own texts are classified, and not the added ones.
     average = model.transform(data.texts)
     paragraph = model.set_params(pooling="paragraph").transform(data.texts)
     pooled = {"VecAvg": average, "PV": paragraph, "Concatenation": np.hstack([average, paragraph])}
@@ -127,7 +131,8 @@ def run_pairwise(dataset: dict, weight: float, seed: int) -> Iterator[dict]:
 # %% [markdown]
 # On sentences the paper's models stand alone, so λ is 1. On documents it leaves λ open, so
 # `experiment.tune` tries each value, and keeps the one that does best on validation texts, which
-# are a tenth of the training texts.
+# are a tenth of the training texts. `over` gives the values to try, and `where` says that VecAvg's
+# score decides.
 
 
 # %%
@@ -170,7 +175,8 @@ con = Runs.concat([joined_on_documents, joined_on_sentences]).assign(method="CON
 #
 # A paragraph vector is trained to predict its text's words, alone (PV-DBOW) or together with the
 # words nearby (PV-DM). A weak baseline would flatter the paper, so both choose their settings on
-# validation texts too.
+# validation texts too. Each tries three schedules: the usual one, more epochs, and a higher
+# learning rate.
 
 
 # %%
@@ -189,6 +195,11 @@ schedules = {
 }
 pv_dbow = experiment.tune(run_paragraph, over={"settings": schedules}, dataset=corpora, seed=seeds)
 
+# %% [markdown]
+# PV-DM tries its usual settings once. It then tries all three schedules with a narrower window, and
+# with more of the commonest words skipped.
+
+# %%
 narrow = {"architecture": "dm", "window": narrow_window, "sample": narrow_sample}
 dm_settings = {"usual": {"architecture": "dm", "epochs": epochs}}
 for name, schedule in schedules.items():
@@ -228,19 +239,20 @@ experiment.paper_table(
     caption="Accuracy (%), the mean over seeds. A dash stands for a model that we did not run.",
     why=(
         "The paper credits PV-DM to Mesnil et al., whose script has no PV-DM, so its settings are "
-        "unknown; at equal settings gensim's is as low as ours. PV-DBOW is higher on sentences, "
-        "where validation texts chose to train it longer or faster. On RT-s the authors' script "
-        "fits the classifier to IMDB, and doing so closes about half of CCD's gap. The cause of "
-        "CCD's gap on RT-2k is unknown. Our CNN starts from word vectors of a third of the size, "
-        "trained on far less text. DAN-RAND and RNN-LM are our own builds, tuned to no dataset, "
-        "and the cause of their gaps is unknown."
+        "unknown. At equal settings, the gensim library's PV-DM scores as low as ours. Our PV-DBOW "
+        "is higher on sentences, where validation chose more epochs or a higher learning rate. On "
+        "RT-s the authors' script fits the classifier to IMDB, and doing so closes about half of "
+        "CCD's gap. Our CNN starts from word vectors of a third of the original's size, trained on "
+        "far less text. We do not know what causes CCD's gap on RT-2k, nor the gaps of DAN-RAND "
+        "and RNN-LM, which we built ourselves and tuned to no dataset."
     ),
 )
 
 # %% [markdown]
 # We did not run SA-LSTM, which needs days of CPU time, nor the recursive networks (RecNN,
-# RecNN-RNN, WNN and BENN), which need a parse of every sentence. A network that was asked for but
-# left out, or that was still improving when its training ended, is named here.
+# RecNN-RNN, WNN and BENN), which need a parse of every sentence. The remarks below say if a network
+# starts from our word vectors, was left out, or is *under-trained*, which means that it was still
+# improving when its training ended.
 
 # %%
 network_remarks = remarks(others, rivals)
@@ -270,7 +282,10 @@ experiment.claim(
     "The paper's best text vector (CON.) beats both kinds of paragraph vector",
     "Table 5",
     claims.gain(leads),
-    found=f"Its lead is {over_dbow.span()} points over PV-DBOW, and {over_dm.span()} over PV-DM.",
+    found=(
+        f"Using CON. changes accuracy by {over_dbow.span()} points compared with one kind "
+        f"(PV-DBOW), and by {over_dm.span()} compared with the other (PV-DM)."
+    ),
     diagnosis=(
         "On RT-2k our PV-DBOW is above its printed score and our CON. is below its own, each by "
         "less than a point. The cause is unknown."
@@ -290,16 +305,18 @@ STRONGEST_NETWORK = {"IMDB": "Ensemble", "RT-s": "CNN", "Subj": "CNN"}
 
 def strongest_rival(title: str) -> str:
     network = STRONGEST_NETWORK.get(title)
-    was_run = network in others.where(dataset=title).by("method")
-    if was_run and title not in under_trained(others, network):
+    methods_run = set(others.where(dataset=title).frame["method"])
+    if network in methods_run and title not in under_trained(others, network):
         return network
     return "NBSVM-bi"
 
 
 each_gap = []
-for title, column in runs.by("dataset").items():
+for title in corpora:
+    on_dataset = runs.where(dataset=title)
     rival = strongest_rival(title)
-    each_gap.append(column.difference("method", "CON.", minus=rival, per="dataset", printed=paper))
+    gap = on_dataset.difference("method", "CON.", minus=rival, per="dataset", printed=paper)
+    each_gap.append(gap)
 gaps = Estimates.concat(each_gap)
 
 experiment.claim(
@@ -307,8 +324,8 @@ experiment.claim(
     "Abstract, §5.4",
     claims.no_worse(gaps),
     found=(
-        "In points of accuracy against the strongest rival that we ran, the paper's best vector "
-        f"scores {gaps.listed('on {dataset}')}."
+        "Using the paper's best text vector, in place of the strongest rival that we ran, changes "
+        f"accuracy by {gaps.listed('points on {dataset}')}."
     ),
     note=(
         "The paper's own table has CON. 1 to 3 points behind these rivals on IMDB, RT-s and Subj, "
@@ -326,26 +343,27 @@ experiment.claim(
 ccd_less_pcd = runs.difference("method", "CCD", minus="PCD", per="dataset", printed=paper)
 on_documents = ccd_less_pcd.where(dataset=long)
 on_sentences = ccd_less_pcd.where(dataset=short)
+switching = "Going from PCD to CCD"
 
 experiment.claim(
     "The pairwise model (PCD) and the centric one (CCD) score almost the same on documents",
     "§2.2.2, §5.3",
     claims.no_effect(on_documents),
-    found=f"Against PCD, CCD scores {on_documents.listed('points on {dataset}')}.",
+    found=f"{switching} changes accuracy by {on_documents.listed('points on {dataset}')}.",
     data=long,
     diagnosis="CCD falls short of its printed score on RT-2k, and the cause is unknown.",
 )
 
 # %% [markdown]
-# A centroid needs many words to settle, which is why the paper expects CCD to be weaker on
-# sentences.
+# The paper finds CCD weaker on sentences. Its guess is that a centroid learned from a few words is
+# too noisy.
 
 # %%
 experiment.claim(
     "The centric model (CCD) is weaker than the pairwise one (PCD) on sentences",
     "§2.2.2",
     claims.loss(on_sentences),
-    found=f"Against PCD, CCD scores {on_sentences.listed('points on {dataset}')}.",
+    found=f"{switching} changes accuracy by {on_sentences.listed('points on {dataset}')}.",
     data=short,
     diagnosis=(
         "As in the paper, RT-s is trained together with IMDB's documents. Without them our CCD is "
@@ -366,14 +384,17 @@ if unhelped:
     ccd_alone = experiment.grid(run, dataset=unhelped, weight=[1.0], seed=seeds)
     pcd_alone = experiment.grid(run_pairwise, dataset=unhelped, weight=[1.0], seed=seeds)
     both = Runs.concat([ccd_alone.assign(method="CCD"), pcd_alone.assign(method="PCD")])
-    alone = both.where(pooling="VecAvg").difference("method", "CCD", minus="PCD", per="dataset")
+    averaged = both.where(pooling="VecAvg")
+    alone = averaged.difference("method", "CCD", minus="PCD", per="dataset")
     experiment.table("sentences_alone", alone, "Points of accuracy, with no documents added.")
 
 # %% [markdown]
 # ## What the validation texts chose
 #
-# Each choice was made with the first seed. Where a dataset has folds, one choice serves them all,
-# so a text that one fold tests may have been a validation text in another.
+# Each choice was made with the first seed. A dataset with no test set is cut into parts, called
+# folds, which are tested in turn. One choice serves all the folds, so a text that is tested in one
+# may have been a validation text in another.
+#
 # [Figure 4](figure4_global_weight.ipynb) follows CCD over the whole range of λ, and
 # [table5_checks](table5_checks.ipynb) looks into the gaps between our table and the printed one.
 

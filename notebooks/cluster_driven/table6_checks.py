@@ -5,8 +5,9 @@
 #
 # [Table 6](table6_count_based.ipynb) makes text vectors from the pointwise mutual information (PMI)
 # of each word and text: the log of how many times commoner the word is in this text than in all of
-# them. Its method, SPPMI, shifts those values and then sets the negative ones to zero. The paper
-# argues that this loses little, since **negative PMI is rare**. This notebook counts how rare.
+# them. Its method, SPPMI, subtracts a constant from those values, and then sets the negative ones
+# to zero. The paper argues that this loses little, since **negative PMI is rare**. This notebook
+# counts how rare.
 #
 # It also measures what three departures in the authors' public scripts are worth. We cannot know
 # that the printed numbers came from those scripts.
@@ -57,17 +58,20 @@ for title, data in (large | small).items():
 # %% [markdown]
 # ## What the positive part throws away
 #
-# A word that occurs in a text at all is seldom rarer there than in the corpus, the paper argues, so
-# little is lost by clipping PMI at zero. We take the PMI of each word in each text that holds it.
+# A PMI is negative when a word is rarer in a text than in the whole corpus. We take the PMI of each
+# word that SPPMI keeps, in each text that holds it, and draw their histogram.
+#
+# SPPMI cuts at the log of `shift`, and not at zero. So with a shift above 1, as on IMDB, it also
+# drops some positive values. With a shift below 1, as on RT-2k, it keeps some negative ones.
 
 # %%
-EDGES = np.arange(-16, 41) / 4  # of the histogram's bins, from −4 to 10
+EDGES = np.arange(-16, 41) / 4  # the edges of the bins: −4 to 10, in steps of a quarter
 
 
 def count_pairs(dataset: dict, min_count: int) -> dict:
     corpus = encode(load_dataset(dataset), tokenizer=tokenize_reviews, min_count=min_count)
     counts = corpus.term_document_counts()
-    values = pmi(counts, word_shares(counts)).data
+    values = pmi(counts, word_shares(counts)).data  # one for each pair that occurs
     shares = 100 * np.histogram(values, EDGES)[0] / len(values)
     return {"negative": 100 * np.mean(values < 0), "shares": shares}
 
@@ -93,21 +97,22 @@ caption = "PMI of the pairs that occur. SPPMI drops those left of the dashes."
 experiment.figure("pmi", figure, caption)
 
 # %% [markdown]
-# The paper gives no number for "rare". The natural baseline is that PMI is negative as often as it
-# is positive, so we compare with that, and the sentence gives the size.
+# The paper gives no number for "rare". So we ask only that fewer than half of the values be
+# negative. That is an easy test, and the share itself says more than the answer does.
 
 # %%
 checks = {}
 phrases = []
 for row in pairs.itertuples():
     checks[row.dataset] = claims.holds(row.negative < 50, f"{row.negative:.1f}%", "under half")
-    phrases.append(f"{row.negative:.0f}% of the time on {row.dataset}")
+    phrases.append(f"{row.negative:.0f}% of cases on {row.dataset}")
+listed = " and in ".join(phrases)
 
 experiment.claim(
     "A word that occurs in a text is seldom rarer there than elsewhere (negative PMI is rare)",
     "§3.2",
     checks,
-    found=f"It is rarer {' and '.join(phrases)}.",
+    found=f"A word is rarer in its text than in the whole corpus in {listed}.",
     note="The paper gives no number.",
 )
 
@@ -115,12 +120,13 @@ experiment.claim(
 # ## The authors' script for SPPMI on the small dataset
 #
 # In ten-fold cross-validation, each tenth of the texts (a fold) is tested by a classifier that was
-# fitted to the rest. The authors' `svd/lr_rt2k.sh` departs from our protocol twice.
+# fitted to the rest. The authors' script `svd/lr_rt2k.sh` differs from ours in two ways.
 #
-# - **Its folds leak.** In eight of the ten it holds out the first fold's negative reviews,
-#   whichever fold is tested. So the negative half of the test set is also trained on.
-# - **Its classifier is not tuned.** It has no intercept, its regularisation is left at $C = 1$, and
-#   the vectors are not rescaled.
+# - **Its folds leak.** For eight of the ten folds, it keeps the wrong negative reviews out of
+#   training: the first fold's, and not the tested fold's. So it trains on half of its test texts.
+#   Folds with no such overlap are *disjoint*.
+# - **Its classifier is not tuned.** It has no intercept, the vectors are not rescaled, and $C$,
+#   which sets how closely it fits its training texts, is left at 1.
 #
 # We try both on each of Table 6's methods. SPPMI and LSA weight word counts and factorise them;
 # PV-DBOW and CCD are embeddings, which learn by gradient descent.
@@ -129,7 +135,7 @@ experiment.claim(
 # %%
 def with_leak(folds: list, labels: np.ndarray) -> list:
     """The script's folds. Each is a pair: the rows to train on, and the rows to test on."""
-    negatives = np.flatnonzero(labels == min(labels))
+    negatives = np.flatnonzero(labels == min(labels))  # the rows of the negative reviews
     _, first_test = folds[0]
     always_held_out = np.intersect1d(first_test, negatives)
 
@@ -158,7 +164,8 @@ def try_protocols(dataset: dict, method: BaseEstimator, seed: int) -> Iterator[d
     disjoint = make_splits(data, n_folds=n_folds)
     protocols = {"disjoint": disjoint, "leaky": with_leak(disjoint, data.labels)}
 
-    # `classify` refuses folds that leak. So each text enters twice, and its second copy is tested.
+    # `classify` refuses to test a row that it trained on. So we stack two copies of every text,
+    # train on rows of the first copy, and test on rows of the second.
     once = text_vectors(data, method, seed)
     vectors = np.vstack([once, once])
     labels = np.concatenate([data.labels, data.labels])
@@ -196,7 +203,7 @@ if small:
     leaks = runs.difference("folds", "leaky", minus="disjoint", per=["method", "classifier"])
 
     table = runs.table(["method", "classifier"], "folds")
-    table["worth of the leak"] = [row.estimate for row in leaks]
+    table["worth of the leak"] = [row.estimate for row in leaks]  # in the table's own order
     caption = "Accuracy (%) on the small dataset, by classifier and kind of fold."
     experiment.table("leaky_folds", table, caption)
 
@@ -204,7 +211,10 @@ if small:
     experiment.finding(
         "What is the leak in the folds of the authors' SPPMI script worth?",
         as_scripted,
-        found=f"It changes SPPMI's accuracy by {as_scripted.span()} points.",
+        found=(
+            "Letting test texts into training, as that script does, changes SPPMI's accuracy by "
+            f"{as_scripted.span()} points."
+        ),
         data=small,
     )
 
@@ -212,7 +222,8 @@ if small:
 # ## Their script for CCD with extra text
 #
 # `word2vec/rt2k.sh` has no folds at all. It fits the classifier to the large dataset's training
-# set, labels included, and tests it on the whole of the small one.
+# set, labels included, and tests it on the whole of the small one. The table sets that beside
+# cross-validation on the small dataset, with the same vectors.
 
 
 # %%

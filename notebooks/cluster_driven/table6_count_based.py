@@ -3,10 +3,11 @@
 #
 # *Cluster-Driven Model for Improved Word and Text Embedding* (Zhao et al., 2016), section 5.5.
 #
-# Four methods see nothing but how often each word occurs in each text. Two of them, the paragraph
-# vector PV-DBOW and the paper's centric model CCD, learn from those counts by gradient descent. The
-# other two, latent semantic analysis (LSA) and the paper's SPPMI, weight the counts and take a
-# singular value decomposition (SVD). Is the gradient descent needed? The paper reports that
+# Four methods make text vectors from nothing but how often each word occurs in each text. Two are
+# *embeddings*, which learn by gradient descent: the paragraph vector PV-DBOW, and the paper's
+# centric model CCD. Two are *count-based*: latent semantic analysis (LSA), and the paper's SPPMI.
+# These weight the counts, and compress them by a singular value decomposition (SVD). Is the
+# gradient descent needed? The paper reports that
 #
 # - on a large dataset, SPPMI is **as accurate** as the embedding models, and far ahead of LSA;
 # - on a small one it is **better** than they are, until they are given extra, unlabelled text.
@@ -25,11 +26,11 @@ more_epochs = 20  # ours: PV-DBOW and CCD also try this many, and validation tex
 higher_rate = 0.1  # ours: likewise, a learning rate in place of word2vec's usual one
 tune_large = False  # ours: False tries those on the small dataset alone, which costs far less
 min_count = 1  # authors' code: 1, for all but SPPMI
-sppmi_min_count = None  # None is the authors' value on their data, and suits the size of any other
-shift = None  # SPPMI's k; likewise
+sppmi_min_count = None  # None takes the authors' value on their data, and else one by size
+shift = None  # SPPMI's k; None likewise
 small_sppmi_min_count = None  # the same two, for the small dataset
 small_shift = None
-other_shifts = [0.3, 5.0]  # ours: also tried on the last dataset
+other_shifts = [0.3, 5.0]  # ours: values to try in the last table
 other_epochs = [5]  # ours: likewise
 other_min_counts = []  # ours: likewise
 seeds = [0]  # ours
@@ -54,19 +55,25 @@ first = list(large)[0]
 # %% [markdown]
 # ## The method
 #
-# CCD learns a vector $c_t$ for each text, its centroid. It pulls the vector $e_w$ of each of the
-# text's words towards it, and pushes $k$ random words away for each. If every pair could be fitted
-# on its own, the best $e_w \cdot c_t$ would be their pointwise mutual information (PMI), less
-# $\log k$ (eq. 12). PMI is the log of how many times commoner the word is in this text than in all
-# of them. So why not write that matrix down and factorise it? Most of its entries are $\log 0$, so
-# the paper keeps the *shifted positive* PMI (eq. 13):
+# The *pointwise mutual information* (PMI) of a word and a text is the log of how many times
+# commoner the word is in this text than in all of them.
+#
+# CCD learns a vector $c_t$ for each text, its centroid. For each word of the text, it pulls that
+# word's vector $e_w$ towards the centroid, and pushes $k$ random words away. If every pair of a
+# word and a text could be fitted on its own, $e_w \cdot c_t$ would end at their PMI less $\log k$
+# (eq. 12).
+#
+# So why not write that matrix down and factorise it? Most words are missing from most texts, which
+# makes their PMI $\log 0$. So the paper sets every negative entry to zero, and calls the result the
+# *shifted positive* PMI, or SPPMI (eq. 13):
 #
 # $$M_{tw} = \max\left(\log \frac{\mathrm{count}(w, t)}{|t| \, P(w)} - \log k,\; 0\right)
 #   \approx U S V^\top$$
 #
-# Here $|t|$ is the text's length, and $P(w)$ is the word's share of all the text. SPPMI's vector
-# for a text is its row of $U$. LSA's is the same when $M$ holds tf-idf weights: counts that are
-# scaled down for the words that occur in many texts.
+# Here $|t|$ is the text's length, $P(w)$ is the word's share of all the text, and $U S V^\top$ is
+# the SVD. A text's vector is its row of $U$. LSA does the same with tf-idf weights in $M$. Those
+# are counts, scaled down for the words that occur in many texts.
+#
 # As in the paper, training sees the test texts but no label; logistic regression then classifies.
 
 # %%
@@ -81,12 +88,15 @@ EMBEDDINGS = ["PV-DBOW", "CCD"]
 # SPPMI has two settings, which the authors tuned to each dataset: the shift $k$, and how often a
 # word must occur to be kept. The table's last column trains on the small dataset together with the
 # first large one. Most of that text is the large one's, so SPPMI takes the large one's settings.
+#
+# `experiment.settings` fills in each setting that is `None`. The whole of IMDB or RT-2k gets the
+# authors' value, and any other data gets one that suits its size.
 
 # %%
 AUTHORS = {"imdb": {"shift": 2.0, "min_count": 100}, "rt2k": {"shift": 0.3, "min_count": 10}}
 
 texts = {}  # for each column of the table, what it trains on
-sppmi = {}
+sppmi = {}  # for each column, SPPMI with its settings
 for title, data in large.items():
     settings = experiment.settings(data, AUTHORS, shift=shift, min_count=sppmi_min_count)
     texts[title] = [data]
@@ -112,7 +122,7 @@ def run(dataset: list, method: BaseEstimator, seed: int) -> dict:
 
 
 # %%
-def untuned(dataset: str) -> dict:
+def all_but_embeddings(dataset: str) -> dict:
     """SPPMI, LSA, and any method of your own."""
     chosen = {"SPPMI": sppmi[dataset]}
     for name, method in methods.items():
@@ -125,7 +135,7 @@ def seeds_for(method: str) -> list[int]:
     return seeds[:1] if method in ("SPPMI", "LSA") else seeds
 
 
-counted = experiment.grid(run, dataset=texts, method=untuned, seed=seeds_for)
+counted = experiment.grid(run, dataset=texts, method=all_but_embeddings, seed=seeds_for)
 
 # %% [markdown]
 # The authors tuned SPPMI on validation texts, which are a tenth of the training texts. So the
@@ -143,7 +153,7 @@ def tuned(name: str) -> Runs:
 
     def choices(dataset: str) -> dict:
         if tune_large or dataset in small:
-            return usual | longer | faster
+            return usual | longer | faster  # one dict with all three
         return usual
 
     return experiment.tune(run, over={"method": choices}, dataset=texts, seed=seeds)
@@ -165,10 +175,10 @@ experiment.paper_table(
     reproduces="Table 6 of Zhao et al. (2016)",
     caption="Accuracy (%), the mean over seeds.",
     why=(
-        "The paper quotes LSA from Maas et al. (2011), and ours has SPPMI's size and classifier. "
-        "On RT-2k we tune both the embeddings and their classifier. With the 20 epochs and the "
-        "untuned classifier of the authors' scripts, PV-DBOW comes half way down to its printed "
-        "score, and CCD falls below its own."
+        "The paper quotes LSA from Maas et al. (2011), while ours has the same vector size and "
+        "classifier as SPPMI. On RT-2k we tune both the embeddings and their classifier. With the "
+        "20 epochs and the untuned classifier of the authors' scripts, PV-DBOW comes half way down "
+        "to its printed score, and CCD falls below its own."
     ),
 )
 
@@ -181,8 +191,8 @@ experiment.figure("accuracy", plot, "Each method's accuracy, with its 95% interv
 #
 # ### Does counting do as well as embedding?
 #
-# The paper claims this where there is plenty of text, so the large datasets decide. "As well"
-# means no more than a point behind.
+# We judge this on the large datasets, since the paper makes a stronger claim for the small one. We
+# take "as well" to mean no more than a point behind.
 
 # %%
 gaps = runs.difference("method", "SPPMI", minus=EMBEDDINGS, per="dataset", printed=paper)
@@ -198,9 +208,9 @@ experiment.claim(
     "§1, §5.5",
     claims.no_worse(on_large),
     found=(
-        f"Against the paragraph vector PV-DBOW it scores "
-        f"{to_paragraphs.listed('points on {dataset}')}, and against the paper's own model (CCD) "
-        f"{to_ccd.span()}."
+        "Counting in place of training a paragraph vector changes accuracy by "
+        f"{to_paragraphs.listed('points on {dataset}')}. In place of the paper's own model (CCD), "
+        f"it changes accuracy by {to_ccd.span()}."
     ),
     data=large,
     diagnosis="The paper's own table has SPPMI 0.9 points behind CCD.",
@@ -213,15 +223,18 @@ experiment.claim(
 # The printed leads are over five points. We take "far" to mean more than one.
 
 # %%
-leads = runs.difference("method", "SPPMI", minus="LSA", per="dataset", printed=paper)
-leads = leads.where(dataset=large | small)
+no_added_text = runs.where(dataset=large | small)  # the columns in which the paper prints LSA
+leads = no_added_text.difference("method", "SPPMI", minus="LSA", per="dataset", printed=paper)
 
 experiment.claim(
     "SPPMI gives far better text vectors than the older way of counting, LSA",
     "§3, Table 6",
     claims.above(leads, 1),
-    found=f"Its lead is {leads.listed('points on {dataset}')}.",
-    note="The paper quotes LSA from Maas et al. (2011). Ours has SPPMI's size and classifier.",
+    found=f"Going from LSA to SPPMI changes accuracy by {leads.listed('points on {dataset}')}.",
+    note=(
+        "The paper quotes LSA from Maas et al. (2011). Ours has the same vector size and "
+        "classifier as SPPMI."
+    ),
 )
 
 # %% [markdown]
@@ -247,8 +260,8 @@ experiment.scores("scores", runs, ["dataset", "method"], caption)
 # %% [markdown]
 # ## How far can a setting move a cell?
 #
-# Each row changes one of the authors' settings, on the last dataset. These rows are scored on the
-# test texts, so none of them replaces a cell above.
+# Each row changes one of the authors' settings, on the small dataset if there is one. To pick the
+# best of these rows would be to choose on test scores, so none of them replaces a cell above.
 
 # %%
 last = list(large | small)[-1]
@@ -269,7 +282,7 @@ if varied:
 # %% [markdown]
 # ## What to try next
 #
-# - Raise `vector_size`. The SVD of a small corpus soon runs out of signal; do the embeddings?
+# - Raise `vector_size`. Which method is the first to stop gaining on the small dataset?
 # - Set `limit` to a few hundred, and see which method is the last to fail.
 
 # %%

@@ -51,6 +51,7 @@ experiment = Experiment("table6_small_data", globals())
 small = experiment.datasets(dataset, limit=limit)
 extra = experiment.datasets(unlabelled, limit=unlabelled_limit)
 
+# The titles of the table's two columns, such as "RT-2k" and "RT-2k + unlabelled".
 alone = list(small)[0]
 helped = f"{alone} + unlabelled"
 
@@ -68,8 +69,9 @@ def run(dataset: list, method: BaseEstimator, seed: int) -> dict:
 # %% [markdown]
 # ## Counting
 #
-# On RT-2k, SPPMI takes the two settings that the authors tuned to it. It gives the same result
-# every time, so it needs one seed.
+# SPPMI has two settings, which [Table 6](table6_count_based.ipynb) explains. On RT-2k it takes the
+# authors' values, and on other data values that suit its size. It gives the same result every time,
+# so it needs one seed.
 
 # %%
 AUTHORS = {"rt2k": {"shift": 0.3, "min_count": 10}}
@@ -85,7 +87,8 @@ counted = experiment.grid(
 #
 # A small dataset gives few updates in an epoch. So each embedding chooses between the usual
 # training, more epochs and a higher learning rate. It chooses on validation texts, which are a
-# tenth of the training texts, and the classifier chooses its regularisation there too.
+# tenth of the training texts. The classifier uses them too, to choose $C$, which sets how closely
+# it fits its training texts.
 
 # %%
 shared = {"vector_size": vector_size, "min_count": min_count, "epochs": epochs}
@@ -106,8 +109,8 @@ tuned = Runs.concat(each_tuned)
 # ## The embeddings, with the settings of the authors' scripts
 #
 # Their scripts train for a fixed number of epochs, and leave the classifier untuned. It has no
-# intercept, its regularisation is left at $C = 1$, and the vectors are not rescaled. They have no
-# script for these very cells, so we take those settings from their scripts for CCD.
+# intercept, $C$ is left at 1, and the vectors are not rescaled. The authors published no script for
+# these cells of the table, so we take those settings from their other scripts for CCD.
 # [table6_checks](table6_checks.ipynb) measures the scripts' other departures from the paper.
 
 
@@ -117,6 +120,7 @@ def run_as_scripted(dataset: list, method: BaseEstimator, seed: int) -> dict:
     corpus = encode(data, *others, tokenizer=tokenize_reviews, min_count=min_count)
     vectors = clone(method).set_params(random_state=seed).fit(corpus).document_vectors_
     untuned = LogisticRegression(fit_intercept=False, solver="newton-cg", tol=1e-6)
+    # The small dataset's rows come first, and only they are classified.
     return classify(
         vectors[: len(data.texts)].astype(float), data, classifier=untuned, n_folds=n_folds
     )
@@ -140,21 +144,22 @@ caption = (
 experiment.scores("accuracy", shown, ["dataset", "method"], caption)
 
 # %%
-plot = plots.dots(shown, "dataset", "method", floor=not experiment.judged)
+show_guessing = not experiment.judged  # off the paper's data, mark what guessing would score
+plot = plots.dots(shown, "dataset", "method", floor=show_guessing)
 experiment.figure("accuracy", plot, "Each method's accuracy, with its 95% interval.")
 
 # %% [markdown]
 # ## The answers
 #
-# Either way of training could be the paper's, so they decide together: for each embedding, we take
-# the mean of the two differences.
+# Either way of training could be the paper's. So we work out each difference both ways, and judge
+# the claim on the mean of the two, which `pooled("training")` gives.
 #
 # ### Does SPPMI beat the embeddings?
 
 # %%
 paper = experiment.printed("cluster_driven/table6")
 
-# The one run of SPPMI meets both ways of training.
+# SPPMI has only one run. List it under both ways of training, to compare it with each.
 counted_twice = [counted.assign(training="tuned"), counted.assign(training="as scripted")]
 on_small = Runs.concat([*counted_twice, embedded.where(dataset=alone)])
 
@@ -164,7 +169,6 @@ leads = on_small.difference(
 experiment.table("leads", leads, "SPPMI's accuracy less each embedding's, in points.")
 
 # %%
-ahead = (leads.frame["value"] > 0).sum()
 over_tuned = leads.where(training="tuned")
 over_scripted = leads.where(training="as scripted")
 
@@ -173,9 +177,9 @@ experiment.claim(
     "§5.5",
     claims.gain(leads.pooled("training")),
     found=(
-        f"It is ahead in {ahead} of {len(leads)} comparisons. Its lead is {over_scripted.span()} "
-        f"points with the settings of the authors' scripts, and {over_tuned.span()} once the "
-        "embeddings and their classifier are tuned."
+        f"Counting in place of embedding changes accuracy by {over_scripted.span()} points when "
+        f"the embeddings follow the authors' scripts, and by {over_tuned.span()} when they and "
+        "their classifier are tuned."
     ),
     data=small,
     note="Against the tuned embeddings alone, neither lead can be told from zero.",
@@ -196,7 +200,7 @@ if extra:
         "Unlabelled text lifts the embeddings on a small dataset",
         "§5.5",
         claims.gain(mean_lifts),
-        found=f"It changes accuracy by {mean_lifts.listed('points for {method}')}.",
+        found=f"Adding the text changes accuracy by {mean_lifts.listed('points for {method}')}.",
         diagnosis="Our embeddings start above the printed ones, so less is left to lift.",
     )
 

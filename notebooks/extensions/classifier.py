@@ -1,10 +1,12 @@
 # %% [markdown]
 # # When do the papers' vectors pay?
 #
-# Both papers train their vectors on the test texts too, without the labels. A classifier in use has
-# no such luck: tomorrow's texts are not there today. It also has a cheap rival in *n-grams*, the
-# runs of one, two or three words that a text holds. This notebook keeps every test text unseen, and
-# asks questions of our own about [`TextClassifier`](../../docs/classifier.md), which blends both:
+# Both papers train their vectors on the test texts too, without the labels. A classifier in use
+# cannot do that, since its texts arrive later. The vectors also have a cheap rival in *n-grams*,
+# the runs of one, two or three words that a text holds.
+#
+# [`TextClassifier`](../../docs/classifier.md) blends the vectors with n-grams. This notebook keeps
+# every test text unseen, and asks three questions of our own:
 #
 # - **What do the vectors add to n-grams**, from a hundred labels up?
 # - Do they add more when they can also read texts that have no label?
@@ -52,19 +54,23 @@ datasets = experiment.datasets(dataset, *more_datasets, limit=limit)
 # The vectors come from the centric model (CCD) of Zhao et al. (2016), which draws the words of one
 # text towards a common point. It needs no labels.
 #
-# Model $m$ gives a text the scores $s_m$, one for each class. The blend's probabilities are
+# Each model $m$ gives a text the scores $s_m$, one for each class. The blend adds them up with
+# weights $w_m$, and softmax turns the sums into probabilities:
 #
 # $$p = \mathrm{softmax}\Big(M \sum_m w_m s_m + b\Big), \qquad w_m \ge 0$$
 #
-# The weights $w$, the shifts $b$ and the matrix $M$, which lets neighbouring classes share
-# evidence, are fitted on training texts that were held out from the models. A part that stands
-# alone is tuned in just the same way. The test texts are the dataset's own, or else a fifth of it.
+# Here $b$ raises or lowers each class. The matrix $M$ lets one class's score count towards another,
+# as four stars might towards five. All of $w$, $b$ and $M$ are fitted on training texts that were
+# held out from the models. A part that stands alone is tuned in the same way.
+#
+# Below, "Both n-grams" is the blend of TF-IDF and NBSVM, with no vectors. A dataset with no test
+# set of its own is tested on a fifth of its texts.
 
 # %%
 NGRAMS = "Both n-grams"
 BLEND = "N-grams + vectors"
 HELPED = "The same, with unlabelled texts"
-ALL = 0  # as a number of labels
+ALL = 0  # the size that stands for all the training texts
 
 methods = {
     "TF-IDF": {"features": ["tfidf"]},
@@ -82,8 +88,10 @@ def run(dataset: dict, method: dict, size: int, seed: int) -> dict:
     texts = np.array(list(data.texts), object)
     labels = data.labels
 
+    # Set the test rows aside, and shuffle the others. The first `size` of those keep their labels,
+    # and up to method["extra"] of the rest are read without one.
     rows = np.arange(len(texts))
-    [(_, fifth)] = holdout(labels)
+    [(_, fifth)] = holdout(labels)  # a list of one pair: the training rows and the test rows
     test = fifth if data.is_test is None else rows[data.is_test]
     others = np.random.default_rng(seed).permutation(np.delete(rows, test))
     train = others if size == ALL else others[:size]
@@ -143,7 +151,7 @@ plot = sns.relplot(
 plot.set(xscale="log")
 plot.set_titles("{col_name}")
 plot.set_axis_labels("labelled texts", "accuracy (%)")
-caption = "Test accuracy, ± its standard deviation over draws of the labelled texts."
+caption = "Test accuracy. A band is one standard deviation over draws of the labelled texts."
 experiment.figure("learning_curve", plot, caption)
 
 # %% [markdown]
@@ -154,15 +162,18 @@ experiment.figure("learning_curve", plot, caption)
 with_all = curve.where(size=ALL).difference("method", BLEND, minus=NGRAMS, per="dataset")
 
 few = curve.where(size=sizes)
-with_few = few.difference("method", BLEND, minus=NGRAMS, per=["dataset", "size"]).pooled("size")
-helped = few.difference("method", HELPED, minus=NGRAMS, per=["dataset", "size"]).pooled("size")
+blend_by_size = few.difference("method", BLEND, minus=NGRAMS, per=["dataset", "size"])
+helped_by_size = few.difference("method", HELPED, minus=NGRAMS, per=["dataset", "size"])
+with_few = blend_by_size.pooled("size")  # the mean over the sizes
+helped = helped_by_size.pooled("size")
 
 experiment.finding(
     "Do cluster-driven vectors improve a classifier of words and phrases, on new texts?",
     with_all,
     found=(
-        f"With all the labels, adding them changes accuracy by {with_all.span()} points. With few "
-        f"labels, and unlabelled texts for the vectors to read, the change is {helped.span()}."
+        f"With all the labels, adding the vectors changes accuracy by {with_all.span()} points. "
+        "With few labels, and unlabelled texts for the vectors to read, it changes accuracy by "
+        f"{helped.span()}."
     ),
 )
 
@@ -170,14 +181,14 @@ experiment.finding(
 experiment.finding(
     "With few labels and no other texts, what do the vectors add to n-grams?",
     with_few,
-    found=f"They change accuracy by {with_few.span()} points, averaged over the learning curve.",
+    found=f"Adding them changes accuracy by {with_few.span()} points, depending on the dataset.",
 )
 
 # %%
 experiment.finding(
     "With few labels, what do the vectors add to n-grams if they also read unlabelled texts?",
     helped,
-    found=f"They change accuracy by {helped.span()} points, averaged over the learning curve.",
+    found=f"Adding them changes accuracy by {helped.span()} points, depending on the dataset.",
     note=f"They read the training texts that got no label, up to {most_unlabelled:,} of them.",
 )
 
@@ -186,8 +197,8 @@ by_size = few.difference("method", [BLEND, HELPED], minus=NGRAMS, per=["dataset"
 table = by_size.table(columns="comparison")
 table.columns = ["vectors", "with unlabelled texts"]
 caption = (
-    "Points of accuracy added to n-grams at each number of labels, with 95% intervals. "
-    "A dataset with fewer training texts than that uses them all."
+    "Points of accuracy that the vectors add to n-grams, with 95% intervals. The size is the "
+    "number of labelled texts, and a dataset that has fewer uses them all."
 )
 experiment.table("gains_by_size", table, caption)
 
@@ -214,7 +225,7 @@ for part in ["TF-IDF", "NBSVM"]:
     experiment.finding(
         f"Is TextClassifier's blend more accurate than {part} alone?",
         gains,
-        found=f"The blend less {part} is {gains.span()} points.",
+        found=f"Going from {part} to the blend changes accuracy by {gains.span()} points.",
     )
 
 # %% [markdown]
@@ -223,8 +234,9 @@ for part in ["TF-IDF", "NBSVM"]:
 
 # %%
 columns = ["tfidf share", "nb share", "vectors share", "confidence", "accuracy"]
-table = full.where(method=BLEND).frame.groupby("dataset", sort=False)[columns].mean()
-experiment.table("blend", table, "What the blend chose, and how sure it is (%).")
+blends = full.where(method=BLEND).frame
+table = blends.groupby("dataset", sort=False)[columns].mean()
+experiment.table("blend", table, "Each part's share of the blend, and how sure the blend is (%).")
 
 # %% [markdown]
 # ## What to try next

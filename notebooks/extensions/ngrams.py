@@ -7,7 +7,7 @@
 # a run of n words, and CCD needs no change to use one: treat `not␣good` as one more word.
 #
 # This notebook goes beyond the paper. It asks how accurate such vectors are, alone and **joined to
-# the n-grams themselves**. Everything is chosen inside the first dataset's training set.
+# the n-grams themselves**. Settings are compared only on the first dataset's training texts.
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # paper: "imdb". A name, a path or a mapping
@@ -18,7 +18,7 @@ min_count = 2  # ours: rarer n-grams get no vector
 start = {"ngrams": 2, "vector_size": 16, "epochs": 10}  # ours: where the search starts
 changes = [{"ngrams": 1}, {"vector_size": 32}, {"measure": "cosine"}]  # ours: each is tried alone
 final = {"ngrams": 2, "vector_size": 32, "epochs": 10}  # ours: the long training
-scales = [0.5, 1.0]  # ours: lengths to try for the vector, beside NB-weighted n-grams of length 1
+scales = [0.5, 1.0]  # ours: values to try for s, the vector's weight beside the n-grams
 svm_cs = [0.5, 0.15]  # ours: values to try for the SVM's C
 sparse_cs = [0.5, 2.0]  # ours: likewise, for the n-grams alone
 companions = [{"ngrams": 1, "vector_size": 16, "measure": "cosine"}]  # ours: more models to join
@@ -53,12 +53,13 @@ first = list(labelled)[0]
 # %% [markdown]
 # ## The vectors
 #
-# One training of CCD gives a text three vectors, by three kinds of *pooling*.
+# *Pooling* makes one vector for a text from a trained model. We try three kinds.
 #
 # - **average** is the mean of its n-grams' vectors $e_g$, as in the paper.
 # - **centroid** is the centroid that was trained with them.
-# - **weighted** is $\sum_g w_g e_g / \lVert e_g \rVert$ over its distinct n-grams, cut to length 1.
-#   The weight $w_g = \log \frac{1 + N}{N_g}$, where $N_g$ of the $N$ texts hold $g$, uses no label.
+# - **weighted** is the sum $\sum_g w_g e_g / \lVert e_g \rVert$ over its distinct n-grams, scaled
+#   to length 1. Rare n-grams weigh more: $w_g = \log \frac{1 + N}{N_g}$, where $N_g$ of the $N$
+#   texts hold $g$.
 
 
 # %%
@@ -72,16 +73,20 @@ def pooled(corpus: Corpus, setting: dict, seed: int) -> dict[str, np.ndarray]:
     holds = (corpus.term_document_counts() > 0).astype(np.float32)  # texts × n-grams
     holders = holds.getnnz(axis=0)  # how many texts hold each n-gram
     weights = np.log((1 + len(corpus)) / holders)
-    terms = normalize(model.word_vectors_.vectors)
+    terms = normalize(model.word_vectors_.vectors)  # scales each row to length 1
     terms *= weights[:, None]
     weighted = normalize(holds @ terms)
     return {"average": model.document_vectors_, "centroid": model.centroids_, "weighted": weighted}
 
 
 # %% [markdown]
-# Settings are compared by cross-validation on the training texts. IMDB's test reviews are of other
-# films than its training reviews, so remembering a film must not pay in validation either. Its
-# files keep a film's reviews together, and so do folds that are not shuffled.
+# ## Choosing the settings
+#
+# Settings are compared by cross-validation. The training texts are cut into parts, called folds,
+# and each is scored by a classifier that was fitted to the others.
+#
+# IMDB tests on other films than it trains on, so it does not help to remember a film. The same
+# should be true in validation. Its files keep each film's reviews together, so we do not shuffle.
 
 
 # %%
@@ -91,7 +96,7 @@ def one_split(data: Dataset) -> tuple[np.ndarray, np.ndarray]:
 
 
 def validate(features: Any, labels: np.ndarray, classifier: Any = None) -> dict:
-    """Cross-validate, with folds that each take an unbroken run of every class."""
+    """Cross-validate, with folds that each take consecutive texts from every class."""
     folds = list(StratifiedKFold(validation_folds).split(labels, labels))
     scores = classify(features, labels, folds, classifier=classifier)
     del scores["predictions"]  # nothing reads them, and they would double the record
@@ -99,8 +104,9 @@ def validate(features: Any, labels: np.ndarray, classifier: Any = None) -> dict:
 
 
 # %% [markdown]
-# Short trainings try one change of setting at a time. They read the training texts alone, and one
-# of them the unlabelled texts too. They also choose the pooling. Their table is near the end.
+# The search is a set of short trainings, none of which reads a test text. The first has the
+# settings in `start`. Each of the others changes one setting, or adds the unlabelled texts. We keep
+# the pooling that does best over them all. Their scores are near the end of the notebook.
 
 
 # %%
@@ -109,6 +115,7 @@ def search(setting: dict, dataset: list, seed: int) -> Iterator[dict]:
     train, _ = one_split(data)
     corpus = ngram_corpus([data, *more], setting["ngrams"], min_count)
     unlabelled_rows = np.arange(len(data.texts), len(corpus))
+    # Leave out the test texts, and then the n-grams that are too rare without them.
     corpus = corpus[np.concatenate([train, unlabelled_rows])].pruned(min_count)
     for pooling, vectors in pooled(corpus, setting, seed).items():
         yield {"pooling": pooling, **validate(vectors[: len(train)], data.labels[train])}
@@ -130,7 +137,7 @@ def texts_for(setting: str) -> dict:
 
 settings = {"start": start}
 for change in changes:
-    settings[described(change)] = start | change
+    settings[described(change)] = start | change  # a copy of start, with that change made
 if extra:
     settings[MORE] = start
 
@@ -139,8 +146,8 @@ pooling = tried.best("pooling", by="validation_accuracy")
 experiment.say(f"Over all these settings, validation chooses **{pooling}** pooling.")
 
 # %% [markdown]
-# Long trainings are too costly to search, so `final` is set by hand, to take more of what helps
-# for its cost. As in the paper, it reads every text, test texts included, and no label.
+# Long trainings are too costly to search, so we set `final` by hand, guided by the short ones. One
+# such model serves all the datasets. As in the paper, it reads the test texts too, but no label.
 
 
 # %%
@@ -166,10 +173,13 @@ def embedded(sets: dict[str, Dataset], setting: dict, pooling: str, seed: int) -
 #
 # $$x = \Bigl[\; \frac{r \circ b}{\lVert r \circ b \rVert},\;\; \frac{s}{\sqrt{d}}\, z \;\Bigr]$$
 #
-# Here $b$ marks the text's words, pairs and triples, and $z$ is its standardised vector, of $d$
-# dimensions. $r$ holds the n-grams' naive Bayes (NB) weights, which say how far each favours a
-# class. They use labels, so they are fitted inside each fold. Validation chooses the scale $s$, and
-# the SVM's $C$, which is larger for a closer fit. At $s = 0$ the n-grams stand alone.
+# - $b$ has a 1 for each word, pair and triple that the text holds, and is 0 elsewhere.
+# - $r$ holds the n-grams' naive Bayes (NB) weights, which say how far each favours a class. They
+#   use labels, so they are fitted inside each fold. $\circ$ multiplies entry by entry.
+# - $z$ is the text's vector, with each of its $d$ entries scaled to mean 0 and variance 1.
+# - $s$ sets how much the vector counts. At $s = 0$ the n-grams stand alone.
+#
+# Validation chooses $s$, and also the SVM's $C$, which is larger for a closer fit.
 
 
 # %%
@@ -200,6 +210,11 @@ def score_joined(data: Dataset, splits: list, vectors: np.ndarray, choice: dict)
     return classify(joined_rows(data, vectors), data, splits, classifier=svm)
 
 
+# %% [markdown]
+# `run` trains the final model, and chooses $s$ and $C$ on the first dataset. On every dataset it
+# then tests the n-grams alone, the vectors alone, and both together. If `companions` names more
+# models, it also tests all their vectors joined to the n-grams.
+
 # %%
 SPARSE = "NB n-grams"
 DENSE = "CCD on n-grams"
@@ -215,6 +230,7 @@ def run(pooling: str, seed: int) -> Iterator[dict]:
     trials = try_joinings(sets[first], vectors[first])
     for trial in trials:
         yield {"part": "tuning", **trial}
+    # The trials are sorted, so the first of each kind is its best.
     best_alone = [trial for trial in trials if trial["scale"] == 0][0]
     best_joined = [trial for trial in trials if trial["scale"] in scales][0]
 
@@ -274,8 +290,8 @@ experiment.finding(
     "How accurate are cluster-driven vectors of phrases, joined to the phrases themselves?",
     accuracy,
     found=(
-        f"Their accuracy (%) is {accuracy.listed('on {dataset}')}, which is "
-        f"{over_ngrams.span()} points from the phrases alone."
+        f"Their accuracy (%) is {accuracy.listed('on {dataset}')}. Compared with the phrases "
+        f"alone, that is a change of {over_ngrams.span()} points."
     ),
     note=" ".join(notes),
 )
@@ -285,8 +301,8 @@ experiment.finding(
     "Are the vectors and the n-grams more accurate together than either is alone?",
     gains,
     found=(
-        f"Joining them changes accuracy by {over_vectors.span()} points from the vectors alone, "
-        f"and by {over_ngrams.span()} from the n-grams alone."
+        f"Joining them changes accuracy by {over_vectors.span()} points compared with the vectors "
+        f"alone, and by {over_ngrams.span()} compared with the n-grams alone."
     ),
 )
 
@@ -296,11 +312,15 @@ if companions:
     experiment.finding(
         "Does it help to join the vectors of several cluster-driven models, in place of one?",
         gains,
-        found=f"It changes accuracy by {gains.listed('points on {dataset}')}.",
+        found=f"Adding the others changes accuracy by {gains.listed('points on {dataset}')}.",
     )
 
 # %% [markdown]
-# ## What the validation texts saw
+# ## The validation scores
+#
+# These are the search's short trainings. `ngrams` is the length of the longest n-gram, `negative`
+# is how many random n-grams are pushed away for each real one, and `measure` is how the distance
+# between two vectors is taken.
 
 # %%
 caption = f"Validation accuracy and macro F1 (%). The start is {described(start)}."
@@ -313,16 +333,16 @@ steps = chosen.difference("setting", list(settings), minus="start")
 experiment.finding(
     "How much does one change of setting matter to CCD on n-grams?",
     steps,
-    found=f"A change moves validation accuracy by {steps.span()} points.",
+    found=f"Changing one setting at a time moves validation accuracy by {steps.span()} points.",
     data=[first, *extra],
     note=f"The start is {described(start)}.",
 )
 
 # %%
 tuning = runs.where(part="tuning").frame
-tuning = tuning.groupby(["scale", "svm_c"])["validation_accuracy"].mean()
-table = tuning.rename_axis(["scale", "C"]).to_frame("accuracy")
-caption = "Validation accuracy (%) of the joined features. Each seed takes its own best."
+means = tuning.groupby(["scale", "svm_c"])["validation_accuracy"].mean()
+table = means.rename_axis(["scale", "C"]).to_frame("accuracy")
+caption = "Validation accuracy (%) at each scale s and C, over all seeds. Each chose its own best."
 experiment.table("joining", table, caption, digits=2)
 
 # %% [markdown]

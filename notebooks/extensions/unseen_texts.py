@@ -1,9 +1,9 @@
 # %% [markdown]
 # # Unseen texts: what are the vectors worth in use?
 #
-# Both papers train their vectors on all the texts, test texts included. No label leaks, but a
-# deployed classifier has no such luck: its texts arrive after training, hold words that it has
-# never met, and must be given vectors by a model that no longer moves.
+# Both papers, Zhao et al.'s and Gerek et al.'s, train their vectors on all the texts, test texts
+# included. They use no label for that. But a classifier in use gets its texts after training. They
+# hold words that it has never met, and the model must give them vectors without learning any more.
 #
 # This notebook goes beyond the papers, and asks
 #
@@ -23,7 +23,7 @@ epochs = 10  # Zhao et al.'s code: 20. For PV-DBOW and CCD
 other_epochs = 10  # ours: for the other trained models
 pv_epochs = []  # ours: also tried for the paragraph vectors; validation texts choose
 min_count = 1  # Zhao et al.'s code: 1
-sppmi_min_count = None  # None is that code's on IMDB, ours on 20 Newsgroups, else set by size
+sppmi_min_count = None  # None takes the value in TUNED below, or on other data one by size
 shift = None  # SPPMI's k; likewise
 penalty_strength = 1.0  # ours: λ of Gerek et al.'s L2 penalty
 seeds = [0]  # ours
@@ -57,7 +57,7 @@ warnings.filterwarnings("ignore", ".* texts are empty")  # a few posts are; thei
 texts = {}  # how to load each dataset. The first is split into words as Zhao et al. split IMDB
 for title, name in datasets.items():
     tokenizer = "reviews" if title == first else "default"
-    texts[title] = {"tokenizer": tokenizer} | name
+    texts[title] = {"tokenizer": tokenizer} | name  # a tokenizer that the dataset names wins
 
 # %% [markdown]
 # ## The methods
@@ -71,6 +71,9 @@ for title, name in datasets.items():
 #   predict its words, alone or with the words nearby. A new text's vector is fitted against the
 #   frozen model, which takes a pass for each epoch. **PV-DBOW, L2** adds Gerek et al.'s penalty on
 #   the squares of negative entries.
+#
+# The published runs keep only CCD, PV-DBOW, SPPMI and LSA, and name the rest in `left_out`. `TUNED`
+# holds SPPMI's settings: Zhao et al.'s for IMDB, and ours for 20 Newsgroups.
 
 # %%
 TUNED = {"imdb": {"shift": 2.0, "min_count": 100}, "20news": {"shift": 2.0, "min_count": 10}}
@@ -113,11 +116,11 @@ for methods in models.values():
 # - **seen**: the test texts, as in the papers.
 # - **unseen**: nothing else, so the training texts also fix the vocabulary. Then `transform` gives
 #   every text its vector, as it would in a scikit-learn `Pipeline`.
-# - **control**: as many unlabelled texts as there are test texts. This tells the loss of the test
-#   texts themselves from that of having less to read.
+# - **control**: as many unlabelled texts as there are test texts. This shows whether the test texts
+#   help only because they are more to read.
 #
-# Logistic regression is then fitted to the training texts' vectors. A dataset with no test set of
-# its own gives up a fifth of its texts for one, or the first of its own folds.
+# Logistic regression is then fitted to the training texts' vectors, and scored on the test texts.
+# If a dataset has no test set, we test on the first of its own folds, or else on a fifth of it.
 
 
 # %%
@@ -126,6 +129,7 @@ def run(dataset: dict, method: BaseEstimator, protocol: str, seed: int) -> dict:
     size = len(data.texts)
     train, test = make_splits(data, n_folds=5)[0]
 
+    # `corpus` holds every text, and `read` holds those that the model may train on.
     if protocol == "seen":
         corpus = encode(data, min_count=1)
         read = corpus
@@ -151,7 +155,8 @@ def run(dataset: dict, method: BaseEstimator, protocol: str, seed: int) -> dict:
 
 # %% [markdown]
 # A paragraph vector gets one update for each word of its own text, so it can need many more epochs
-# than a word vector does. `experiment.tune` chooses them on a tenth of the training texts.
+# than a word vector does. `experiment.tune` tries each number in `pv_epochs`, and scores it on a
+# tenth of the training texts. The best one then serves every protocol.
 
 # %%
 trials = {}
@@ -164,8 +169,8 @@ for method, model in list(models[first].items()):
             run, over={"method": candidates}, dataset=texts, protocol="unseen", seed=seeds[:1]
         )
         trials[method] = tuned.trials
-        for title, winner in tuned.by("dataset", "method"):
-            models[title][method] = candidates[winner]
+        for winner in tuned.frame.itertuples():  # a row for each dataset
+            models[winner.dataset][method] = candidates[winner.method]
 
 # %%
 helped = []  # the methods that get the control
@@ -199,8 +204,9 @@ embedded = experiment.grid(
 
 # %%
 lost = embedded.difference("protocol", "unseen", minus="seen", per=["dataset", "method"])
-plot = plots.differences(lost, panels="dataset", label="unseen less seen (points)")
-experiment.figure("loss", plot, "The change in accuracy, with its 95% interval.")
+plot = plots.differences(lost, panels="dataset", label="change in accuracy (points)")
+caption = "Accuracy with the test texts unseen, less that with them seen, and its 95% interval."
+experiment.figure("loss", plot, caption)
 
 # %%
 mean_lost = lost.pooled("method")
@@ -208,7 +214,8 @@ experiment.finding(
     "Both papers train their vectors on the test texts too. What happens without them?",
     lost,
     found=(
-        f"Averaged over the methods, accuracy changes by {mean_lost.listed('points on {dataset}')}."
+        "Keeping the test texts out of training changes accuracy by "
+        f"{mean_lost.listed('points on {dataset}')}, on average over the methods."
     ),
     data=datasets,
 )
@@ -216,6 +223,7 @@ experiment.finding(
 # %% [markdown]
 # A model that reads the test texts also reads more text. The control reads just as much, so what
 # remains of the gap is owed to the test texts themselves.
+#
 # Macro F1 scores each class by itself and averages those scores, so small classes count in full.
 
 # %%
@@ -228,7 +236,10 @@ if helped:
     experiment.finding(
         "Are the test texts worth more to the vectors than as many other unlabelled texts?",
         gains,
-        found=f"Reading them instead changes accuracy by {gains.listed('points for {method}')}.",
+        found=(
+            "Reading the test texts in place of the others changes accuracy by "
+            f"{gains.listed('points for {method}')}."
+        ),
         data=[first, *extra],
     )
 
@@ -255,14 +266,16 @@ def run_rival(dataset: dict, method: tuple, protocol: str, seed: int) -> dict:
     return scores | {"work_seconds": cpu_seconds() - started}
 
 
+# Each rival is a classifier, and the length of the longest run of words that it reads.
 RIVALS = {"TF-IDF-uni": (TfidfSVM(), 1), "TF-IDF-bi": (TfidfSVM(), 2), "NBSVM-bi": (NBSVM(), 2)}
 rivals = experiment.grid(run_rival, dataset=texts, method=RIVALS, protocol="unseen", seed=seeds[:1])
 runs = Runs.concat([rivals, embedded])
 unseen = runs.where(protocol="unseen")
 
 # %% [markdown]
-# The plot's time runs from tokens to a label for every test text. It is CPU time on one thread,
-# perhaps taken beside other runs, so read it to a factor of two.
+# The plot shows the CPU time to train a method and label every test text, once the texts are split
+# into words. It depends on the processor and its load, so a gap of less than threefold may mean
+# nothing.
 
 # %%
 plot = sns.relplot(
@@ -286,7 +299,10 @@ leads = unseen.difference("method", list(models[first]), minus="TF-IDF-bi", per=
 experiment.finding(
     "On unseen texts, are the vectors more accurate than TF-IDF on words and pairs?",
     leads,
-    found=f"The vectors less TF-IDF is {leads.span()} points. Below zero, TF-IDF is ahead.",
+    found=(
+        f"Using vectors in place of weighted counts changes accuracy by {leads.span()} points, "
+        "depending on the method and the dataset."
+    ),
     data=datasets,
 )
 
