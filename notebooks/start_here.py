@@ -72,7 +72,7 @@ size = {"vector_size": vector_size, "epochs": epochs}  # an epoch is one pass ov
 models = {
     "local: CBOW": Word2Vec(architecture="cbow", **size),
     "both: λ = 0.6": ClusterDriven(local="cbow", global_weight=0.6, **size),
-    "global: CCD": ClusterDriven(**size),
+    "global: CCD": ClusterDriven(**size),  # with no local model, it is purely global
 }
 
 # %% [markdown]
@@ -94,7 +94,7 @@ print(asked)
 def run(dataset: dict, model: BaseEstimator) -> dict:
     data = load_dataset(dataset)
     corpus = encode(data, min_count=5)  # the texts as numbered words, without the rarest
-    fitted = clone(model).fit(corpus)
+    fitted = clone(model).fit(corpus)  # clone makes a fresh, untrained copy
 
     nearest = {}
     for word in asked:
@@ -107,7 +107,7 @@ def run(dataset: dict, model: BaseEstimator) -> dict:
 
 
 runs = experiment.grid(run, dataset=datasets, model=models)
-results = runs.frame.set_index("model")
+results = runs.frame.set_index("model")  # a pandas table, with a row for each model
 
 # %% [markdown]
 # ### Which words end up close together?
@@ -119,7 +119,9 @@ results = runs.frame.set_index("model")
 neighbours = pd.DataFrame(results["nearest"].to_dict()).rename_axis("word")
 for typed, word in zip(words, asked, strict=True):
     if word not in neighbours.index:
-        experiment.say(f"“{literal(typed)}” is left out: it is not one word that occurs 5 times.")
+        experiment.say(
+            f"“{literal(typed)}” is left out: it must be one word, seen 5 times or more."
+        )
 
 if not neighbours.empty:
     experiment.table("neighbours", neighbours, "The five nearest words.", words=list(models))
@@ -135,7 +137,7 @@ if not neighbours.empty:
 # The brackets hold a 95% interval, which shows how far the luck of the test could move a figure.
 
 # %%
-context = runs.estimates("model").table()
+context = runs.estimates("model").table()  # each model's accuracy, with its interval
 context.columns = ["accuracy"]
 context["macro F1"] = results["macro_f1"]
 experiment.table(
@@ -146,8 +148,9 @@ experiment.table(
 )
 
 # %%
-gain = runs.difference("model", "global: CCD", minus="local: CBOW").only
-experiment.say(f"From local to global context, accuracy changes by **{gain}** points.")
+difference = runs.difference("model", "global: CCD", minus="local: CBOW")
+gain = difference.only  # the one row of that table
+experiment.say(f"From local to global context, accuracy changes by **{gain}** percentage points.")
 
 # %% [markdown]
 # ## Second idea: no negative numbers
@@ -173,7 +176,11 @@ schemes = {
     ),
 }
 
+# %% [markdown]
+# `run_signs` is like `run`, but keeps a sample of the vectors' entries for us to plot.
 
+
+# %%
 def run_signs(dataset: dict, model: BaseEstimator) -> dict:
     data = load_dataset(dataset)
     corpus = encode(data, min_count=5)
@@ -187,11 +194,15 @@ signs = experiment.grid(run_signs, dataset=datasets, model=schemes)
 
 # %% [markdown]
 # ### What happens to the numbers?
+#
+# As trained, about half of the entries are negative. Post piles those up at zero. The penalty moves
+# most of them to the positive side, and leaves some just below zero.
 
 # %%
 entries = signs.frame.set_index("model")["entries"]
-reach = np.quantile(np.abs(entries["As trained"].astype(float)), 0.995)
-bins = reach * np.arange(-20, 21) / 20
+magnitudes = np.abs(entries["As trained"].astype(float))
+reach = np.quantile(magnitudes, 0.995)  # the plots leave out the few largest entries
+bins = reach * np.arange(-20, 21) / 20  # 40 bins, with an edge at exactly zero
 
 figure, axes = plt.subplots(1, len(schemes), figsize=(7.8, 2.6), sharey=True)
 for ax, name in zip(axes, schemes, strict=True):
@@ -213,7 +224,7 @@ experiment.say(f"Post changes accuracy by **{post}** points, and the penalty by 
 # The little runs above test no claim, and nothing below comes from them. Each table and figure of
 # the papers has a notebook of its own, which measures it on far more text. A rule then gives each
 # claim one of four answers: *holds*, *holds in part*, *does not hold* or *cannot tell*. The
-# [glossary](../docs/glossary.md) explains the other names that they use.
+# [glossary](../docs/glossary.md) explains the other terms below.
 
 # %%
 experiment.say(best_ledger(output_dir))

@@ -3,31 +3,33 @@
 #
 # Give this notebook a file of labelled texts. It compares the papers' vectors with strong simple
 # baselines, recommends one method, and saves it as a classifier. With or without labels, it also
-# gives vectors, a map and a search. Set `path` and choose Run All, or
-# see [the guide](../docs/own-texts.md#compare-methods) for the command. Without a path it runs on demo reviews.
+# gives a vector for each text, a map of the texts and a way to search them.
+#
+# Set `path` and choose Run All, or see [the guide](../docs/own-texts.md#compare-methods) for the
+# command. Without a path it runs on demo reviews.
 
 # %% tags=["parameters"]
 path = ""  # a table, a text file, or a folder for each class; empty for demo data
 text = ""  # the column of texts, by heading or position from 1; empty to find it
 label = ""  # the column of labels, likewise; False for none
 encoding = ""  # of all your files, such as "cp1250"; empty to detect it
-header = ""  # give these four only if the reader asks: the header's line, True or False,
-separator = ""  # the mark between cells, or "none",
-quote = ""  # the mark around a text, or "none",
-missing = ""  # and any labels that mean no label, such as "NA"
+header = ""  # only if an error asks for it: the line of the headings, True or False
+separator = ""  # only if asked: the mark between cells, or "none"
+quote = ""  # only if asked: the mark around a text, or "none"
+missing = ""  # only if asked: any labels that mean no label, such as "NA"
 test_path = ""  # held-out texts: scored at the end, and never trained on
 unlabelled_path = ""  # more texts of the same kind, for the vectors to learn from
 metric = "accuracy"  # what to recommend by: accuracy, or macro_f1 if small classes matter as much
-folds = 5  # for cross-validation
+folds = 5  # how many parts the texts are split into, each to be tested in turn
 query = ""  # a phrase, or a list of them, whose nearest texts to find; empty for typical words
 groups = 0  # how many groups to make of texts without labels; 0 follows their number
 words = ""  # whose neighbours to list, as "a, b" or ["a", "b"]; empty for typical words
 nonnegative = False  # True saves vectors that have no negative entry, and many zeros
 ngrams = 1  # 2 lets the vectors learn word pairs too, which helps in scripts without spaces
-vector_size = 0  # 0, here and in the next three, follows the size of the data
+vector_size = 0  # entries in a vector; 0, here and in the next three, suits it to the data
 epochs = 0  # passes over the texts
-min_count = 0  # rarer words are dropped
-repeats = 1  # seeds for each method; the standard profile sets 0
+min_count = 0  # words that occur fewer times than this are dropped
+repeats = 1  # how many times each method is trained, each with another random seed
 demo_size = 600  # reviews to use when there is no path
 replay = False  # True reads the demo data's comparison from the published record
 output_dir = ""  # empty for a folder in runs/notebook, which other parameters never replace
@@ -76,6 +78,7 @@ report.show_reading(experiment, own)
 # %% [markdown]
 # `documents` has a row for each text. Its `part` is "main", "held-out" or "unlabelled". Nothing
 # learns from the held-out texts, so they show how a method does on texts that it has never seen.
+# `scored` is False for a text that cannot be tested fairly, such as a repeat of another.
 
 # %%
 documents = own.documents()
@@ -90,7 +93,7 @@ test_texts = test["text"].tolist()
 test_labels = test["label"].tolist()
 
 unlabelled = documents.query("part == 'unlabelled'")["text"].tolist()
-learnable = documents.query("part != 'held-out'")["text"].tolist()
+learnable = documents.query("part != 'held-out'")["text"].tolist()  # what the vectors may read
 
 # %% [markdown]
 # Settings that you left at 0 follow from the amount of text alone, and never from a score. A
@@ -108,7 +111,8 @@ elif tokens < 500_000:
 else:
     least_count = 5
 
-dimensions = vector_size or int(np.clip(len(learnable) // 5, 2, 100))
+usual_dimensions = int(np.clip(len(learnable) // 5, 2, 100))  # one for every five texts, up to 100
+dimensions = vector_size or usual_dimensions
 sized = {"vector_size": dimensions, "min_count": least_count, "ngrams": ngrams}
 
 usual_repeats = 3 if tokens < 250_000 else 1
@@ -129,9 +133,10 @@ experiment.say(f"For {tokens:,} tokens: {dimensions} dimensions, and a min_count
 # - **CCD + n-grams** blends all three.
 
 # %%
-ccd = usual_vectors(tokens).set_params(**sized)
+ccd = usual_vectors(tokens).set_params(**sized)  # the classifier's own default model, resized
 enough_epochs = min(1_500_000 // tokens, 100)  # a little text needs many passes
-ccd.set_params(epochs=epochs or max(ccd.epochs, enough_epochs))
+ccd_epochs = epochs or max(ccd.epochs, enough_epochs)
+ccd.set_params(epochs=ccd_epochs)
 ccd_on_pairs = clone(ccd).set_params(ngrams=max(ngrams, 2))
 
 settings = {  # from the simplest to the most costly; add your own, with any word vectors
@@ -147,7 +152,10 @@ basic = TextClassifier(
     min_count=min_count or None,
     class_weight="balanced" if metric == "macro_f1" else None,
 )
-methods = {name: clone(basic).set_params(**given) for name, given in settings.items()}
+
+methods = {}
+for name, given in settings.items():
+    methods[name] = clone(basic).set_params(**given)  # a copy of `basic`, with these changes
 
 # %% [markdown]
 # A classifier *cross-validates* itself: it splits the texts into `folds` parts, and labels each
@@ -160,7 +168,7 @@ def run(method: TextClassifier, seed: int) -> Iterator[dict]:
     classifier = clone(method).set_params(random_state=seed)
     classifier.fit(train_texts, train_labels, unlabelled=unlabelled)
 
-    answers = classifier.held_out()["predicted"]
+    answers = classifier.held_out()["predicted"]  # its cross-validated answers
     yield {"texts": "cross-validated", **score_answers(train_labels, answers, train_labels)}
     if test_texts:
         answers = classifier.predict(test_texts)
@@ -172,8 +180,9 @@ if labelled:
     report.show_scores(experiment, runs, "comparison", "held_out")
 
 # %% [markdown]
-# The recommendation is the simplest method that cross-validation cannot tell from the highest
-# scorer, comparing them text by text. Held-out scores play no part in it.
+# We recommend the simplest method that is not clearly worse than the highest scorer. The loop goes
+# from the simplest up, and stops at the first whose gap in cross-validation could be chance.
+# Held-out scores play no part in it.
 
 # %%
 if labelled:
@@ -214,16 +223,17 @@ if labelled:
 # As in both papers, [each model](../docs/methods.md) learns once from all the texts that are not
 # held out, without their labels. Logistic regression then classifies its vectors.
 #
-# - **LSA** and **SPPMI** weight a table of word counts, and compress it.
+# - **LSA** and **SPPMI** count the words in each text, weight the counts, and compress the table.
 # - **PV-DBOW** trains a vector for each text to predict that text's words.
 # - **PCD** is like CCD, but draws the words of a text towards each other.
 # - **CBOW + CCD** also predicts each word from the few around it.
+# - **CCD on n-grams** is our own variant, which also learns vectors for pairs and triples of words.
 
 # %%
 # A rare word has a high association with any text that holds it, so SPPMI drops more of them.
 sppmi_count = max(least_count, min(len(learnable) // 500, 100))
 usual_epochs = "auto" if path else 50  # short texts need many more than the demo's reviews
-trained = sized | {"epochs": epochs or usual_epochs}
+trained = sized | {"epochs": epochs or usual_epochs}  # the settings of the models that train
 
 models = {
     "LSA": LSA(**sized),
@@ -232,14 +242,19 @@ models = {
     "CCD": ClusterDriven(**trained),
     "PCD": ClusterDriven(cluster="pairwise", positive=10, **trained),
     "CBOW + CCD": ClusterDriven(local="cbow", **trained),
-    "CCD on n-grams": ClusterDriven(**trained).set_params(ngrams=max(ngrams, 3)),  # our own
+    "CCD on n-grams": ClusterDriven(**trained).set_params(ngrams=max(ngrams, 3)),
 }
 
 # %% [markdown]
-# The vectors are scored in three forms: as they are; *positivized*, with negative entries set to
-# zero; and as [sparse codes](extensions/nonnegative.ipynb), a non-negative form that is learned so
-# as to lose less. They have read the texts that they are cross-validated on, which can flatter
-# them, so they play no part in the recommendation.
+# The vectors are scored in three forms.
+#
+# - **Plain** vectors are as the model gives them.
+# - **Positivized** vectors have their negative entries set to zero.
+# - [**Sparse codes**](extensions/nonnegative.ipynb) have no negative entry either, but are learned
+#   from the plain vectors so as to lose less.
+#
+# These models have read the texts that they are cross-validated on, which can flatter them. So they
+# play no part in the recommendation.
 
 
 # %%
@@ -251,6 +266,7 @@ def run_model(method: BaseEstimator, seed: int) -> Iterator[dict]:
         model.fit(learnable)
         plain = model.transform(train_texts + test_texts)  # empty texts are counted below
 
+    # The dimensions of LSA and SPPMI come in order of importance, and the coder is told so.
     coder = SparseCodes(ordered=isinstance(model, LSA | SPPMI))
     coder.fit(plain[: len(train_texts)])
     forms = {
@@ -275,7 +291,8 @@ if labelled:
 
 # %%
 if labelled:
-    model = clone(settings[choice].get("vectors", ccd)).fit(learnable)
+    untrained = settings[choice].get("vectors", ccd)
+    model = clone(untrained).fit(learnable)
     view = report.View(experiment, model, train["text"])
     kinds = train["label"].to_numpy(str)
 else:
@@ -283,9 +300,10 @@ else:
     model = clone(ccd).fit(learnable)
     view = report.View(experiment, model, main["text"])
 
-    count = groups or int(np.clip(len(main) // 25, 2, 8))
+    usual_groups = int(np.clip(len(main) // 25, 2, 8))  # one for every 25 texts, up to 8
+    count = groups or usual_groups
     kmeans = KMeans(min(count, len(main)), n_init=3, random_state=0)
-    numbers = kmeans.fit_predict(view.directions)
+    numbers = kmeans.fit_predict(view.directions)  # the vectors, centred and of length 1
     kinds = np.array([f"group {number + 1}" for number in numbers])
     documents.loc[main.index, "group"] = kinds.tolist()
 
@@ -302,7 +320,8 @@ view.show_neighbours(words or most_typical[:8])
 # ## The texts nearest to a query
 #
 # TF-IDF finds texts that hold the query's own words, and is often the better for a short query.
-# The vectors can also find texts that say the same thing in other words. Compare them on yours.
+# The vectors can also find texts that say the same thing in other words. The *cosine* measures how
+# alike two vectors are, and is 1 if they point the same way.
 
 # %%
 typical_phrases = [" ".join(group_words[:3]) for group_words in typical]

@@ -16,18 +16,18 @@
 dataset = "demo_imdb"  # paper: "20news". A name, a path or a mapping
 limit = 400  # ours: how many texts to draw; 0 takes them all
 swept = ["001", "111"]  # paper: whether words, contexts and documents are penalised (δw δc δd)
-# ours: the strengths λ to try for each norm
+# ours: the strengths λ to try for each kind of penalty
 strengths = {"L1": [0.001, 0.01, 0.1], "L2": [0.01, 0.1, 1.0]}
 removed = 90.0  # ours: the seven combinations use the weakest λ that removes this much (%)
 vector_size = 32  # gensim: 100
 window = 1  # gensim: 5
-sample = None  # ours: how hard frequent words are subsampled; None suits it to the data
+sample = None  # ours: smaller values skip more of the frequent words; None suits it to the data
 learning_rate = 0.05  # ours
 epochs = 10  # ours
-other_epochs = []  # ours: validation texts choose among `epochs` and these
-other_rates = []  # ours: and among `learning_rate` and these
+other_epochs = []  # ours: other numbers of epochs to try, on validation texts
+other_rates = []  # ours: other learning rates to try
 seed = 0  # ours
-more_seeds = []  # ours: for the curves, on which the answers rest
+more_seeds = []  # ours: further seeds for the curves and the answers
 replay = False  # True reads finished runs from the published record, in place of training
 output_dir = ""  # where tables and plots go; empty means runs/notebook/penalty_strength
 jobs = -1  # how many runs go at once; -1 means one for each core
@@ -72,8 +72,8 @@ warnings.filterwarnings("ignore", ".* texts are empty")  # table2_newsgroups cou
 # $$\text{L1:}\quad e \leftarrow e + \eta\lambda
 #   \qquad\qquad \text{L2:}\quad e \leftarrow e - 2\eta\lambda\, e$$
 #
-# L1 pushes equally hard however small the entry is. L2 pushes in proportion, and entries are mostly
-# well below one, so at equal λ it is the gentler.
+# L1 pushes equally hard however small the entry is. L2 pushes in proportion, so at equal λ it is
+# the gentler on any entry smaller than a half.
 #
 # `paravec/reference.py` says the same in code. Each step pulls a document's vector (in $D$) or a
 # word's (in $W$) `towards` one context vector (in $C$), and pushes it `away` from a few others.
@@ -87,7 +87,7 @@ experiment.say(f"```python\n{source}```")
 # That is enough to train a toy of two texts. Watch what a penalty does to the first one's vector.
 
 # %%
-toy = [[0, 1, 2, 0, 1, 2], [3, 4, 5, 3, 4, 5]]
+toy = [[0, 1, 2, 0, 1, 2], [3, 4, 5, 3, 4, 5]]  # each number is a word
 toy_penalties = {
     "Baseline": {},
     "L1 001": {"penalty": reference.l1, "strengths": {"D": 0.3}},
@@ -98,7 +98,7 @@ first_text = {}
 for scheme, options in toy_penalties.items():
     matrices, _ = reference.train(reference.pv_dbow_with_words, toy, window=1, **options)
     first_text[scheme] = matrices["D"][0]
-pd.DataFrame(first_text).T.round(2)
+pd.DataFrame(first_text).T.rename_axis(columns="entry").round(2)
 
 # %% [markdown]
 # `ParagraphVector` takes the same steps in compiled code. The model, the protocol and `run` are
@@ -111,20 +111,22 @@ pd.DataFrame(first_text).T.round(2)
 def run(dataset: dict, model: ParagraphVector, scheme: str, strength: float, seed: int) -> Iterator:
     data = load_dataset(dataset)
     splits, corpus = make_splits(data, n_folds=5), encode(data)
-    splits = splits[:1] if len(corpus) > 50_000 else splits  # one fold then tests enough texts
+    # In a large corpus, the first split alone tests enough texts.
+    splits = splits[:1] if len(corpus) > 50_000 else splits
     model = rules.with_scheme(model, scheme, seed, strength).fit(corpus)
 
     versions = {"as trained": model.document_vectors_}
     if model.penalty is None:
         versions["Post"] = Positivize().fit_transform(model.document_vectors_)
-    empty = int((corpus.offsets[1:] == corpus.offsets[:-1]).sum())  # texts with no known word
+    # Offsets mark where each text starts, so two equal ones mean a text with no known word.
+    empty = int((corpus.offsets[1:] == corpus.offsets[:-1]).sum())
     facts = sign_profiles(model) | {"epochs": model.epochs, "texts": len(corpus), "empty": empty}
 
     for version, vectors in versions.items():
         scores = classify(vectors, data, splits)
         del scores["predictions"]  # large, and not needed here
         signs = {f"documents_{key}": share for key, share in sign_profile(vectors).items()}
-        yield {"vectors": version} | scores | facts | signs
+        yield {"vectors": version} | scores | facts | signs  # one row: | merges dicts
 
 
 # %% [markdown]
@@ -138,36 +140,36 @@ schedules = rules.schedules(base, [epochs, *other_epochs], [learning_rate, *othe
 tuned = experiment.tune(
     run,
     over={"model": schedules},
-    where={"vectors": "as trained"},
-    within=1.0,
+    where={"vectors": "as trained"},  # Post's rows play no part in the choice
+    within=1.0,  # take the first schedule within a point of the best
     dataset=datasets,
     scheme="Baseline",
     strength=0.0,
     seed=[seed],
 )
 schedule = tuned.frame["model"].iloc[0]
-model = {schedule: schedules[schedule]}
+model = {schedule: schedules[schedule]}  # a grid takes each model under a name
 experiment.say(f"The model trains for {schedule}.")
 
 
 # %%
 def train(strengths: dict[str, list[float]], seeds: list[int]) -> Runs:
-    """The baseline and Post, and each scheme in `strengths` at each of the strengths it lists."""
+    """Run the baseline, Post, and the penalties in `strengths`, such as {"L1 001": [0.1, 1]}."""
     strengths = {"Baseline": [0.0]} | strengths
     runs = experiment.grid(
         run,
         dataset=datasets,
         model=model,
         scheme=list(strengths),
-        strength=lambda scheme: strengths[scheme],
+        strength=lambda scheme: strengths[scheme],  # each scheme has its own list
         seed=seeds,
     )
-    return rules.with_mass_left(runs)
+    return rules.with_mass_left(runs)  # adds how much negative mass each run left
 
 
-sweeps = {}
+sweeps = {}  # the strengths to try for each scheme
 for deltas in swept:
-    for norm in strengths:
+    for norm in strengths:  # "L1" or "L2"
         sweeps[f"{norm} {deltas}"] = sorted(strengths[norm])
 
 runs = train(sweeps, [seed, *more_seeds])
@@ -187,11 +189,14 @@ MEASURES = {
 }
 averaged = [*MEASURES, "validation_accuracy"]
 
-groups = runs.where(scheme=sweeps).frame.groupby(["scheme", "strength"], as_index=False)
-points = groups[averaged].mean()
+penalised_runs = runs.where(scheme=list(sweeps)).frame
+groups = penalised_runs.groupby(["scheme", "strength"], as_index=False)
+points = groups[averaged].mean()  # the points of the curves, each a mean over seeds
+
 baseline = runs.where(scheme="Baseline").frame[averaged].mean()
 baseline["mass left"] = 100
 
+# %%
 figure, axes = plt.subplots(1, 3, figsize=(10, 3.4))
 for ax, measure in zip(axes, MEASURES, strict=True):
     ax.axhline(baseline[measure], color="0.4", linewidth=0.8)
@@ -224,7 +229,8 @@ sns.lineplot(
 )
 ax.set(xlabel=MEASURES["mass left"], ylabel=MEASURES["accuracy"])
 ax.invert_xaxis()
-experiment.figure("price", figure, "The same runs without λ: what each paid for what it removed.")
+caption = "The same runs: accuracy against the negative mass left. Each line follows a rising λ."
+experiment.figure("price", figure, caption)
 
 # %% [markdown]
 # ## The answers
@@ -234,21 +240,19 @@ experiment.figure("price", figure, "The same runs without λ: what each paid for
 #
 # ### Does a strong L1 penalty hurt?
 #
-# The largest strength decides.
+# We judge this at the largest strength that we tried.
 
 # %%
 changes = views.from_baseline(runs)
 l1 = changes.where(scheme=[f"L1 {deltas}" for deltas in swept])
-strongest = views.by_matrices(l1.where(λ=max(strengths.get("L1", [0]))))
+largest = max(strengths.get("L1", [0]))
+strongest = views.by_matrices(l1.where(λ=largest))
 
 experiment.claim(
     "A strong L1 penalty lowers accuracy",
     "§IV",
     claims.loss(strongest),
-    found=(
-        "By which vectors are penalised, the change in points at our strongest is "
-        f"{strongest.listed('for {penalised}')}."
-    ),
+    found=(f"Our strongest L1 penalty changes accuracy, in points, by {views.on_each(strongest)}."),
     note="The paper gives no strengths. Our strongest leaves almost no negative entry.",
     diagnosis="While one side of each dot product is left free, that side can carry the signs.",
     headline=True,
@@ -257,9 +261,11 @@ experiment.claim(
 # %% [markdown]
 # ### Is an L2 penalty harmless?
 #
-# All its strengths decide together, by their mean, and "unchanged" means within a point. A run that
-# *collapses*, by losing over half of the baseline's lead on always guessing the commonest label,
-# contradicts the claim however wide the interval is.
+# We judge this by the mean change over all its strengths, and "unchanged" means within a point.
+#
+# Always guessing the commonest label sets a floor to accuracy. A run *collapses* if it falls over
+# half of the way from the baseline to that floor. One such run contradicts the claim, however wide
+# the interval is.
 
 # %%
 l2 = changes.where(scheme=[f"L2 {deltas}" for deltas in swept])
@@ -271,14 +277,14 @@ experiment.claim(
     "§IV",
     claims.no_effect(on_average),
     found=(
-        f"It costs under a point in {n_harmless} of {len(l2)} settings, which range over "
-        f"{l2.span()} points. By which vectors are penalised, the mean change is "
-        f"{on_average.listed('for {penalised}')}."
+        "Averaged over its strengths, it changes accuracy, in points, by "
+        f"{views.on_each(on_average)}. Of the {len(l2)} settings tried, {n_harmless} lose less "
+        "than a point, if anything."
     ),
     note="The paper says this of most of its settings, which it does not give. Ours range widely.",
     diagnosis=(
-        "The model needs negative dot products for the pairs that do not occur. A strong penalty "
-        "on all three matrices forbids them, under L2 as under L1."
+        "The model needs a negative dot product between words that do not occur together. A strong "
+        "penalty on all vectors works against that, under L2 as under L1."
     ),
     headline=True,
 )
@@ -286,27 +292,34 @@ experiment.claim(
 # %% [markdown]
 # ### Is L2 the gentler of the two?
 #
-# Say that a strength *hurts* if it costs over a point on the validation texts. We compare the two
-# norms at the strengths where L1 hurts. Matrices on which it never does are left out.
+# Say that a strength *hurts* if it costs over a point on the validation texts. We compare L2 with
+# L1 at the strengths where L1 hurts, and take the mean. A choice of matrices on which L1 never
+# hurts is left out.
 
 # %%
 points["hurts"] = points["validation_accuracy"] < baseline["validation_accuracy"] - 1
 
 leads = {}
 for deltas in swept:
-    harmful = points[points["hurts"] & (points["scheme"] == f"L1 {deltas}")]
+    l1_scheme = f"L1 {deltas}"
+    l2_scheme = f"L2 {deltas}"
+    harmful = points[points["hurts"] & (points["scheme"] == l1_scheme)]
     shared = [value for value in harmful["strength"] if value in strengths.get("L2", [])]
     if shared:
         at_those = runs.where(strength=shared)
-        lead = at_those.difference("scheme", f"L2 {deltas}", minus=f"L1 {deltas}", per="strength")
-        leads[rules.matrices_in_words(f"L1 {deltas}")] = lead.pooled("strength").only
+        lead = at_those.difference("scheme", l2_scheme, minus=l1_scheme, per="strength")
+        name = rules.matrices_in_words(l1_scheme)
+        leads[name] = lead.pooled("strength").only
 leads = Estimates.of(leads)
 
 experiment.claim(
     "Where an L1 penalty hurts, L2 does better",
     "§IV",
     claims.gain(leads),
-    found=f"At equal strengths, L2's lead in points is {leads.listed('on {comparison}')}.",
+    found=(
+        "At the same strengths, L2's accuracy minus L1's, in points, is "
+        f"{leads.listed('for {comparison}')}."
+    ),
     note="Comparing them at an equal λ is our reading. At the strongest, both can collapse.",
 )
 
@@ -317,27 +330,38 @@ experiment.claim(
 # its test score.
 
 # %%
+harmless = points[~points["hurts"]]
+
 free = {}
-for scheme, rows in points[~points["hurts"]].groupby("scheme"):
+for scheme, rows in harmless.groupby("scheme"):
     best = rows.loc[rows["mass left"].idxmin()]
     name = f"{scheme} at λ = {best['strength']:g}, removing {100 - best['mass left']:.1f}%"
     free[name] = changes.where(scheme=scheme, λ=best["strength"]).only
 free = Estimates.of(free)
-most_removed = 100 - points.loc[~points["hurts"], "mass left"].min()
+most_removed = 100 - harmless["mass left"].min()
 
 experiment.finding(
     "How much of the negative entries' mass can a penalty remove for free?",
     free,
-    found=f"Up to {most_removed:.0f}%, while accuracy changes by {free.span()} points.",
+    found=(
+        f"Up to {most_removed:.0f}% of their total size, depending on which vectors are penalised. "
+        f"Test accuracy then changes by {free.span()} points."
+    ),
     note="Free means that it costs under a point on the validation texts, which chose each λ.",
 )
 
 # %% [markdown]
 # ## The numbers behind the curves
 #
-# Macro F1 is a score that gives every class the same weight. Shrinking a whole matrix lowers its
-# negative mass too, so *still negative* gives the negative entries' share of a matrix's magnitude,
-# for the most negative of the penalised ones.
+# Two columns say how much is left negative, both in per cent.
+#
+# - **Mass left** is the negative mass of the penalised matrices, as a share of the baseline's. It
+#   also falls if a matrix merely shrinks.
+# - **Still negative** is not fooled by shrinking. It is a matrix's negative mass as a share of the
+#   summed size of all its entries. We give the highest among the penalised matrices.
+#
+# *Macro F1* is a score that gives every class the same weight. The row *majority class* is what
+# always guessing the commonest label would score.
 
 # %%
 caption = "Accuracy ± its standard deviation over seeds, macro F1, and what is left negative (%)."
@@ -354,19 +378,20 @@ experiment.table("zeros", table, caption, digits={"λ": "g"})
 # %% [markdown]
 # ## All seven combinations
 #
-# The paper leaves out 010, 011 and 101. Here each norm has one strength: the weakest that removes
-# the share `removed` of the negative mass in the first scheme swept.
+# The paper leaves out 010, 011 and 101. Here L1 and L2 each keep to one strength: the weakest that
+# removed `removed` per cent of the negative mass for the first entry of `swept`.
 #
-# The model needs $w \cdot c$ and $d \cdot c$ to be mostly negative. The first four combinations
-# constrain one side of these products, and the last three both sides of one or more. Those three
-# cost most. Under a strong L2 they can collapse, with $W$ and $D$ wholly positive and $C$ wholly
-# negative.
+# The model needs $w \cdot c$ and $d \cdot c$ to be mostly negative. The combinations 001, 100, 101
+# and 010 leave one side of each product free. The other three penalise both sides of a product, and
+# cost most. Under a strong L2, 110 and 111 can collapse, with $W$ and $D$ wholly positive and $C$
+# wholly negative.
 
 # %%
 combinations = {}
 for norm in strengths:
     first_swept = points[points["scheme"] == f"{norm} {swept[0]}"]
-    enough = rules.weakest_enough(first_swept.set_index("strength")["mass left"], removed)
+    mass_left = first_swept.set_index("strength")["mass left"]
+    enough = rules.weakest_enough(mass_left, removed)
     for deltas in ["001", "100", "101", "010", "011", "110", "111"]:
         combinations[f"{norm} {deltas}"] = [enough]
 
@@ -377,7 +402,7 @@ experiment.table("combinations", table, caption, digits={"λ": "g"})
 
 # %%
 table = views.matrix_table(seven, "negative_mass")
-caption = "The negative entries' share (%) of each matrix's magnitude."
+caption = "Each matrix's negative mass, as a share (%) of the summed size of all its entries."
 experiment.table("signs", table, caption, digits={"λ": "g"})
 
 # %% [markdown]
@@ -407,7 +432,7 @@ my_runs = experiment.grid(
 result = my_runs.frame.iloc[0]
 experiment.say(
     f"With `my_penalty`, accuracy is {result['accuracy']:.1f}%, against the baseline's "
-    f"{baseline['accuracy']:.1f}%, and {result['documents_zeros']:.0f}% of D is zero."
+    f"{baseline['accuracy']:.1f}%. Of the entries of D, {result['documents_zeros']:.0f}% are zero."
 )
 
 # %%

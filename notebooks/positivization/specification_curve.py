@@ -22,7 +22,7 @@ reviews_limit = 0  # ours
 other_limits = []  # ours: the first model is also trained on this many reviews
 # ours: each model's architecture, dimension and epochs. gensim's defaults were PV-DM, 100 and 5
 models = [["PV-DBOW", 32, 20], ["PV-DM", 32, 10]]
-classifier_seeds = 5  # ours: how often a random classifier is fitted again to the same vectors
+classifier_seeds = 5  # ours: how many seeds each classifier gets in "How much is luck?"
 seeds = [0]  # ours
 replay = False  # True reads finished runs from the published record, in place of training
 output_dir = ""  # where tables and plots go; empty means runs/notebook/specification_curve
@@ -64,8 +64,8 @@ warnings.filterwarnings("ignore", ".* texts are empty")  # they stay zero, with 
 # trained to predict the text's words. It can train word vectors at the same time ("with words").
 # In PV-DM, gensim's default, the words nearby help with each prediction.
 #
-# The rest are gensim's defaults of 2018: a window of 5, a learning rate of 0.025, a minimum count
-# of 5 and subsampling of 0.001. The tokeniser and the split are not varied.
+# The other settings are gensim's defaults of 2018: a window of 5 words, a learning rate of 0.025,
+# words that occur at least 5 times, and a threshold of 0.001 for skipping frequent words.
 
 # %%
 ARCHITECTURES = {
@@ -107,7 +107,7 @@ def classifiers(seed: int) -> dict:
 
 # %% [markdown]
 # `run` trains one model, and fits each classifier twice: to the vectors as trained, and to
-# $\max(d_{ij}, 0)$. `fits` lists the classifiers, each with a seed of its own, its `draw`.
+# $\max(d_{ij}, 0)$. `fits` lists pairs of a classifier's name and its seed, called `draw`.
 #
 # Picking among many settings by their test scores would find whatever we looked for. So the
 # held-out texts are split in two: the validation half picks, and the test half is reported.
@@ -123,9 +123,11 @@ def run(dataset: dict, model: ParagraphVector, fits: list, seed: int) -> Iterato
     trained = clone(model).set_params(random_state=seed).fit(encode(data)).document_vectors_
     versions = {"as trained": trained, "Post": np.maximum(trained, 0)}
 
+    # Every classifier meets both versions of the vectors.
     for (name, draw), (version, vectors) in product(fits, versions.items()):
         # Fit once. Frozen, the classifier is not fitted again when `classify` scores it.
         fitted = FrozenEstimator(classifiers(draw)[name].fit(vectors[train], labels[train]))
+        # The held-out texts go alternately to validation and to the test.
         validation = classify(vectors, labels, [(train, held[::2])], classifier=fitted)
         test = classify(vectors, labels, [(train, held[1::2])], classifier=fitted)
         kept = {key: test[key] for key in ("accuracy", "macro_f1", "majority", "correct")}
@@ -135,7 +137,7 @@ def run(dataset: dict, model: ParagraphVector, fits: list, seed: int) -> Iterato
 
 # %%
 def all_fits(seed: int) -> dict:
-    """Every classifier, seeded as the model is, so that the intervals count both seeds."""
+    """Give every classifier the model's seed, so that the intervals cover the luck of both."""
     return {"all": [(name, seed) for name in classifiers(seed)]}
 
 
@@ -162,10 +164,13 @@ curves = curves.merge(effects, on=["dataset", "setting"])
 curves = curves.sort_values(["dataset", "value"], kind="stable")
 
 # %% [markdown]
-# Two columns mark the rows. A setting **decides** if it has the paper's model, and is over three
-# points better than always guessing the commonest label (the *majority class*). It is **near** the
-# paper's if its validation accuracy is within a point of the printed baseline, or is the closest of
-# its architecture. Demo data and your own have no printed baseline, so nothing is near there.
+# Two more columns mark the rows.
+#
+# - A setting is *plausible*, and **decides** the answers, if it uses PV-DBOW as the paper does, and
+#   beats always guessing the commonest label (the *majority class*) by over three points.
+# - A setting is **near** the paper's if its validation accuracy is within a point of the printed
+#   baseline, or is the closest of its architecture. Demo data and your own have no printed
+#   baseline, so nothing is near there.
 
 # %%
 paper = {}
@@ -173,22 +178,23 @@ for title in posts:
     paper[title] = experiment.printed("positivization/table2")["accuracy"]
 for title in review_sets:
     paper[title] = experiment.printed("positivization/table1")["accuracy"]
-paper = pd.DataFrame(paper)
+paper = pd.DataFrame(paper)  # the printed accuracies, with a column for each dataset
 
 has_learned = curves["validation"] > curves["majority"] + 3
 curves["decides"] = has_learned & (curves["architecture"] != "PV-DM")
 
-target = curves["dataset"].map(paper.loc["Baseline"])
-curves["distance"] = (curves["validation"] - target).abs()
+printed_baseline = curves["dataset"].map(paper.loc["Baseline"])
+curves["distance"] = (curves["validation"] - printed_baseline).abs()
 closest = curves.groupby(["dataset", "architecture"])["distance"].transform("min")
 curves["near"] = (curves["distance"] <= 1) | (curves["distance"] == closest)
 
 # %%
 choices = [*trainers, *classifiers(0)]
 caption = (
-    "Each column is one setting, and the dots at the bottom say which. Hollow ones decide nothing."
+    "Each column is one setting: what erasing changes (top), the accuracy before it (middle), and "
+    "its model and classifier (bottom). Hollow marks play no part in the answers."
 )
-if experiment.judged:
+if experiment.judged:  # False on demo data and on your own
     caption = f"{caption} Dotted lines are printed values; diamonds are near the printed baseline."
 
 for number, title in enumerate(datasets, start=1):
@@ -199,7 +205,8 @@ for number, title in enumerate(datasets, start=1):
 # ## The answers
 #
 # We do not know which setting the authors had, so the plausible ones decide together, by their mean
-# change. A single setting counts as losing, or gaining, if its whole 95% interval is on that side.
+# change. A single setting counts as losing, or gaining, if its whole 95% interval is below zero,
+# or above it.
 
 # %%
 deciding = curves[curves["decides"]]
@@ -215,26 +222,27 @@ def mean_change(title: str, rows: pd.DataFrame) -> Estimates:
 def tally(rows: pd.DataFrame) -> str:
     losses = (rows["high"] < 0).sum()
     gains = (rows["low"] > 0).sum()
-    return f"loses in {losses} of {len(rows)} plausible settings and gains in {gains}"
+    return f"lowers accuracy in {losses} of {len(rows)} plausible settings and raises it in {gains}"
 
 
 # %% [markdown]
 # ### Does erasing cost accuracy on the posts, and is the cost small?
 #
-# The paper calls its own loss of 2.24 points "slight", so that is our margin for a small one. Its
-# printed baseline is our one clue to its settings. So those near it are one part of that claim, and
-# all the others are a second.
+# The paper calls its own loss of 2.24 points "slight", so a loss no larger counts as small. Its
+# printed baseline is our one clue to its settings. So we judge the settings near that baseline
+# apart from the others.
 
 # %%
-SLIGHT = -printed("positivization/text", "Post on 20 Newsgroups")
+SLIGHT = -printed("positivization/text", "Post on 20 Newsgroups")  # the printed change is -2.24
 
-for title, rows in deciding[deciding["dataset"].isin(posts)].groupby("dataset"):
+on_posts = deciding[deciding["dataset"].isin(posts)]
+for title, rows in on_posts.groupby("dataset"):
     overall = mean_change(title, rows)
     experiment.claim(
         f"Erasing negative entries lowers accuracy on {title}",
         "Table II, §IV",
         claims.loss(overall),
-        found=f"It {tally(rows)}. On average it {overall.only.said()} points.",
+        found=f"Erasing {tally(rows)}. On average it {overall.only.said()} points.",
         data=title,
     )
 
@@ -253,8 +261,9 @@ for title, rows in deciding[deciding["dataset"].isin(posts)].groupby("dataset"):
         "Abstract, §V",
         claims.no_worse(parts, margin=SLIGHT),
         found=(
-            f"It {tally(rows)}. The mean change, in points, is {parts.listed('in {comparison}')}. "
-            f"The most accurate setting {most_accurate['change'].said()}."
+            f"Erasing {tally(rows)}. "
+            f"The mean change, in points, is {parts.listed('in {comparison}')}. "
+            f"The most accurate setting {most_accurate['change'].said()} points."
         ),
         data=title,
         note=f"A small cost is at most {SLIGHT:g} points, the loss that the paper calls slight.",
@@ -269,7 +278,8 @@ for title, rows in deciding[deciding["dataset"].isin(posts)].groupby("dataset"):
 # ### Does erasing raise accuracy on the reviews?
 
 # %%
-for title, rows in deciding[deciding["dataset"].isin(review_sets)].groupby("dataset"):
+on_reviews = deciding[deciding["dataset"].isin(review_sets)]
+for title, rows in on_reviews.groupby("dataset"):
     overall = mean_change(title, rows)
     n_texts = runs.where(dataset=title).frame["texts"].max()
     experiment.claim(
@@ -277,7 +287,8 @@ for title, rows in deciding[deciding["dataset"].isin(review_sets)].groupby("data
         "Abstract, Table I, §V",
         claims.gain(overall),
         found=(
-            f"On {n_texts:,} texts it {tally(rows)}. On average it {overall.only.said()} points."
+            f"On {n_texts:,} texts, erasing {tally(rows)}. "
+            f"On average it {overall.only.said()} points."
         ),
         data=title,
         note="The paper had six million reviews. A gain that needs so many cannot be ruled out.",
@@ -312,7 +323,7 @@ for title, data in review_sets.items():
     experiment.finding(
         "Over many classifiers, does erasing negative entries help more as the corpus grows?",
         by_size,
-        found=f"It changes accuracy by {by_size.listed('on {texts:,} texts')}.",
+        found=f"Erasing changes accuracy, in points, by {by_size.listed('on {texts:,} texts')}.",
         data=title,
         note=f"The model is {first_name}.",
     )
@@ -324,20 +335,21 @@ for title, data in review_sets.items():
 near = curves[curves["near"]]
 
 for title, rows in near.groupby("dataset"):
-    baselines = as_trained.where(dataset=title, setting=list(rows["setting"])).estimates("setting")
+    near_runs = as_trained.where(dataset=title, setting=list(rows["setting"]))
+    baselines = near_runs.estimates("setting")
     n_tried = (curves["dataset"] == title).sum()
     experiment.finding(
         f"Which settings come near the printed baseline of {paper.loc['Baseline', title]:.2f}%?",
         baselines,
         found=(
-            f"On {title}, {len(rows)} of {n_tried} do. Erasing changes their accuracy by "
+            f"On {title}, {len(rows)} of {n_tried} settings do. Erasing changes their accuracy by "
             f"{rows['value'].min():+.1f} to {rows['value'].max():+.1f} points."
         ),
         data=title,
     )
 
 # %%
-on_both = near[near.duplicated("setting", keep=False)]
+on_both = near[near.duplicated("setting", keep=False)]  # listed twice, once for each dataset
 if len(on_both):
     table = on_both.set_index(["dataset", "setting"])[["baseline", "change"]]
     caption = "The settings that are near both printed baselines, and the change from erasing."
@@ -387,8 +399,8 @@ experiment.table("specifications", table, caption)
 # %% [markdown]
 # ## What to try next
 #
-# - Add a classifier of your own to `classifiers`. Does one that can bend its boundary mind Post?
-# - Add a model of 1,000 dimensions. Post erases half of the entries; has it more to spare?
+# - Add a classifier of your own to `classifiers`. Does a non-linear one lose less to erasing?
+# - Add a model of 1,000 dimensions. Do longer vectors lose less when half is erased?
 
 # %%
 experiment.finish()

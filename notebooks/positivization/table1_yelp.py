@@ -16,23 +16,23 @@
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # paper: "yelp_full". A name, a path or a mapping
 limit = 400  # ours: how many texts to draw; 0 takes them all
-# paper: the norm, then whether words, contexts and documents are penalised (δw δc δd)
+# paper: L1 or L2, then a 1 for each of words, contexts and documents that is penalised
 schemes = ["L1 001", "L1 100", "L1 110", "L1 111", "L2 001", "L2 100", "L2 110", "L2 111"]
-removed = 50.0  # ours: the share of the negative mass (%) that a penalty must remove
+removed = 50.0  # ours: how much (%) of the negative entries' total size a penalty must remove
 first_strength = {"L1": 0.01, "L2": 0.1}  # ours: where the search for each strength starts
 search_size = 0  # ours: how many texts the strengths are chosen on; 0 takes them all
 sizes = [200]  # ours: smaller corpora on which the table is repeated
 with_gensim = False  # ours: True repeats Post with gensim's trainer, on `search_size` texts
 vector_size = 32  # gensim: 100
 window = 1  # gensim: 5
-sample = None  # ours: how hard frequent words are subsampled; None suits it to the data
+sample = None  # ours: smaller values skip more of the frequent words; None suits it to the data
 learning_rate = 0.05  # ours
 epochs = 10  # ours
-other_epochs = []  # ours: the baseline is also trained for these
-other_rates = []  # ours: and at these rates
+other_epochs = []  # ours: other numbers of epochs to try
+other_rates = []  # ours: other learning rates to try
 tune = False  # ours: True chooses among all those epochs and rates, on validation texts
 seeds = [0]  # ours
-penalty_seeds = 3  # ours: the most of those seeds that a penalty is run on
+penalty_seeds = 3  # ours: the penalties use only this many of those seeds
 replay = False  # True reads finished runs from the published record, in place of training
 output_dir = ""  # where tables and plots go; empty means runs/notebook/table1_yelp
 jobs = -1  # how many runs go at once; -1 means one for each core
@@ -69,29 +69,32 @@ warnings.filterwarnings("ignore", ".* texts are empty")  # they are counted once
 # $R$ sums the sizes (L1) or the squares (L2) of the negative entries, and $\lambda$ is the
 # penalty's strength. Each $\delta$ is 0 or 1, so the *scheme* "L1 110" is L1 on $W$ and $C$.
 #
-# `run` is that of [table2_newsgroups](table2_newsgroups.ipynb). It trains one model under one
-# scheme, and yields a row of scores, and a second for Post if there is no penalty. As in the paper,
-# training sees the test reviews but no stars. Logistic regression classifies the vectors.
+# `run` is the same as in [table2_newsgroups](table2_newsgroups.ipynb). It trains one model under
+# one scheme, and yields a row of scores, and a second for Post if there is no penalty. As in the
+# paper, training sees the test reviews but no stars. Logistic regression classifies the vectors.
+# `sign_profile` measures how negative a matrix is, and how many zeros it has.
 
 
 # %%
 def run(dataset: dict, model: ParagraphVector, scheme: str, strength: float, seed: int) -> Iterator:
     data = load_dataset(dataset)
     splits, corpus = make_splits(data, n_folds=5), encode(data)
-    splits = splits[:1] if len(corpus) > 50_000 else splits  # one fold then tests enough texts
+    # In a large corpus, the first split alone tests enough texts.
+    splits = splits[:1] if len(corpus) > 50_000 else splits
     model = rules.with_scheme(model, scheme, seed, strength).fit(corpus)
 
     versions = {"as trained": model.document_vectors_}
     if model.penalty is None:
         versions["Post"] = Positivize().fit_transform(model.document_vectors_)
-    empty = int((corpus.offsets[1:] == corpus.offsets[:-1]).sum())  # texts with no known word
+    # Offsets mark where each text starts, so two equal ones mean a text with no known word.
+    empty = int((corpus.offsets[1:] == corpus.offsets[:-1]).sum())
     facts = sign_profiles(model) | {"epochs": model.epochs, "texts": len(corpus), "empty": empty}
 
     for version, vectors in versions.items():
         scores = classify(vectors, data, splits)
         del scores["predictions"]  # large, and not needed here
         signs = {f"documents_{key}": share for key, share in sign_profile(vectors).items()}
-        yield {"vectors": version} | scores | facts | signs
+        yield {"vectors": version} | scores | facts | signs  # one row: | merges dicts
 
 
 # %% [markdown]
@@ -104,44 +107,46 @@ def run(dataset: dict, model: ParagraphVector, scheme: str, strength: float, see
 # %%
 base = ParagraphVector(train_words=True, vector_size=vector_size, window=window, **settings)
 schedules = rules.schedules(base, [epochs, *other_epochs], [learning_rate, *other_rates])
-usual = rules.schedules(base, [epochs], [learning_rate])
+candidates = schedules if tune else rules.schedules(base, [epochs], [learning_rate])
 
 tuned = experiment.tune(
     run,
-    over={"model": schedules if tune else usual},
-    where={"vectors": "as trained"},
-    within=1.0,
+    over={"model": candidates},
+    where={"vectors": "as trained"},  # Post's rows play no part in the choice
+    within=1.0,  # take the first schedule within a point of the best
     dataset=datasets,
     scheme="Baseline",
     strength=0.0,
     seed=seeds[:1],
 )
-first = tuned.frame.iloc[0]
-schedule = first["model"]
-model = {schedule: schedules[schedule]}
+
+winner = tuned.frame.iloc[0]
+schedule = winner["model"]
+n_texts = winner["texts"]
+model = {schedule: schedules[schedule]}  # a grid takes each model under a name
 experiment.say(
     f"The model trains for {schedule}. "
-    f"Of {first['texts']:,} texts, {first['empty']} have no known word, and stay zero."
+    f"Of {n_texts:,} texts, {winner['empty']} have no known word, so their vectors stay zero."
 )
 
 # %% [markdown]
 # ## How hard to penalise
 #
-# The paper gives no strength. Each scheme gets the weakest power of ten that removes the share
-# `removed` of the *negative mass*, the summed size of the negative entries. This rule looks at no
-# accuracy. To save time it is applied to a sample of the texts.
+# The paper gives no strength. Each scheme gets the weakest power of ten that removes
+# `removed` per cent of the *negative mass*, the summed size of the negative entries. This rule
+# looks at no accuracy. To save time it is applied to a sample of the texts.
 
 
 # %%
 def sample_of(size: int) -> dict:
-    """So many of the texts, under a name. If there are no more than that, or for 0, all of them."""
-    if 0 < size < first["texts"]:
+    """A named dataset of `size` texts. A size of 0, or one that is too large, takes them all."""
+    if 0 < size < n_texts:
         return {f"{size:,} texts": data | {"limit": size}}
     return datasets
 
 
 def train(strengths: dict[str, list[float]], seeds: list[int], texts: dict = datasets) -> Runs:
-    """The baseline and Post, and each scheme in `strengths` at each of the strengths it lists."""
+    """Run the baseline, Post, and the penalties in `strengths`, such as {"L1 001": [0.1, 1]}."""
     strengths = {"Baseline": [0.0]} | strengths
 
     def seeds_for(scheme: str) -> list[int]:
@@ -152,10 +157,15 @@ def train(strengths: dict[str, list[float]], seeds: list[int], texts: dict = dat
         dataset=texts,
         model=model,
         scheme=list(strengths),
-        strength=lambda scheme: strengths[scheme],
+        strength=lambda scheme: strengths[scheme],  # each scheme has its own list
         seed=seeds_for,
     )
-    return rules.with_mass_left(runs)
+    return rules.with_mass_left(runs)  # adds how much negative mass each run left
+
+
+# %% [markdown]
+# The search trains each scheme on one seed. It divides the strength by ten if that removed enough,
+# and multiplies it by ten if not, until it finds the weakest that does.
 
 
 # %%
@@ -165,7 +175,7 @@ def try_out(strengths: dict[str, list[float]]) -> Runs:
 
 search = rules.search_strengths(try_out, schemes, first_strength, removed)
 chosen = {scheme: [strength] for scheme, strength in search["chosen"].items()}
-chosen
+search["chosen"].to_frame("λ")
 
 # %% [markdown]
 # ## Table I
@@ -199,8 +209,8 @@ experiment.figure("changes", plot, "What each scheme does to accuracy, with its 
 # %% [markdown]
 # ## The answers
 #
-# Each change is paired: both models label the same test texts, so a text that is hard for both does
-# not widen the interval.
+# Both models of a comparison label the same test texts, and are compared text by text. So a text
+# that is hard for both does not widen the interval. A *point* is one percentage point.
 #
 # ### Does erasing raise accuracy?
 
@@ -213,24 +223,25 @@ experiment.claim(
     "Abstract, Table I, §V",
     claims.gain(erasing),
     found=(
-        f"On {first['texts']:,} texts it {erasing.only.said()} points, "
+        f"On {n_texts:,} texts, erasing {erasing.only.said()} points of accuracy, "
         f"from a baseline of {baseline.rounded}%."
     ),
     data=title,
     note="The paper ties its gain, tentatively, to having six million reviews.",
     diagnosis=(
-        "The cause is unknown. It is not our trainer, since gensim's loses as much, nor our "
-        "settings, since nearly all those in specification_curve lose too."
+        "The cause is unknown. It is not our trainer, since gensim's loses about as much. Nor is "
+        "it our settings, since nearly all those in specification_curve lose too."
     ),
 )
 
 # %% [markdown]
-# The authors trained with gensim. With `with_gensim`, its trainer repeats the baseline and Post at
-# our settings, to show whether the answer comes from our code.
+# The authors trained with the library gensim. If `with_gensim` is True, gensim repeats the baseline
+# and Post at our settings, to show whether the answer comes from our code.
 
 # %%
 if with_gensim:
-    trainers = model | {"gensim": GensimParagraphVector(**schedules[schedule].get_params())}
+    our_settings = schedules[schedule].get_params()
+    trainers = model | {"gensim": GensimParagraphVector(**our_settings)}
     compared = experiment.grid(
         run,
         dataset=sample_of(search_size),
@@ -246,10 +257,10 @@ if with_gensim:
     experiment.table("gensim", table, caption)
 
 # %% [markdown]
-# ### Are the penalties free?
+# ### Do the penalties leave accuracy unchanged?
 #
-# Each choice of matrices is one part of the claim, and is the mean of its L1 and L2 rows.
-# "Unchanged" means within a point.
+# The claim has one part for each choice of vectors to penalise. A part is judged by the mean change
+# of its L1 and L2 schemes, and "unchanged" means within a point.
 
 # %%
 changes = views.from_baseline(runs, printed=paper["accuracy"])
@@ -259,18 +270,16 @@ experiment.claim(
     f"Penalising negative entries leaves accuracy on {title} unchanged",
     "Table I, §IV",
     claims.no_effect(penalties),
-    found=(
-        "By which vectors are penalised, the change in points is "
-        f"{penalties.listed('for {penalised}')}."
-    ),
+    found=f"A penalty changes accuracy, in points, by {views.on_each(penalties)}.",
     data=title,
     note=(
         f"The paper gives no strength. Ours is the weakest power of ten that removes {removed:g}% "
-        "of the negative mass. On fewer reviews, penalties on words and contexts together do hurt."
+        "of the negative entries' total size. On fewer reviews, a penalty on both word and "
+        "context vectors does hurt."
     ),
     diagnosis=(
-        "The model needs negative dot products for the pairs that do not occur. A penalty on both "
-        "words and contexts works against that."
+        "The model needs a negative dot product between words that do not occur together. That is "
+        "hard to get when word and context vectors are both pushed to be positive."
     ),
     headline=True,
 )
@@ -282,23 +291,23 @@ experiment.claim(
 
 # %%
 samples = {}
-for size in [*sorted(sizes), 0]:
+for size in [*sorted(sizes), 0]:  # 0 is the whole corpus
     samples.update(sample_of(size))
 
-grown = train({}, seeds, samples)
+grown = train({}, seeds, samples)  # no penalties: only the baseline and Post
 by_size = grown.difference("scheme", "Post", minus="Baseline", per="texts")
 experiment.finding(
     "Does erasing negative entries help a well-trained model more as the corpus grows?",
     by_size,
-    found=f"It changes accuracy by {by_size.listed('on {texts:,} texts')}.",
+    found=f"Erasing changes accuracy, in points, by {by_size.listed('on {texts:,} texts')}.",
     data=title,
 )
 
 # %% [markdown]
 # ## Weaker penalties on all three matrices
 #
-# The schemes 111 leave no matrix free to give negative scores. So they also run at a tenth of the
-# strength that they have in Table I.
+# The schemes L1 111 and L2 111 leave no matrix free to hold negative entries, so they have the most
+# to lose. Here they also run at a tenth of the chosen strength.
 
 # %%
 both_strengths = dict(chosen)
@@ -315,17 +324,23 @@ experiment.table("all_changes", views.from_baseline(all_runs), caption)
 
 # %%
 grown = train(both_strengths, seeds[:1], samples)
-table = views.from_baseline(grown, per="dataset").where(scheme=schemes).table("dataset")
+changes_by_size = views.from_baseline(grown, per="dataset")
+table = changes_by_size.where(scheme=schemes).table("dataset")
 caption = "The change in accuracy (points) on one seed, with its 95% interval."
 experiment.table("sizes", table, caption)
 
 # %% [markdown]
 # ## What each scheme leaves of the negative entries
 #
-# *Mass left* is the negative mass of the penalised matrices, in per cent of the baseline's.
-# Shrinking a whole matrix lowers that too. So *still negative* gives the negative entries' share of
-# a matrix's magnitude, for the most negative of the penalised ones. Macro F1 is a score that gives
-# every class the same weight, and the majority class is always guessing the commonest label.
+# Two columns say how much is left negative, both in per cent.
+#
+# - **Mass left** is the negative mass of the penalised matrices, as a share of the baseline's. It
+#   also falls if a matrix merely shrinks.
+# - **Still negative** is not fooled by shrinking. It is a matrix's negative mass as a share of the
+#   summed size of all its entries. We give the highest among the penalised matrices.
+#
+# *Macro F1* is a score that gives every class the same weight. The row *majority class* is what
+# always guessing the commonest label would score.
 
 # %%
 caption = "Accuracy ± its standard deviation over seeds, macro F1, and what is left negative (%)."
@@ -333,11 +348,12 @@ experiment.table("scores", views.accuracy_table(all_runs), caption, digits={"λ"
 
 # %%
 table = views.matrix_table(all_runs, "negative_mass")
-caption = "The negative entries' share (%) of each matrix's magnitude."
+caption = "Each matrix's negative mass, as a share (%) of the summed size of all its entries."
 experiment.table("signs", table, caption, digits={"λ": "g"})
 
 # %% [markdown]
-# Erasing makes exact zeros. A gradient step almost never does, so we also count entries near zero.
+# Erasing makes exact zeros. A penalty almost never does, so a second table counts the entries that
+# are near zero.
 
 # %%
 table = views.matrix_table(all_runs, "zeros")
@@ -345,7 +361,7 @@ experiment.table("zeros", table, "Entries (%) that are exactly zero.", digits={"
 
 # %%
 table = views.matrix_table(all_runs, "near_zeros")
-caption = "Entries (%) that are below 1% of their matrix's root mean square."
+caption = "Entries (%) near zero: smaller than 1% of their matrix's root mean square."
 experiment.table("near_zeros", table, caption, digits={"λ": "g"})
 
 # %% [markdown]
@@ -359,7 +375,9 @@ tried = experiment.grid(
     run, dataset=datasets, model=schedules, scheme="Baseline", strength=0.0, seed=seeds[:1]
 )
 table = tried.table("model", "vectors")
-table["validation"] = tried.where(vectors="as trained").on("validation_accuracy").table("model")
+
+baselines = tried.where(vectors="as trained")
+table["validation"] = baselines.on("validation_accuracy").table("model")
 experiment.table("epochs", table, f"Accuracy (%) on one seed. The other tables use {schedule}.")
 
 # %%

@@ -16,17 +16,17 @@
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # paper: "20news". A name, a path or a mapping
 limit = 400  # ours: how many texts to draw; 0 takes them all
-# paper: the norm, then whether words, contexts and documents are penalised (δw δc δd)
+# paper: L1 or L2, then a 1 for each of words, contexts and documents that is penalised
 schemes = ["L1 001", "L1 100", "L1 110", "L1 111", "L2 001", "L2 100", "L2 110", "L2 111"]
-removed = 50.0  # ours: the share of the negative mass (%) that a penalty must remove
+removed = 50.0  # ours: how much (%) of the negative entries' total size a penalty must remove
 first_strength = {"L1": 0.01, "L2": 0.1}  # ours: where the search for each strength starts
 vector_size = 32  # gensim: 100
 window = 1  # gensim: 5
-sample = None  # ours: how hard frequent words are subsampled; None suits it to the data
+sample = None  # ours: smaller values skip more of the frequent words; None suits it to the data
 learning_rate = 0.05  # ours
 epochs = 10  # ours
-other_epochs = [5]  # ours: the baseline is also trained for these
-other_rates = []  # ours: and at these rates
+other_epochs = [5]  # ours: other numbers of epochs to try
+other_rates = []  # ours: other learning rates to try
 tune = False  # ours: True chooses among all those epochs and rates, on validation texts
 seeds = [0]  # ours
 replay = False  # True reads finished runs from the published record, in place of training
@@ -71,30 +71,33 @@ warnings.filterwarnings("ignore", ".* texts are empty")  # they are counted once
 # word is penalised more than a rare one.
 #
 # `run` trains one model under one scheme, and yields a row of scores. A model with no penalty
-# yields a second row, for Post. `sign_profile` measures how negative and how sparse a matrix is.
+# yields a second row, for Post. `sign_profile` measures a matrix's negative entries and zeros.
 #
 # As in the paper, training sees the test texts but no label. Logistic regression then classifies
-# the standardised vectors. The posts are split by date, and their headers are removed.
+# the vectors, with each dimension scaled to mean 0 and variance 1. The newsgroup posts have their
+# headers removed, and the later ones are the test texts.
 
 
 # %%
 def run(dataset: dict, model: ParagraphVector, scheme: str, strength: float, seed: int) -> Iterator:
     data = load_dataset(dataset)
     splits, corpus = make_splits(data, n_folds=5), encode(data)
-    splits = splits[:1] if len(corpus) > 50_000 else splits  # one fold then tests enough texts
+    # In a large corpus, the first split alone tests enough texts.
+    splits = splits[:1] if len(corpus) > 50_000 else splits
     model = rules.with_scheme(model, scheme, seed, strength).fit(corpus)
 
     versions = {"as trained": model.document_vectors_}
     if model.penalty is None:
         versions["Post"] = Positivize().fit_transform(model.document_vectors_)
-    empty = int((corpus.offsets[1:] == corpus.offsets[:-1]).sum())  # texts with no known word
+    # Offsets mark where each text starts, so two equal ones mean a text with no known word.
+    empty = int((corpus.offsets[1:] == corpus.offsets[:-1]).sum())
     facts = sign_profiles(model) | {"epochs": model.epochs, "texts": len(corpus), "empty": empty}
 
     for version, vectors in versions.items():
         scores = classify(vectors, data, splits)
         del scores["predictions"]  # large, and not needed here
         signs = {f"documents_{key}": share for key, share in sign_profile(vectors).items()}
-        yield {"vectors": version} | scores | facts | signs
+        yield {"vectors": version} | scores | facts | signs  # one row: | merges dicts
 
 
 # %% [markdown]
@@ -107,56 +110,65 @@ def run(dataset: dict, model: ParagraphVector, scheme: str, strength: float, see
 # %%
 base = ParagraphVector(train_words=True, vector_size=vector_size, window=window, **settings)
 schedules = rules.schedules(base, [epochs, *other_epochs], [learning_rate, *other_rates])
-usual = rules.schedules(base, [epochs], [learning_rate])
+candidates = schedules if tune else rules.schedules(base, [epochs], [learning_rate])
 
 tuned = experiment.tune(
     run,
-    over={"model": schedules if tune else usual},
-    where={"vectors": "as trained"},
-    within=1.0,
+    over={"model": candidates},
+    where={"vectors": "as trained"},  # Post's rows play no part in the choice
+    within=1.0,  # take the first schedule within a point of the best
     dataset=datasets,
     scheme="Baseline",
     strength=0.0,
     seed=seeds[:1],
 )
-first = tuned.frame.iloc[0]
-schedule = first["model"]
-model = {schedule: schedules[schedule]}
+
+winner = tuned.frame.iloc[0]
+schedule = winner["model"]
+n_texts = winner["texts"]
+model = {schedule: schedules[schedule]}  # a grid takes each model under a name
 experiment.say(
     f"The model trains for {schedule}. "
-    f"Of {first['texts']:,} texts, {first['empty']} have no known word, and stay zero."
+    f"Of {n_texts:,} texts, {winner['empty']} have no known word, so their vectors stay zero."
 )
 
 # %% [markdown]
 # ## How hard to penalise
 #
-# A penalty too weak to do anything would reproduce the table emptily. Yet the table cannot be from
-# a strong one, since the paper says that those hurt. So each scheme gets the weakest power of ten
-# that removes the share `removed` of the *negative mass*, $R_1$. This rule looks at no accuracy.
+# The paper gives no strength. A penalty too weak to do anything would match the table and show
+# nothing, while the paper itself says that a strong L1 hurts. So each scheme gets the weakest power
+# of ten that removes `removed` per cent of the *negative mass*, the summed size of the negative
+# entries. This rule looks at no accuracy.
 
 
 # %%
 def train(strengths: dict[str, list[float]], seeds: list[int]) -> Runs:
-    """The baseline and Post, and each scheme in `strengths` at each of the strengths it lists."""
+    """Run the baseline, Post, and the penalties in `strengths`, such as {"L1 001": [0.1, 1]}."""
     strengths = {"Baseline": [0.0]} | strengths
     runs = experiment.grid(
         run,
         dataset=datasets,
         model=model,
         scheme=list(strengths),
-        strength=lambda scheme: strengths[scheme],
+        strength=lambda scheme: strengths[scheme],  # each scheme has its own list
         seed=seeds,
     )
-    return rules.with_mass_left(runs)
+    return rules.with_mass_left(runs)  # adds how much negative mass each run left
 
 
+# %% [markdown]
+# The search trains each scheme on one seed. It divides the strength by ten if that removed enough,
+# and multiplies it by ten if not, until it finds the weakest that does.
+
+
+# %%
 def try_out(strengths: dict[str, list[float]]) -> Runs:
     return train(strengths, seeds[:1])
 
 
 search = rules.search_strengths(try_out, schemes, first_strength, removed)
 chosen = {scheme: [strength] for scheme, strength in search["chosen"].items()}
-chosen
+search["chosen"].to_frame("λ")
 
 # %% [markdown]
 # ## Table II
@@ -191,8 +203,8 @@ experiment.figure("changes", plot, "What each scheme does to accuracy, with its 
 # %% [markdown]
 # ## The answers
 #
-# Each change is paired: both models label the same test texts, so a text that is hard for both does
-# not widen the interval.
+# Both models of a comparison label the same test texts, and are compared text by text. So a text
+# that is hard for both does not widen the interval. A *point* is one percentage point.
 #
 # ### Does erasing cost accuracy?
 
@@ -204,17 +216,21 @@ experiment.claim(
     f"Erasing negative entries lowers a well-trained model's accuracy on {title}",
     "Table II, §IV",
     claims.loss(erasing),
-    found=f"It {erasing.only.said()} points, from a baseline of {baseline.rounded}%.",
+    found=(
+        f"Erasing {erasing.only.said()} points of accuracy, from a baseline of {baseline.rounded}%."
+    ),
     note="The paper states no settings. specification_curve tries many others.",
 )
 
 # %% [markdown]
-# ### Are the penalties free?
+# ### Do the penalties leave accuracy unchanged?
 #
-# The model scores a pair by $w \cdot c$ or $d \cdot c$, and needs negative scores for the pairs
-# that do not occur. While one side of a product is free, that side can carry the signs. So what
-# should matter is which matrices are penalised. Each choice of them is one part of the claim, and
-# is the mean of its L1 and L2 rows. "Unchanged" means within a point.
+# The model scores a word against a context by the dot product $w \cdot c$, and a document by $d
+# \cdot c$. Pairs that do not occur together need negative scores. A product can be negative as long
+# as one of its two sides is free to be, so it should matter which vectors are penalised.
+#
+# The claim has one part for each choice of them. A part is judged by the mean change of its L1 and
+# L2 schemes, and "unchanged" means within a point.
 
 # %%
 changes = views.from_baseline(runs, printed=paper["accuracy"])
@@ -224,18 +240,15 @@ experiment.claim(
     f"Penalising negative entries leaves accuracy on {title} unchanged",
     "Table II, §IV",
     claims.no_effect(penalties),
-    found=(
-        "By which vectors are penalised, the change in points is "
-        f"{penalties.listed('for {penalised}')}."
-    ),
+    found=f"A penalty changes accuracy, in points, by {views.on_each(penalties)}.",
     data=title,
     note=(
         f"The paper gives no strength. Ours is the weakest power of ten that removes {removed:g}% "
-        "of the negative mass. Weaker penalties cost less: see penalty_strength."
+        "of the negative entries' total size. Weaker penalties cost less: see penalty_strength."
     ),
     diagnosis=(
-        "The model needs negative dot products for the pairs that do not occur. A penalty on both "
-        "words and contexts works against that."
+        "The model needs a negative dot product between words that do not occur together. That is "
+        "hard to get when word and context vectors are both pushed to be positive."
     ),
     headline=True,
 )
@@ -251,15 +264,15 @@ experiment.claim(
     f"Where positivization has an effect on {title}, it is a loss and not a gain",
     "§V",
     {"erasing": claims.below(erasing, 1), "penalties": claims.below(penalties, 1)},
-    found=f"The schemes change accuracy by {gaps.span()} points.",
+    found=f"Erasing and the penalties change accuracy by {gaps.span()} points.",
     note="This is for one well-trained model. In specification_curve a few weak ones gain.",
 )
 
 # %% [markdown]
 # ## Weaker penalties on all three matrices
 #
-# The schemes 111 leave no matrix free to give negative scores. So they also run at a tenth of the
-# strength that they have in Table II.
+# The schemes L1 111 and L2 111 leave no matrix free to hold negative entries, so they have the most
+# to lose. Here they also run at a tenth of the chosen strength.
 
 # %%
 both_strengths = dict(chosen)
@@ -274,10 +287,15 @@ experiment.table("all_changes", views.from_baseline(all_runs), caption)
 # %% [markdown]
 # ## What each scheme leaves of the negative entries
 #
-# *Mass left* is the negative mass of the penalised matrices, in per cent of the baseline's.
-# Shrinking a whole matrix lowers that too. So *still negative* gives the negative entries' share of
-# a matrix's magnitude, for the most negative of the penalised ones. Macro F1 is a score that gives
-# every class the same weight, and the majority class is always guessing the commonest label.
+# Two columns say how much is left negative, both in per cent.
+#
+# - **Mass left** is the negative mass of the penalised matrices, as a share of the baseline's. It
+#   also falls if a matrix merely shrinks.
+# - **Still negative** is not fooled by shrinking. It is a matrix's negative mass as a share of the
+#   summed size of all its entries. We give the highest among the penalised matrices.
+#
+# *Macro F1* is a score that gives every class the same weight. The row *majority class* is what
+# always guessing the commonest label would score.
 
 # %%
 caption = "Accuracy ± its standard deviation over seeds, macro F1, and what is left negative (%)."
@@ -285,11 +303,12 @@ experiment.table("scores", views.accuracy_table(all_runs), caption, digits={"λ"
 
 # %%
 table = views.matrix_table(all_runs, "negative_mass")
-caption = "The negative entries' share (%) of each matrix's magnitude."
+caption = "Each matrix's negative mass, as a share (%) of the summed size of all its entries."
 experiment.table("signs", table, caption, digits={"λ": "g"})
 
 # %% [markdown]
-# Erasing makes exact zeros. A gradient step almost never does, so we also count entries near zero.
+# Erasing makes exact zeros. A penalty almost never does, so a second table counts the entries that
+# are near zero.
 
 # %%
 table = views.matrix_table(all_runs, "zeros")
@@ -297,7 +316,7 @@ experiment.table("zeros", table, "Entries (%) that are exactly zero.", digits={"
 
 # %%
 table = views.matrix_table(all_runs, "near_zeros")
-caption = "Entries (%) that are below 1% of their matrix's root mean square."
+caption = "Entries (%) near zero: smaller than 1% of their matrix's root mean square."
 experiment.table("near_zeros", table, caption, digits={"λ": "g"})
 
 # %% [markdown]
@@ -311,7 +330,9 @@ tried = experiment.grid(
     run, dataset=datasets, model=schedules, scheme="Baseline", strength=0.0, seed=seeds[:1]
 )
 table = tried.table("model", "vectors")
-table["validation"] = tried.where(vectors="as trained").on("validation_accuracy").table("model")
+
+baselines = tried.where(vectors="as trained")
+table["validation"] = baselines.on("validation_accuracy").table("model")
 experiment.table("epochs", table, f"Accuracy (%) on one seed. The other tables use {schedule}.")
 
 # %%
@@ -321,7 +342,7 @@ experiment.table("strengths", search, caption, digits={"chosen": "g"})
 # %% [markdown]
 # ## What to try next
 #
-# - Raise `removed` to 90. Which schemes can pay for that, and which meet it by shrinking?
+# - Raise `removed` to 90. Which schemes keep their accuracy? Which merely shrink their vectors?
 # - [penalty_strength](penalty_strength.ipynb) follows each penalty from too weak to too strong.
 
 # %%

@@ -21,7 +21,7 @@ more_datasets = []  # paper, perhaps: ["20news", "yelp_full"]. More corpora, for
 # paper: L1 and L2, each with 001, 100, 110 and 111. The digits say whether words, contexts and
 # documents are penalised (δw δc δd)
 schemes = ["L1 001", "L1 100", "L1 110", "L1 111", "L2 100", "L2 111"]
-removed = 50.0  # ours: the share of the negative mass (%) that a penalty must remove
+removed = 50.0  # ours: how much (%) of the negative entries' total size a penalty must remove
 first_strength = {"L1": 0.01, "L2": 0.1}  # ours: where the search for each strength starts
 search_size = 500  # ours: how many texts the strengths are chosen on; 0 takes them all
 sizes = [500]  # ours: smaller corpora on which the table is repeated
@@ -100,11 +100,12 @@ def corpus_of(dataset: dict) -> Corpus:
     return encode(load_dataset(dataset), tokenizer=tokenize_wikipedia, min_count=min_count)
 
 
-tests = {}  # empty for the usual ones
+tests = {}  # empty means Google's analogies, WordSim353 and SimLex-999
 if analogy_file or pair_files:
     tests = own_tests(experiment, corpus_of(data), analogy_file, pair_files)
 
-# For each task, the name of its score and its title. The paper's tasks decide its claims.
+# Each score's column, with the title of its task. "total" is the accuracy over all analogies.
+# Only the paper's own tasks decide its claims.
 papers_tasks = {"total": "analogies", "wordsim353": "WordSim353"}
 tasks = papers_tasks | {"simlex999": "SimLex-999"}
 if pair_files:
@@ -113,7 +114,7 @@ if pair_files:
 
 # %% [markdown]
 # `run` trains one model under one scheme, and yields a row of scores. A model with no penalty
-# yields a second row, for Post. `sign_profiles` measures how negative and sparse each matrix is.
+# yields a second row, for Post. `sign_profiles` measures each matrix's negative entries and zeros.
 
 
 # %%
@@ -133,6 +134,9 @@ def run(dataset: dict, model: ParagraphVector, scheme: str, strength: float, see
         yield {"vectors": version, "texts": len(corpus)} | sign_profiles(model) | scores
 
 
+# %% [markdown]
+# We train the baseline first, to see how much of each task its vocabulary covers.
+
 # %%
 base = ParagraphVector(
     train_words=True,
@@ -148,10 +152,12 @@ trial = experiment.grid(
     run, dataset=datasets, model=model, scheme="Baseline", strength=0.0, seed=seeds[:1]
 )
 first = trial.frame.iloc[0]
+n_texts = first["texts"]
 
 coverage = {}
 for score, task in tasks.items():
-    coverage[task] = first["coverage" if score == "total" else f"{score}_coverage"]
+    column = "coverage" if score == "total" else f"{score}_coverage"
+    coverage[task] = first[column]
 coverage = pd.Series(coverage, name="covered").rename_axis("task").to_frame()
 experiment.table("coverage", coverage, "Questions and pairs (%) whose words are all known.")
 
@@ -159,30 +165,35 @@ experiment.table("coverage", coverage, "Questions and pairs (%) whose words are 
 # ## How hard to penalise
 #
 # The paper gives no strength. As in [Table II](table2_newsgroups.ipynb), each scheme gets the
-# weakest power of ten that removes the share `removed` of the *negative mass*, the summed size of
+# weakest power of ten that removes `removed` per cent of the *negative mass*, the summed size of
 # the negative entries. This rule looks at no score. To save time it is applied to a sample.
 
 
 # %%
 def sample_of(size: int) -> dict:
-    """So many of the texts, under a name. If there are no more than that, or for 0, all of them."""
-    if 0 < size < first["texts"]:
+    """A named dataset of `size` texts. A size of 0, or one that is too large, takes them all."""
+    if 0 < size < n_texts:
         return {f"{size:,} texts": data | {"limit": size}}
     return datasets
 
 
 def train(strengths: dict[str, list[float]], seeds: list[int], texts: dict = datasets) -> Runs:
-    """The baseline and Post, and each scheme in `strengths` at each of the strengths it lists."""
+    """Run the baseline, Post, and the penalties in `strengths`, such as {"L1 001": [0.1, 1]}."""
     strengths = {"Baseline": [0.0]} | strengths
     runs = experiment.grid(
         run,
         dataset=texts,
         model=model,
         scheme=list(strengths),
-        strength=lambda scheme: strengths[scheme],
+        strength=lambda scheme: strengths[scheme],  # each scheme has its own list
         seed=seeds,
     )
-    return rules.with_mass_left(runs)
+    return rules.with_mass_left(runs)  # adds how much negative mass each run left
+
+
+# %% [markdown]
+# The search trains each scheme on one seed. It divides the strength by ten if that removed enough,
+# and multiplies it by ten if not, until it finds the weakest that does.
 
 
 # %%
@@ -192,7 +203,7 @@ def try_out(strengths: dict[str, list[float]]) -> Runs:
 
 search = rules.search_strengths(try_out, schemes, first_strength, removed)
 chosen = {scheme: [strength] for scheme, strength in search["chosen"].items()}
-chosen
+search["chosen"].to_frame("λ")
 
 # %% [markdown]
 # ## The table that the paper describes
@@ -200,14 +211,15 @@ chosen
 # %%
 runs = train(chosen, seeds)
 caption = (
-    f"Word vectors trained on {title} ({first['texts']:,} texts): accuracy on analogies (%), and "
+    f"Word vectors trained on {title} ({n_texts:,} texts): accuracy on analogies (%), and "
     "similarity (Spearman × 100). Post erases the negative entries. A penalty's digits say whether "
     "it acts on words, contexts and documents."
 )
 experiment.table("word_tasks", views.means(runs, tasks), caption, digits={"λ": "g"})
 
 # %% [markdown]
-# Dozens of analogies share one answer and fail together, so their interval counts answers.
+# Dozens of analogies share one answer, and tend to fail together. So their interval treats all the
+# questions with the same answer as one test item.
 
 # %%
 gaps = []
@@ -221,13 +233,13 @@ experiment.figure("changes", plot, "What each scheme does to each task, with its
 # %% [markdown]
 # ## The answers
 #
-# The paper's "almost no reduction" also covers the 2.24 points that erasing loses in its Table II,
-# so that loss is our margin. WordSim353 is so small that it can refute the claim far more easily
-# than confirm it. A task whose baseline is below the margin has nothing to lose, and decides
-# nothing.
+# The paper says "almost no reduction" of all its tasks, including Table II, where erasing loses
+# 2.24 points. So we allow a loss of that size, and call it the *margin*. A task whose baseline
+# scores less than the margin could never lose so much, and is left out. WordSim353 has few pairs
+# and wide intervals, so it can refute the claim far more easily than confirm it.
 
 # %%
-MARGIN = -printed("positivization/text", "Post on 20 Newsgroups")
+MARGIN = -printed("positivization/text", "Post on 20 Newsgroups")  # the printed change is -2.24
 
 baseline = runs.where(scheme="Baseline").frame
 deciding = {}
@@ -239,7 +251,7 @@ experiment.say(f"The tasks that decide: {literal(', '.join(deciding.values())) o
 
 # %%
 def changes_on(tasks: dict[str, str], runs: Runs, *per: str) -> Estimates:
-    """Each scheme less the baseline, with a row for each task and for each label in `per`."""
+    """Each scheme's change from the baseline, for each task and each label in `per`."""
     found = []
     for score, task in tasks.items():
         scored = runs.on(score).assign(task=task)
@@ -250,7 +262,8 @@ def changes_on(tasks: dict[str, str], runs: Runs, *per: str) -> Estimates:
 # %% [markdown]
 # ### Does erasing leave the word tasks unharmed?
 #
-# Each task on each corpus is one part of the claim. The other corpora keep gensim's subsampling.
+# Each task on each corpus is one part of the claim. The other corpora skip frequent words
+# at gensim's default rate.
 
 # %%
 unpenalised = runs.where(scheme=["Baseline", "Post"])
@@ -270,28 +283,28 @@ moves = []
 for task in deciding.values():
     before = levels.loc[(title, "Baseline"), task]
     after = levels.loc[(title, "Post"), task]
-    moves.append(f"{task} from {before:.1f} to {after:.1f}")
+    moves.append(f"on {task} from {before:.1f} to {after:.1f}")
 
 erasing = changes_on(deciding, unpenalised, "dataset")
 experiment.claim(
     "Erasing negative entries hardly lowers the scores on word analogies and similarity",
     "Abstract, §V",
     claims.no_worse(erasing, margin=MARGIN),
-    found=f"With vectors trained on {title}, erasing takes {', and '.join(moves)}.",
+    found=f"With vectors trained on {title}, erasing takes the score {', and '.join(moves)}.",
     note=(
         "The paper concedes a small loss, but gives no figures and names no corpus. "
         f"Our margin is {MARGIN:g} points, a loss that it calls almost no reduction."
     ),
     diagnosis=(
         "Erasing zeroes half of the entries, and there is no classifier to make up for it. "
-        "Vectors trained by gensim lose at least as much as ours."
+        "On a smaller sample, vectors trained by gensim lose at least as much as ours."
     ),
     headline=True,
 )
 
 # %% [markdown]
-# The authors trained with gensim. With `with_gensim`, its trainer repeats the baseline and Post at
-# our settings, to show whether the answer comes from our code.
+# The authors trained with the library gensim. If `with_gensim` is True, gensim repeats the baseline
+# and Post at our settings, to show whether the answer comes from our code.
 
 # %%
 if with_gensim:
@@ -313,23 +326,27 @@ if with_gensim:
 # %% [markdown]
 # ### Do the penalties leave them unharmed?
 #
-# This is a claim of its own, because the strengths are ours. Each choice of matrices is one part on
-# each task, and is the mean of its L1 and L2 rows.
+# This is a claim of its own, because the strengths are ours. It has one part for each task and each
+# choice of vectors to penalise. A part is judged by the mean change of its L1 and L2 schemes.
 
 # %%
 penalties = views.by_matrices(changes_on(deciding, runs))
-spans = [f"{penalties.where(task=task).span()} on {task}" for task in deciding.values()]
+
+spans = []
+for task in deciding.values():
+    span = penalties.where(task=task).span()
+    spans.append(f"by {span} points on {task}")
 
 experiment.claim(
     "Penalties, at our strengths, hardly lower the scores on word analogies and similarity",
     "Abstract, §V",
     claims.no_worse(penalties, margin=MARGIN),
-    found=f"By which vectors are penalised, the change in points is {', and '.join(spans)}.",
+    found=f"Depending on which vectors are penalised, the score changes {', and '.join(spans)}.",
     data=title,
     note=(
         f"The paper gives no strength. Ours is the weakest power of ten that removes {removed:g}% "
-        "of the negative mass. The authors' may have been weaker, and weaker ones cost less. "
-        f"Of their eight penalties, {len(schemes)} are scored here."
+        "of the negative entries' total size. The authors' penalties may have been weaker, and "
+        f"weaker ones cost less. Of their eight penalties, {len(schemes)} are scored here."
     ),
     diagnosis=(
         "Our strengths may be the cause. On all three matrices, a tenth of our strength does about "
@@ -342,16 +359,17 @@ experiment.claim(
 #
 # A matrix is sparse if many of its entries are zero. We take "greatly" to mean a tenth of the
 # entries or more. Erasing is one part of the claim, and the penalties that act on words are the
-# other. The sentence also counts entries near zero: below 1% of the matrix's root mean square.
+# other. We also report the entries *near zero*: smaller than 1% of the matrix's root mean square.
 
 # %%
 on_words = [scheme for scheme in schemes if "words" in rules.penalised(scheme)]
 zeros = views.from_baseline(runs.on("words_zeros"))
-near_zeros = views.from_baseline(runs.on("words_near_zeros")).where(scheme=on_words)
+near_zeros = views.from_baseline(runs.on("words_near_zeros"))
+near_zeros = near_zeros.where(scheme=on_words)
 by_erasing = zeros.where(scheme="Post")
-by_penalties = zeros.where(scheme=on_words).pooled("scheme", "λ")
+by_penalties = zeros.where(scheme=on_words).pooled("scheme", "λ")  # their mean
 
-sentences = [f"Erasing sets {by_erasing.only.value:.0f}% of the entries to zero."]
+sentences = [f"Erasing sets {by_erasing.only.value:.0f}% of the word vectors' entries to zero."]
 if on_words:
     sentences.append(
         f"The penalties set {by_penalties.only.value:z.0f}% to zero, "
@@ -375,8 +393,8 @@ experiment.claim(
 # %% [markdown]
 # ## Weaker penalties on all three matrices
 #
-# The schemes 111 leave no matrix free to give negative scores. So they also run at a tenth of the
-# strength that they have in the table above.
+# The schemes L1 111 and L2 111 leave no matrix free to hold negative entries, so they have the most
+# to lose. Here they also run at a tenth of the chosen strength.
 
 # %%
 both_strengths = dict(chosen)
@@ -390,8 +408,14 @@ experiment.table("all_scores", views.means(all_runs, tasks), caption, digits={"�
 
 # %% [markdown]
 # Analogies are of two kinds: semantic, such as a country and its capital, and syntactic, such as a
-# noun and its plural. *Mass left* is the negative mass of the penalised matrices, in per cent of
-# the baseline's. *Still negative* is the negative entries' share of the most negative of them.
+# noun and its plural.
+#
+# Two columns say how much is left negative, both in per cent.
+#
+# - **Mass left** is the negative mass of the penalised matrices, as a share of the baseline's. It
+#   also falls if a matrix merely shrinks.
+# - **Still negative** is not fooled by shrinking. It is a matrix's negative mass as a share of the
+#   summed size of all its entries. We give the highest among the penalised matrices.
 
 # %%
 titles = {name: name for name in ["semantic", "syntactic", "mass left", "still negative"]}
@@ -403,7 +427,7 @@ experiment.table("analogies", views.means(all_runs, titles), caption, digits={"�
 
 # %%
 samples = {}
-for size in [*sorted(sizes), 0]:
+for size in [*sorted(sizes), 0]:  # 0 is the whole corpus
     samples.update(sample_of(size))
 
 grown = train(both_strengths, seeds[:1], samples)
@@ -417,11 +441,12 @@ experiment.table("sizes", table.reorder_levels(["task", "scheme", "λ"]), captio
 
 # %%
 table = views.matrix_table(all_runs, "negative_mass")
-caption = "The negative entries' share (%) of each matrix's magnitude."
+caption = "Each matrix's negative mass, as a share (%) of the summed size of all its entries."
 experiment.table("signs", table, caption, digits={"λ": "g"})
 
 # %% [markdown]
-# Erasing makes exact zeros. A gradient step almost never does, so we also count entries near zero.
+# Erasing makes exact zeros. A penalty almost never does, so a second table counts the entries that
+# are near zero.
 
 # %%
 table = views.matrix_table(all_runs, "zeros")
@@ -429,7 +454,7 @@ experiment.table("zeros", table, "Entries (%) that are exactly zero.", digits={"
 
 # %%
 table = views.matrix_table(all_runs, "near_zeros")
-caption = "Entries (%) that are below 1% of their matrix's root mean square."
+caption = "Entries (%) near zero: smaller than 1% of their matrix's root mean square."
 experiment.table("near_zeros", table, caption, digits={"λ": "g"})
 
 # %% [markdown]
@@ -442,9 +467,9 @@ experiment.table("strengths", search, caption, digits={"chosen": "g"})
 # %% [markdown]
 # ## What to try next
 #
-# - Replace `Positivize()` by `Shift()`, which also leaves no negative entry but erases nothing. How
-#   much of Post's effect is lost information, and how much is crowding into one corner?
-# - Raise `vector_size`. Post erases half of the entries; do wider vectors have more to spare?
+# - Import `Shift` from paravec, and use it in place of `Positivize`. It also leaves no negative
+#   entry, but erases nothing. How much of Post's loss remains?
+# - Raise `vector_size`. Do longer vectors lose less when half is erased?
 
 # %%
 experiment.finish()

@@ -83,5 +83,12 @@ def test_each_scheme_at_each_strength_is_set_against_the_baseline(scored):
 
 def test_penalties_on_the_same_matrices_are_pooled_and_keep_a_collapse(scored):
     words, both = views.by_matrices(views.from_baseline(scored))
-    assert (words.name(), words.estimate.value, words.collapsed) == ("words", -2, False)
-    assert (both.name(), both.estimate.value, both.collapsed) == ("words + contexts", -35, True)
+    assert (words.estimate.value, words.collapsed) == (-2, False)
+    assert (both.estimate.value, both.collapsed) == (-35, True)
+
+
+def test_pooled_penalties_are_named_by_the_vectors_that_they_act_on(scored):
+    penalties = views.by_matrices(views.from_baseline(scored))
+    assert penalties.names()[0] == "a penalty on word vectors alone"
+    sentence = "-2.0 on word vectors alone and -35.0 on word and context vectors"
+    assert views.on_each(penalties) == sentence

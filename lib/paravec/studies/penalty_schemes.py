@@ -32,9 +32,13 @@ def penalised(scheme: str) -> tuple[str, ...]:
 
 
 def matrices_in_words(scheme: str) -> str:
-    """For a reader who has not met the digits: "words + contexts" for "L1 110"."""
-    names = penalised(scheme)
-    return "all three matrices" if names == MATRICES else " + ".join(names)
+    """For a reader who has not met the digits: "a penalty on word vectors alone" for "L1 100"."""
+    kinds = [name.removesuffix("s") for name in penalised(scheme)]
+    if len(kinds) == 1:
+        return f"a penalty on {kinds[0]} vectors alone"
+    if len(kinds) == 2:
+        return f"a penalty on {kinds[0]} and {kinds[1]} vectors"
+    return "a penalty on all vectors"
 
 
 def with_scheme(

@@ -41,6 +41,11 @@ def by_matrices(changes: Estimates) -> Estimates:
     return Estimates(tuple(rows)).pooled("scheme", "λ")
 
 
+def on_each(penalties: Estimates) -> str:
+    """The rows of `by_matrices`, for a sentence about a penalty: "+0.2 on word vectors alone"."""
+    return penalties.listed("{penalised}").replace("a penalty on", "on")
+
+
 def means(runs: Runs, titles: Mapping[str, str]) -> pd.DataFrame:
     """These columns under new titles, averaged over seeds: a row for each scheme and strength."""
     table = runs.frame.groupby(["scheme", "strength"], sort=False)[list(titles)].mean()

@@ -33,4 +33,5 @@ def plot_curve(curve: pd.DataFrame, choices: list[str], title: str, printed: pd.
     top.set(title=title, ylabel="change from erasing (points)")
     middle.set(ylabel="baseline (%)")
     bottom.set(xticks=[], ylim=(len(choices), -1), yticks=range(len(choices)), yticklabels=choices)
+    bottom.set(xlabel="settings, in order of their change")
     return figure
