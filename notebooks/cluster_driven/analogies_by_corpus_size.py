@@ -30,10 +30,12 @@ from sklearn.base import BaseEstimator, clone
 from paravec import ClusterDriven, Word2Vec
 from paravec.data import load_dataset, tokenize_wikipedia
 from paravec.experiments import Experiment, Runs, encode
+from paravec.experiments.estimate_table import in_a_sentence
 from paravec.rivals.pdc_hdc import HDC, PDC
 from paravec.studies.analogies import (
     by_kind,
     covered_kinds,
+    in_millions,
     own_questions,
     printed_accuracies,
     score_analogies,
@@ -43,7 +45,7 @@ experiment = Experiment("analogies_by_corpus_size", globals())
 
 samples = {}
 for limit in reversed(limits):  # the largest comes first, and so keeps the corpus's usual title
-    samples |= experiment.datasets(dataset, limit=limit)
+    samples.update(experiment.datasets(dataset, limit=limit))
 questions = own_questions(experiment, samples, min_count, analogy_file)
 
 # %% [markdown]
@@ -87,7 +89,7 @@ def run(dataset: dict, size: int, model: BaseEstimator, seed: int) -> dict:
 # Each model is asked analogies of two kinds: *semantic* (*Athens* is to *Greece* as *Oslo* is to
 # what?) and *syntactic* (*walk* is to *walked* as *swim* is to what?). Each sample lies inside the
 # next. A smaller one knows fewer words, so its *coverage*, the share of the questions that it can
-# be asked, is lower.
+# be asked, is lower. The samples are therefore scored on somewhat different questions.
 
 # %%
 runs = experiment.grid(run, dataset=samples, size=[vector_size], model=models, seed=seeds)
@@ -104,16 +106,18 @@ experiment.table("accuracy", means, caption)
 # may both take every text, and then one of them is enough.
 
 # %%
-titles = runs.frame.groupby("tokens")["dataset"].first()
+titles = runs.frame.groupby("tokens")["dataset"].first()  # one sample's title for each size
 
 ordered = []
 for tokens, title in titles.items():
-    ordered.append(runs.where(dataset=title).assign(corpus=f"{tokens:,} tokens"))
+    sample_runs = runs.where(dataset=title)
+    ordered.append(sample_runs.assign(corpus=f"{tokens:,} tokens"))
 
 scores = by_kind(Runs.concat(ordered))
 
 # %% [markdown]
-# Each difference is taken within one sample, paired by seed and by question.
+# Each comparison names a model, the rival whose accuracy is subtracted from its own, and a kind of
+# question. The two are trained on the same sample with the same seeds, and get the same questions.
 
 # %%
 COMPARISONS = [
@@ -142,11 +146,12 @@ figure = plt.figure(figsize=(10, 5.2))
 for place, (model, rival, kind) in enumerate(trends, start=1):
     ax = figure.add_subplot(2, 4, place, xscale="log")
     trend = trends[model, rival, kind].frame
-    ax.errorbar(millions, trend["value"], yerr=trend["high"] - trend["value"], fmt="o-")
+    half_interval = trend["high"] - trend["value"]
+    ax.errorbar(millions, trend["value"], yerr=half_interval, fmt="o-")
     if experiment.judged:
-        printed = paper[kind].reindex([(model, vector_size), (rival, vector_size)])
-        lead = printed.iloc[0] - printed.iloc[1]
-        ax.plot(PAPERS_MILLIONS, lead, "D", color="black", fillstyle="none")
+        rows = [(model, vector_size), (rival, vector_size)]
+        of_model, of_rival = paper[kind].reindex(rows)  # NaN where the paper has no such row
+        ax.plot(PAPERS_MILLIONS, of_model - of_rival, "D", color="black", fillstyle="none")
     ax.axhline(0, color="grey", linewidth=1)
     ax.minorticks_off()
     ax.set(title=f"{model} − {rival}, {kind}", xlabel="tokens (millions)")
@@ -162,10 +167,14 @@ experiment.figure("trends", figure, caption)
 
 # %%
 for (model, rival, kind), trend in trends.items():
+    phrases = []
+    for tokens, row in zip(titles.index, trend, strict=True):
+        phrases.append(f"{row.estimate.rounded} points with {in_millions(tokens)} tokens")
+
     experiment.finding(
         f"How does the lead of {model} over {rival} in {kind} accuracy change with more text?",
         trend,
-        found=f"In points on analogies, it is {trend.listed('on {corpus}')}.",
+        found=f"On analogies, {model} minus {rival} is {in_a_sentence(phrases)}.",
         note=f"The vectors have {vector_size} dimensions.",
     )
 

@@ -15,7 +15,7 @@ limit = 2000  # ours: how many texts to choose from; 0 takes them all
 texts = 4  # ours: the longest few are used; two dimensions cannot hold many clusters
 stages = [1, 30, 80, 300]  # ours: the epochs of each picture
 weights = [0.0, 0.6, 0.9, 1.0]  # ours: the values of λ for the integrated model
-samples = 1  # ours: |POS| and |NEG|; the authors use 5 or more, with 100 dimensions
+samples = 1  # ours: words drawn to attract and to repel (|POS|, |NEG|); the authors use 5 or more
 learning_rate = 0.1  # ours
 seeds = [0, 1, 2]  # ours; the pictures are the first seed's
 replay = False  # True reads finished runs from the published record, in place of training
@@ -57,16 +57,17 @@ datasets = experiment.datasets(dataset, limit=limit)
 # $$\mathrm{intra}(e_w, ct) \;-\; \sum_{w' \sim P_n} \mathrm{inter}(e_{w'}, ct).$$
 #
 # `paravec/reference.py` says the same in code. A model lists its steps, and each step pulls one
-# vector `towards` some rows and pushes it `away` from others. W holds the words' vectors and D the
-# centroids.
+# vector `towards` some rows and pushes it `away` from others. The matrix W holds the words' vectors
+# and D the centroids, so `("D", d)` is the centroid of text number `d`. `draw.noise` draws the
+# words from the whole corpus.
 
 # %%
 experiment.say(f"```python\n{getsource(reference.pcd)}\n\n{getsource(reference.ccd)}```")
 
 # %% [markdown]
-# That is enough to train a toy of two texts. The *cosine* of two vectors is 1 if they point the
-# same way, and −1 if they point opposite ways. *Tea* shares a text with *milk* and none with
-# *goal*, so its cosine should end up high with the first and low with the second.
+# That is enough to train a toy of two texts, for 100 *epochs*, or passes over the texts. The table
+# gives each word's *cosine* with *tea*, which is 1 if their vectors point the same way, and −1 if
+# they point opposite ways. It should be high for the words that share a text with *tea*.
 
 # %%
 vocabulary = ["tea", "cup", "milk", "sugar", "ball", "goal", "match", "team"]
@@ -77,7 +78,8 @@ for text in ["tea milk cup tea sugar milk", "goal ball team goal match ball"]:
 cosines_with_tea = pd.DataFrame(index=vocabulary)
 for name, steps in {"PCD": reference.pcd, "CCD": reference.ccd}.items():
     matrices, losses = reference.train(steps, toy, positive=1, negative=1, epochs=100)
-    cosines_with_tea[name] = cosine_similarity(matrices["W"])[vocabulary.index("tea")]
+    all_cosines = cosine_similarity(matrices["W"])  # a row and a column for each word
+    cosines_with_tea[name] = all_cosines[vocabulary.index("tea")]
 cosines_with_tea.round(2)
 
 # %% [markdown]
@@ -104,8 +106,8 @@ def homes_of_words(corpus: Corpus) -> np.ndarray:
 
 # %% [markdown]
 # The models' distances are [functions of a dot product](table1_distance_measures.ipynb), so a
-# cluster is a *direction* more than a place. So `run` measures the mean cosine of two words with
-# the same home, and that of two words with different homes.
+# cluster is a *direction* more than a place. `run` therefore measures the mean cosine of two words
+# with the same home (*within*), and that of two words with different homes (*between*).
 
 # %%
 first_seed = seeds[0]
@@ -149,8 +151,8 @@ runs = experiment.grid(run, dataset=datasets, model=models, epochs=stages, seed=
 # %% [markdown]
 # ## Figure 1
 #
-# Each panel is the end of its own run, and the runs share their random start. An *epoch* is one
-# pass over the texts.
+# Each panel is the end of its own run. The runs share their random start, so a row shows, from left
+# to right, what more training does.
 
 
 # %%
@@ -171,7 +173,8 @@ def draw_panels(runs: Runs, title: str, across: int) -> plt.Figure:
     down = math.ceil(len(results) / across)
     figure = plt.figure(figsize=(max(2.5 * across, 6), 2.5 * down + 0.5))
     for number, result in enumerate(results, start=1):
-        ax = figure.add_subplot(down, across, number, title=title.format_map(result))
+        ax = figure.add_subplot(down, across, number)
+        ax.set_title(title.format(model=result["model"], epochs=result["epochs"]))
         draw_words(ax, result["points"].astype(float), result["home"])
     handles, labels = ax.get_legend_handles_labels()
     figure.legend(handles, labels, loc="outside lower center", ncols=6, markerscale=2.5)
@@ -200,7 +203,8 @@ experiment.table("cosines", cosines, caption, digits=2)
 
 # %%
 runs.frame["gap"] = runs.frame["within"] - runs.frame["between"]
-gaps = runs.where(epochs=max(stages)).on("gap").estimates("model")
+trained_longest = runs.where(epochs=max(stages))
+gaps = trained_longest.on("gap").estimates("model")  # each model's mean gap, with its interval
 gap = gaps.frame.set_index("model")["value"]
 
 experiment.claim(
@@ -208,8 +212,9 @@ experiment.claim(
     "§1, Figure 1",
     claims.above(gaps, 0),
     found=(
-        "The mean cosine of two words from one text, less that of two from different texts, is "
-        f"{gap['PCD']:+.2f} for PCD and {gap['CCD']:+.2f} for CCD."
+        "The mean cosine of words from the same text, minus that of words from different texts, "
+        f"is {gap['PCD']:+.2f} in the pairwise model (PCD) and {gap['CCD']:+.2f} in the centric "
+        "one (CCD)."
     ),
     note=f"In two dimensions, on the {texts} longest texts.",
 )
@@ -245,8 +250,8 @@ if mixed:
 #
 # - Raise `texts` to 10. The plane runs out of directions, and similar texts must share them. In
 #   real models, with far more texts than dimensions, that is where the vectors' meaning comes from.
-# - Set `samples = 5`. CCD's words then all drift to one side: it spends one of its two dimensions
-#   on the constant $-\log |NEG|$ in the paper's eq. 12.
+# - Set `samples = 5`, and see CCD's clusters crowd towards one direction. The paper's eq. 12 lowers
+#   every dot product with a centroid by $\log |NEG|$, which can use up one of the two dimensions.
 
 # %%
 experiment.finish()

@@ -11,8 +11,9 @@
 # - **less bound** to its part of speech;
 # - **more related** to it in meaning.
 #
-# The ratings were not released, so **the semantic side here is a proxy**: agreement in sentiment.
-# Section 5.2 has that kind of meaning in view (*worst* and *0/10*), but it is only one kind.
+# The ratings were not released, so **for meaning we measure a stand-in, or proxy**: whether words
+# agree in sentiment. Section 5.2 has that kind of meaning in view (*worst* and *0/10*), but it is
+# only one kind.
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # paper: "imdb". A name, a path or a mapping
@@ -24,7 +25,7 @@ targets_to_rate = 100  # paper: how many words' neighbours go on the sheet for r
 vector_size = 100  # authors' code
 epochs = 5  # authors' code: 20
 min_count = 10  # authors' code: 1. Rarer words are left out of training
-listed_count = 1  # ours: 20. Rarer words are left out of the lists alone, as too noisy
+listed_count = 1  # ours: 20 at full size. Rarer words are trained, but too noisy to list
 seeds = [0]  # ours
 replay = False  # True reads finished runs from the published record, in place of training
 output_dir = ""  # where tables and plots go; empty means runs/notebook/figure3_relatedness
@@ -61,9 +62,9 @@ experiment.uses(tags, meaning)
 # training we draw *targets* at random, and score each one's nearest words by cosine.
 #
 # **Syntax.** A neighbour is relevant if it has the target's part of speech, which we take to be
-# its commonest tag in the lexicon of Brill's tagger. Over the nearest 30, *average precision* is
-# the mean, at each relevant neighbour, of the share of relevant ones so far. Its mean over the
-# targets is the *mean average precision*, MAP.
+# its commonest tag in the lexicon of Brill's tagger. Go down the nearest 30, and at each relevant
+# one note what share of those so far are relevant. The mean of these shares is the *average
+# precision*, and its mean over the targets is the *mean average precision*, MAP.
 
 
 # %%
@@ -87,8 +88,9 @@ print(f"A noun whose 1st and 4th neighbours are nouns scores the mean of 1/1 and
 #
 # Two proxies stand in for the raters' $g$, and they have opposite faults.
 #
-# - A word's **valence** $v$ is people's rating of it from −4 to 4, in the VADER lexicon. Here
-#   $g = \max(0,\; 1 - |v - v'| / 4)$. This is blind to *0/10*, and to all else that VADER lacks.
+# - A word's **valence** is people's rating of it, from −4 (very negative) to 4, in the VADER
+#   lexicon. Two words with valences $v$ and $v'$ have $g = \max(0,\; 1 - |v - v'| / 4)$. This is
+#   blind to *0/10*, and to all else that VADER lacks.
 # - A word's **leaning** is the label of the texts that use it most, and $g = 1$ if two words lean
 #   the same way. This favours global context, since words that share a text share its label.
 
@@ -112,8 +114,9 @@ def leaning_dcg(target_leaning: str, neighbour_leanings: np.ndarray) -> float:
 print(f"Ten neighbours with g = 1 score {dcg(np.ones(10)):.2f}, the most that a proxy can give.")
 
 # %% [markdown]
-# Each score draws its targets from the words that it has an entry for, and ranks only those. Words
-# that occur fewer than `listed_count` times take part in training, but are never targets or
+# So there are three *judges*: syntax, valence and leaning. Each has `entries`, a dictionary from a
+# word to its tag, valence or leaning, and takes both targets and neighbours from the words in it.
+# Words that occur fewer than `listed_count` times take part in training, but are never targets or
 # neighbours. `run` also keeps some lists of neighbours, for people to rate.
 
 
@@ -202,7 +205,9 @@ if not judges:
 # ## Figure 3
 
 # %%
-curves = {judge: runs.on(judge).estimates("weight").frame for judge in judges}
+curves = {}  # for each judge, its mean score at each λ, and the ends of the 95% interval
+for judge in judges:
+    curves[judge] = runs.on(judge).estimates("weight").frame
 
 figure = plt.figure(figsize=(3.4 * len(judges), 3.2))
 for number, judge in enumerate(judges, start=1):
@@ -231,10 +236,10 @@ experiment.table("figure3", values, "The points of Figure 3, as means over the s
 # %% [markdown]
 # ## The answers
 #
-# The paper prints no values for this figure, so each λ is compared with the least, and the
-# greatest decides. Both sides have the same targets and seeds, so a change's interval can be
-# narrower than the bands above. DCG@10 has no natural unit, so its change is in per cent of where
-# it began.
+# The paper prints no values for this figure. We compare each λ with the smallest, and the change at
+# the largest decides. Both sides have the same targets and seeds, so a change's interval can be
+# narrower than the bands above. DCG@10 has no natural unit, so we first turn it into a percentage
+# of its value at the smallest λ.
 
 # %%
 least = min(weights)
@@ -289,22 +294,26 @@ if raised and "syntax" in judges:
 
 # %%
 DESCRIBED = {
-    "valence": "by a lexicon of sentiment",
-    "leaning": "by the labels of the texts that use each word",
-    "ratings": "by your ratings",
+    "valence": "when judged by a lexicon of sentiment",
+    "leaning": "when judged by the labels of the texts that use each word",
+    "ratings": "when judged by your ratings",
 }
 in_meaning = whole_change.where(judge=list(DESCRIBED))
 phrases = []
 for change in in_meaning:
-    movement = change.estimate.said("rises", "falls")
-    phrases.append(f"{movement}% {DESCRIBED[change.labels['judge']]}")
+    movement = change.estimate.said("rises", "falls")  # as in "rises 6.2"
+    judge = change.labels["judge"]
+    phrases.append(f"{movement}% {DESCRIBED[judge]}")
 
 experiment.claim(
     "Global context gives a word neighbours that are more related in meaning",
     "§5.2, Figure 3",
     claims.gain(in_meaning),
-    found=f"With global context, relatedness {', and '.join(phrases)}.",
-    undecided="" if ratings else "The paper had people rate it, and we have only proxies for them.",
+    found=(
+        f"As the weight of global context goes from {least:g} to {greatest:g}, relatedness "
+        f"{', and '.join(phrases)}."
+    ),
+    undecided="" if ratings else "The paper had people rate it, and we have no such ratings.",
     data=[*datasets, meaning],
     headline=True,
 )

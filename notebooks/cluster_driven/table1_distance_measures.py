@@ -18,8 +18,8 @@ dataset = "demo_imdb"  # paper: "imdb". A name, a path or a mapping, with labels
 limit = 800  # ours: how many texts to draw; 0 takes them all
 n_folds = 3  # paper: 10, for a dataset that comes with no split
 vector_size = 32  # authors' code: 100
-negative = 5  # authors' code: |NEG|
-positive = 5  # paper, section 4: PCD's |POS|. The authors' code has 30 for IMDB
+negative = 5  # authors' code: |NEG|, the words drawn at random to be pushed away
+positive = 5  # paper, section 4: |POS|, a word's partners in PCD. The authors' code has 30 for IMDB
 min_count = 5  # authors' code: 1
 epochs = 5  # authors' code: 20
 pcd_epochs = None  # authors' code: 30. None is the same as epochs
@@ -68,6 +68,7 @@ datasets = experiment.datasets(dataset, limit=limit)
 # %%
 shared = {"vector_size": vector_size, "negative": negative, "epochs": epochs}
 pairwise = shared | {"cluster": "pairwise", "positive": positive, "epochs": pcd_epochs or epochs}
+
 models = {
     "PCD, squared": ClusterDriven(measure="squared", **pairwise),
     "PCD, logistic": ClusterDriven(measure="logistic", **pairwise),
@@ -81,8 +82,9 @@ measure_of = {name: model.measure for name, model in models.items()}
 # ## Are the two measures interchangeable?
 #
 # `run` trains one model. As in the paper, training sees the test texts but no label. A text's
-# vector is the average of its words' vectors, or else its centroid, and `classify` fits logistic
-# regression to those. At too high a learning rate training diverges, and the run scores 0.
+# vector is the average of its words' vectors, or its centroid if `centroids` is true. `classify`
+# then predicts the texts' labels from those vectors, by logistic regression. At too high a learning
+# rate the vectors grow without bound: training *diverges*, and the run scores 0.
 
 
 # %%
@@ -107,10 +109,10 @@ def stop_if_diverged(runs: Runs) -> None:
 
 
 # %% [markdown]
-# The squared measure pulls more weakly, so each model gets its own learning rate, which
-# `experiment.tune` chooses on validation texts. If the best rate is the lowest or the highest that
-# was tried, a better one may lie beyond it. The search then goes three times as far, at most
-# `widenings` times.
+# The squared measure pulls more weakly, so each model may need its own learning rate.
+# `experiment.tune` chooses it on *validation* texts, which are set aside from the training texts.
+# If the best rate is the lowest that was tried, we also try a third of it, and if it is the
+# highest, three times it. The search is widened in this way at most `widenings` times.
 
 # %%
 more_rates = {"squared": squared_rates, "logistic": logistic_rates}
@@ -134,20 +136,25 @@ def at_best_rates(seeds: list[int]) -> Runs:
     )
 
 
+def two_digits(rate: float) -> float:
+    return float(f"{rate:.2g}")
+
+
 def rates_beyond_the_edge(best: Runs) -> list[tuple[str, float]]:
     """Each model whose best rate is its lowest or its highest, with the next rate to try."""
     beyond = []
     for name, rate in best.by("model", "rate"):
         if rate == min(rates[name]):
-            beyond.append((name, float(f"{rate / 3:.2g}")))
+            beyond.append((name, two_digits(rate / 3)))
         if rate == max(rates[name]):
-            beyond.append((name, float(f"{rate * 3:.2g}")))
+            beyond.append((name, two_digits(rate * 3)))
     return beyond
 
 
 # %%
 for _ in range(widenings):
-    beyond = rates_beyond_the_edge(at_best_rates(seeds[:1]))
+    best = at_best_rates(seeds[:1])
+    beyond = rates_beyond_the_edge(best)
     if not beyond:
         break
     for name, rate in beyond:
@@ -161,6 +168,10 @@ experiment.scores(
     ["dataset", "model"],
     "Accuracy and macro F1 (%) at the best rate. Macro F1 gives each label equal weight.",
 )
+
+# %% [markdown]
+# We call the measures interchangeable if their accuracies are within a point of each other, for
+# each kind of model.
 
 # %%
 names = runs.frame["model"]
@@ -176,7 +187,10 @@ experiment.claim(
     "The two distance measures are interchangeable, given suitable settings",
     "Table 1, §4.1",
     claims.no_effect(gaps),
-    found=f"Measure 1's accuracy less measure 2's, in points, is {gaps.listed('for {kind}')}.",
+    found=(
+        "Using the squared measure in place of the logistic one changes accuracy by "
+        f"{gaps.listed('points for {kind}')}."
+    ),
     note=note,
     diagnosis="The cause is unknown. We tuned only the learning rate, and in coarse steps.",
 )
@@ -185,7 +199,10 @@ experiment.claim(
 search = runs.trials.pivot(index="model", columns="rate", values="validation_accuracy")
 search.columns = [f"{rate:g}" for rate in search.columns]
 search["chosen"] = runs.frame.groupby("model")["rate"].first()
-caption = "Validation accuracy (%) at each learning rate. A run that diverged scores 0."
+caption = (
+    "Validation accuracy (%) at each learning rate. A run that diverged scores 0, and a dash marks "
+    "a rate that was not tried."
+)
 experiment.table("rates", search, caption, digits={"chosen": "g"})
 
 # %% [markdown]
@@ -212,19 +229,21 @@ experiment.claim(
     "CCD with measure 2 is similar to PV-DBOW",
     "§2.2.3",
     claims.no_effect(gap),
-    found=f"Against PV-DBOW's text vectors, CCD {gap.only.said()} points of accuracy.",
+    found=f"Compared with PV-DBOW at classifying texts, CCD {gap.only.said()} points of accuracy.",
     diagnosis="The cause is unknown, since the two differ only in how their vectors start.",
 )
 
 # %% [markdown]
 # ## What is factorised?
 #
-# Suppose that each dot product could be set freely. A pair that is pulled together $p$ times and
-# pushed apart $q$ times has its least loss at $x = \log(p / q)$, under *both* measures.
+# To *factorise* a matrix is to find vectors whose dot products equal its entries. Suppose that each
+# dot product $x$ could be set freely. A pair that is pulled together $p$ times and pushed apart $q$
+# times then has its least loss at $x = \log(p / q)$, under *both* measures.
 #
 # CCD pulls word $a$ towards text $b$ at each of its $c(a, b)$ occurrences there. For each of the
 # text's $|t_b|$ tokens it pushes $|NEG|$ words away, and each is $a$ with the chance $P(a)$. That
-# gives eq. 12, the PMI of word and text, shifted by a constant:
+# gives eq. 12. The dot product of the word's vector $e_a$ and the text's centroid $ct^b$ is their
+# PMI, shifted by a constant:
 #
 # $$e_a^\top ct^b = \log \frac{c(a, b)}{|t_b|\, P(a)} - \log |NEG|.$$
 #
@@ -256,8 +275,8 @@ def pulls_per_push(corpus: Corpus, cluster: str) -> np.ndarray:
 # of some texts and their commonest words. Even there PCD can only come near: its dot products
 # $W W^\top$ have no negative eigenvalues, while a PMI matrix may.
 #
-# The fit is measured by R², which is 1 if the dot products equal shifted PMI as they stand, and 0
-# if they are no nearer to it than its own mean is.
+# The fit is measured by R², over the pairs that occur. It is 1 if the dot products equal shifted
+# PMI, 0 if they are no nearer to it than its own mean is, and negative if they are further away.
 
 
 # %%
@@ -304,8 +323,8 @@ fits = fits.on("r2")
 experiment.table(
     "theory",
     fits.table("size", "model").rename_axis("dimensions"),
-    "R² of the dot products as predictions of shifted PMI: 1 is equality, and 0 is no better than "
-    "the matrix's mean.",
+    "R² of the dot products as predictions of shifted PMI: 1 is equality, 0 is no better than the "
+    "matrix's mean, and below 0 is worse.",
     digits=2,
 )
 
@@ -339,19 +358,26 @@ experiment.figure("theory", plot, "A sample of the pairs that occur. The line is
 # %% [markdown]
 # The claim is an equation, so beating the matrix's mean is not enough. But training by random
 # steps never settles exactly, and the paper names no tolerance. We ask for an R² above 0.9, as the
-# mean over both measures. Only the most dimensions decide, since the paper itself does not expect
-# equality from fewer.
+# mean over both measures. Only the longest vectors decide, since the paper itself calls free dot
+# products unrealistic. So the answer is about the toy, and not about vectors of a usual size.
 
 # %%
-by_kind = fits.assign(kind=fits.frame["model"].map(kind_of)).mean("model")
+kinds = fits.frame["model"].map(kind_of)
+by_kind = fits.assign(kind=kinds).mean("model")  # the mean over each kind's two measures
 r2 = by_kind.table("size", "kind")
-*smaller_sizes, full_size = sorted(theory_sizes)
 
-toy = "a full-rank toy" if full_size >= theory_words else "a toy"
+sizes = sorted(theory_sizes)
+full_size = sizes[-1]
+smaller_sizes = sizes[:-1]
+
+toy = "a toy corpus"
+if full_size >= theory_words:
+    toy = "a toy corpus, given a dimension for every word"
+
 sentences = [
-    f"On {toy} ({theory_words} words, {full_size} dimensions), the vectors match the matrix with "
-    f"an R² of {r2.loc[full_size, 'CCD']:.2f} for CCD and {r2.loc[full_size, 'PCD']:.2f} for PCD, "
-    "where 1 is exact and 0 is no fit."
+    f"With {theory_words} words and {full_size} dimensions, the fit to the matrix (R², where 1 is "
+    f"exact and 0 or less is no fit) is {r2.loc[full_size, 'CCD']:.2f} for the centric model (CCD) "
+    f"and {r2.loc[full_size, 'PCD']:.2f} for the pairwise one (PCD)."
 ]
 if smaller_sizes:
     size = smaller_sizes[-1]
@@ -361,7 +387,7 @@ if smaller_sizes:
     )
 
 experiment.claim(
-    "The models implicitly factorise a matrix of how strongly words are associated (shifted PMI)",
+    f"On {toy}, the models factorise a matrix of word associations (shifted PMI)",
     "§3.1",
     claims.above(by_kind.where(size=full_size).estimates("kind"), 0.9),
     found=" ".join(sentences),
@@ -380,9 +406,10 @@ experiment.claim(
 # ## What to try next
 #
 # - Raise `theory_words` tenfold. As in real training, the vectors then hold only a sketch of PMI.
-# - Try your own measure. A `Loss` is a pair's loss and its derivative, each a function of the dot
-#   product and of whether the pair comes from one text. This one is the hinge of a support vector
-#   machine. Each measure wants its own learning rate.
+# - Try your own measure in the cell below. A `Loss` is a pair's loss (`value`) and its derivative
+#   (`slope`). Each is a function of the dot product (`score`), and of whether the pair comes from
+#   one text (`is_positive`). This one is the hinge loss of a support vector machine. Its learning
+#   rate is not tuned, so try others before you compare its score with those above.
 
 
 # %%

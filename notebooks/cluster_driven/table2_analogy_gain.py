@@ -11,9 +11,9 @@
 # - costs no **syntactic** ones (*walk* is to *walked* as *swim* is to *swam*).
 #
 # The paper trained on a billion tokens, which are words and marks of punctuation. Less text can
-# confirm a gain's direction, never its size. The demo's film reviews cannot do even that. They
-# cover almost none of the geography that makes up most of the semantic questions, only the family
-# words, on which whole texts do not help.
+# confirm a gain's direction, never its size. The demo's film reviews cannot do even that. Most
+# semantic questions are about geography, and the reviews cover little but those about family, on
+# which whole texts do not help.
 
 # %% tags=["parameters"]
 dataset = "demo_imdb"  # paper: Wikipedia as of April 2010. A name, a path or a mapping
@@ -25,10 +25,10 @@ centric_weight = 0.6  # paper: λ for CCD
 epochs = 5  # paper: the word2vec toolkit's, as are the window, the negatives and the rates
 min_count = 5  # paper: the toolkit's
 sample = 0.001  # paper: the toolkit's subsampling, 0.001 by default and 0.0001 in its analogy demo
-other_steps = [8.0]  # ours: factors for PCD's step, tried with CBOW at the smallest dimension
+other_steps = [8.0]  # ours: multiples of PCD's step size, tried with CBOW at the smallest dimension
 other_pairwise_weights = []  # ours: more values of PCD's λ, likewise
 other_positives = []  # ours: more values of |POS|, likewise
-other_samples = []  # ours: more thresholds, likewise, for PCD and CCD
+other_samples = []  # ours: more values of `sample`, likewise, for PCD and CCD
 piece_lengths = [100]  # ours: lengths in tokens to which the texts are also cut
 seeds = [0]  # ours
 skipgram_seeds = []  # ours: skip-gram is slow, so it may have fewer; empty means `seeds`
@@ -95,9 +95,10 @@ for name, local in LOCAL_MODELS.items():
 list(models)
 
 # %% [markdown]
-# "$a$ is to $b$ as $c$ is to what?" is answered by the other word whose vector is nearest to
-# $e_b - e_a + e_c$. (Section 4.1 writes $e_a - e_b + e_c$; we take it to mean this standard form.)
-# A question with an unknown word is left out, and the share that remains is the *coverage*.
+# Let $e_a$ be the vector of word $a$. "$a$ is to $b$ as $c$ is to what?" is answered by the word,
+# other than those three, whose vector is nearest to $e_b - e_a + e_c$. (Section 4.1 writes
+# $e_a - e_b + e_c$; we take it to mean this standard form.) A question with an unknown word is left
+# out, and the share that remains is the *coverage*.
 #
 # `run` trains one model and asks it the questions. `by_kind` then gives each run three rows: its
 # semantic, syntactic and total accuracy.
@@ -130,7 +131,9 @@ experiment.table("accuracy", accuracies, "Accuracy (%), the mean over seeds.")
 # It leaves out the total, which we show only if your own questions are of neither kind.
 
 # %%
-kinds = list(accuracies.columns.drop("total")) or ["total"]
+kinds = [kind for kind in accuracies.columns if kind != "total"]
+if not kinds:
+    kinds = ["total"]
 
 
 def as_table2(accuracies: pd.DataFrame) -> pd.DataFrame:
@@ -178,7 +181,8 @@ experiment.paper_table(
 # ## How sure are the gains?
 #
 # Each integrated model is compared with its local one, seed by seed and question by question.
-# Questions that share a right answer tend to fail together, so the 95% intervals count answers.
+# Questions that share a right answer tend to fail together, so the 95% intervals treat each such
+# group of questions as one test *item*.
 
 # %%
 printed = paper.unstack("dimensions")  # a row for each model, as `difference` expects
@@ -209,6 +213,7 @@ experiment.figure("gains", plot, "What each global cost adds, with its 95% inter
 
 # %%
 too_weak = why_too_weak(scores)  # empty, unless the models answer next to nothing
+# `pooled` averages over the labels that it is given, which leaves one gain for each kind.
 pcd = pcd_gains.pooled("comparison", "dimensions")
 ccd = ccd_gains.pooled("comparison", "dimensions")
 
@@ -222,11 +227,14 @@ experiment.table("mean_gains", means, "Gains in points, averaged over local mode
 # %%
 def in_words(gain: Estimates) -> str:
     """A mean gain in a sentence, with the printed one if there is one."""
-    ours = f"On {in_millions(tokens)} tokens its mean effect is {gain.span()} points"
+    ours = (
+        f"With {in_millions(tokens)} tokens of text, it changes accuracy by {gain.span()} points "
+        "on average."
+    )
     printed_gain = gain.frame["printed"].mean()
     if pd.isna(printed_gain):
-        return f"{ours}."
-    return f"{ours}, where the paper has {printed_gain:+.1f} on a billion."
+        return ours
+    return f"{ours} The paper reports {printed_gain:+.1f}, with a billion tokens."
 
 
 experiment.claim(
@@ -242,9 +250,10 @@ experiment.claim(
 
 # %%
 WHY_NOT_PCD = (
-    "The cause is unknown, and PCD may need more text than our sample has. Tests hold our PCD to "
-    "the plain version in paravec.reference. Neither the other settings that we tried nor shorter "
-    "texts come near the printed gain."
+    "The cause is unknown. PCD may need more text than we have, although its gain does not grow "
+    "from our smallest sample to our largest. Neither the other settings that we tried nor shorter "
+    "texts come near the printed gain. Tests check our PCD against the plain version in "
+    "paravec.reference."
 )
 
 experiment.claim(
@@ -271,7 +280,10 @@ experiment.claim(
     "Learning from whole articles costs no accuracy on syntactic analogies",
     "Table 2",
     {"PCD": claims.no_worse(with_pcd), "CCD": claims.no_worse(with_ccd)},
-    found=f"It changes by {with_pcd.span()} points with PCD, and by {with_ccd.span()} with CCD.",
+    found=(
+        f"Syntactic accuracy changes by {with_pcd.span()} points with the pairwise cost (PCD), and "
+        f"by {with_ccd.span()} with the centric one (CCD)."
+    ),
     diagnosis="The cause is unknown.",
     undecided=too_weak,
 )
@@ -287,7 +299,10 @@ experiment.claim(
     "Learning from whole articles raises total accuracy on analogies",
     "§4.2, Conclusion",
     {"PCD": claims.gain(with_pcd), "CCD": claims.gain(with_ccd)},
-    found=f"It changes by {with_pcd.span()} points with PCD, and by {with_ccd.span()} with CCD.",
+    found=(
+        f"Total accuracy changes by {with_pcd.span()} points with the pairwise cost (PCD), and by "
+        f"{with_ccd.span()} with the centric one (CCD)."
+    ),
     diagnosis=WHY_NOT_PCD,
     undecided=too_weak,
 )
@@ -302,7 +317,7 @@ largest = max(vector_sizes)
 
 sections = {}
 for name, model_runs in runs.where(size=largest).by("model").items():
-    by_seed = pd.DataFrame(list(model_runs.frame["sections"]))
+    by_seed = pd.DataFrame(list(model_runs.frame["sections"]))  # a column for each section
     sections[name] = by_seed.mean()
 
 sections = pd.DataFrame(sections).rename_axis("section")
@@ -313,11 +328,12 @@ experiment.table("sections", sections, f"Accuracy (%) by section, at {largest} d
 #
 # PCD takes small steps: its λ is a sixth of CCD's, and the slope of its squared measure is at most
 # half that of CCD's logistic one. (The authors' code halves it again.) So we change one setting at
-# a time, with CBOW. These runs are scored on the test questions, so they decide nothing.
+# a time, with CBOW. To pick the best would be to tune on the test questions, so these runs decide
+# no claim.
 #
 # At a learning rate $r$, CBOW's step is $(1 - \lambda) \, r$ and PCD's is $\lambda \, r$. To
-# multiply PCD's alone by a factor $f$, let $s = 1 - \lambda + f \lambda$, and use the weight
-# $f \lambda / s$ and the rate $s \, r$.
+# multiply PCD's step by a factor $f$ and leave CBOW's as it is, both λ and $r$ must change. With
+# the scale $s = 1 - \lambda + f \lambda$, the new weight is $f \lambda / s$ and the new rate $s r$.
 
 # %%
 CBOW_RATE = 0.05
@@ -345,14 +361,15 @@ smallest = min(vector_sizes)
 
 
 def gains_over(baseline: str, changed: dict) -> Estimates:
-    """Train these models, and take the one called `baseline` from each of the others."""
+    """Train these models, and subtract the accuracy of `baseline` from that of each other one."""
     tried = experiment.grid(
         run, dataset=datasets, size=[smallest], model=changed, seed=check_seeds or seeds
     )
     return by_kind(tried).difference("model", list(changed), minus=baseline, per="kind")
 
 
-settings = [gains_over("CBOW", {"CBOW": models["CBOW"]} | varied)]
+with_baseline = {"CBOW": models["CBOW"]} | varied
+settings = [gains_over("CBOW", with_baseline)]
 for threshold in other_samples:
     baseline = f"CBOW, subsampling {threshold:g}"
     subsampled = {baseline: clone(models["CBOW"]).set_params(sample=threshold)}
@@ -369,11 +386,12 @@ experiment.table("settings", settings, f"Gains in points, at {smallest} dimensio
 #
 # The longer a text, the less two of its words have in common. The paper's corpus has 990 million
 # words in over two million articles, by its makers' count: under 500 words each. Our Wikipedia
-# sample holds the oldest articles, which are far longer. So the models are trained again on the
-# same tokens, with each text cut into pieces.
+# sample holds the oldest articles, which are far longer. So PCD and its local models are trained
+# again on the same tokens, with each text cut into pieces.
 #
 # A corpus is one long array of tokens, and its `offsets` say where each text starts. The last one
-# marks the end. To cut the texts is to add more offsets.
+# marks the end. To cut the texts is to add more offsets: `[0, 250, 400]` describes two texts, and
+# `[0, 100, 200, 250, 350, 400]` their pieces of at most 100 tokens.
 
 
 # %%
@@ -410,7 +428,8 @@ if piece_lengths:
         seed=seeds_on_pieces,
     )
     whole = scores.where(dimensions=smallest).assign(texts="whole")
-    pieces = by_kind(cut.assign(texts=cut.frame["length"].map("pieces of {}".format)))
+    piece_labels = [f"pieces of {length}" for length in cut.frame["length"]]
+    pieces = by_kind(cut.assign(texts=piece_labels))
     both = Runs.concat([whole, pieces])
     by_length = [gains_of(cost, both, per=["kind", "texts"]) for cost in COSTS_ON_PIECES]
     experiment.table(

@@ -82,15 +82,16 @@ runs = experiment.grid(run, dataset=datasets, size=[vector_size], model=models, 
 # %% [markdown]
 # ## The mistakes
 #
-# We call a wrong answer to a semantic question a *near miss* if it is among the ten nearest
-# neighbours of the right one.
+# A *semantic* question is one about meaning, such as capitals or relatives, and not about grammar.
+# We call a wrong answer to one a *near miss* if it is among the right word's ten nearest
+# neighbours.
 #
 # The paper's example is answered by the word nearest to *daughter* − *son* + *grandfather*, where
 # nearness is the cosine between vectors. The *margin* is that query's cosine with *grandmother*
-# less its cosine with *granddaughter*, times 100. It is positive if the right word is the nearer.
+# minus its cosine with *granddaughter*, times 100. It is positive if the right word is the nearer.
 
 # %%
-answers = runs.frame["grandmother"].fillna("(not covered)")
+answers = runs.frame["grandmother"].fillna("(not covered)")  # each run's answer to the example
 by_model = runs.frame.assign(answer=answers).groupby("model", sort=False)
 
 mistakes = pd.DataFrame(
@@ -125,6 +126,7 @@ def find_cues(dataset: dict) -> Iterator[dict]:
         # A place belongs to the last text that starts at or before it.
         has[word][np.searchsorted(corpus.offsets, places, side="right") - 1] = True
     for word in RELATIVES:
+        # The texts that have this relative and not the other one.
         alone = has[word] & (has["grandmother"] != has["granddaughter"])
         yield {"word": word} | {cue: has[cue][alone] for cue in CUES}
 
@@ -135,7 +137,9 @@ cued = experiment.grid(find_cues, dataset=datasets).frame.set_index("word")
 rows = {}
 for word in RELATIVES:
     has_cue = pd.DataFrame({cue: cued.loc[word, cue] for cue in CUES})  # a row for each text
-    rows[word] = {"texts": len(has_cue)} | dict(100 * has_cue.mean())
+    rows[word] = {"texts": len(has_cue)}
+    for cue in CUES:
+        rows[word][cue] = 100 * has_cue[cue].mean()
 
 company = pd.DataFrame.from_dict(rows, orient="index").rename_axis("word")
 caption = "Of the texts with one of these words and not the other, the share (%) with each cue."
@@ -154,8 +158,10 @@ OUR_MEASURE = "The paper does not say how near counts as similar, so ten neighbo
 has_mistakes = runs.frame["near_misses"].notna().all()
 
 if has_mistakes:
-    shares = runs.where(model=LOCAL_MODELS).on("near_misses").estimates("model")
-    chance = 100 * 10 / runs.frame["words"].max()
+    local_runs = runs.where(model=LOCAL_MODELS)
+    shares = local_runs.on("near_misses").estimates("model")
+    vocabulary_size = runs.frame["words"].max()
+    chance = 100 * 10 / vocabulary_size  # that a random word is one of ten, in per cent
     experiment.claim(
         "word2vec gets analogies wrong mainly by confusing words of similar meaning",
         "§4.2",
@@ -196,8 +202,9 @@ if has_mistakes:
         "§4.2",
         {"PCD": claims.loss(with_pcd), "CCD": claims.loss(with_ccd)},
         found=(
-            f"For each 100 semantic questions, near misses change by {with_pcd.span()} with PCD, "
-            f"and by {with_ccd.span()} with CCD."
+            "In 100 semantic questions, the number of wrong answers that lie close to the right "
+            f"one changes by {with_pcd.span()} with the pairwise cost (PCD), and by "
+            f"{with_ccd.span()} with the centric one (CCD)."
         ),
         undecided=OUR_MEASURE,
     )
@@ -212,7 +219,7 @@ if has_mistakes:
 
 # %%
 def excess(first: np.ndarray, second: np.ndarray) -> Estimate:
-    """The share of True in `first` less that in `second`, in points."""
+    """The share of True in `first` minus that in `second`, in points, with its 95% interval."""
     padded_first = 100 * np.append(first, [True, False])
     padded_second = 100 * np.append(second, [True, False])
     middle = padded_first.mean() - padded_second.mean()
@@ -228,23 +235,30 @@ def excess(first: np.ndarray, second: np.ndarray) -> Estimate:
 
 
 # %%
-has_example = runs.frame["grandmother_margin"].notna().all() and company["texts"].all()
+knows_the_words = runs.frame["grandmother_margin"].notna().all()
+has_example = knows_the_words and (company["texts"] > 0).all()
 ONE_EXAMPLE = "The cause is unknown. The paper gives one example, from far more text."
 
 if has_example:
     excesses = {}
     phrases = []
     for cue in CUES:
-        excesses[f'"{cue}"'] = excess(cued.loc["grandmother", cue], cued.loc["granddaughter", cue])
+        in_right_texts = cued.loc["grandmother", cue]
+        in_wrong_texts = cued.loc["granddaughter", cue]
+        excesses[f'"{cue}"'] = excess(in_right_texts, in_wrong_texts)
+
         with_right = company.loc["grandmother", cue]
         with_wrong = company.loc["granddaughter", cue]
-        phrases.append(f'{with_right:.0f}% against {with_wrong:.0f}% for "{cue}"')
+        phrases.append(f'"{cue}" occurs in {with_right:.0f}% against {with_wrong:.0f}%')
 
     experiment.claim(
         'The paper\'s cue words go with "grandmother" more often than with "granddaughter"',
         "§4.2",
         claims.gain(excesses),
-        found=f"The shares of texts are {in_a_sentence(phrases)}.",
+        found=(
+            'Comparing the texts that have "grandmother" with those that have "granddaughter", '
+            f"{in_a_sentence(phrases)}."
+        ),
         note='The paper\'s "seldom" for the second word is stronger than what we test.',
         diagnosis=ONE_EXAMPLE,
     )
@@ -269,8 +283,9 @@ if has_example:
         "§4.2",
         claims.above(widening, 0),
         found=(
-            f"The right word's lead changes by {widening.span()} hundredths of a cosine. word2vec "
-            f"alone makes the paper's mistake in {confused} of {len(local_answers)} runs."
+            'In the paper\'s example, the lead of "grandmother" over "granddaughter" changes by '
+            f"{widening.span()} hundredths of a cosine. Plain word2vec gives the paper's wrong "
+            f"answer in {confused} of {len(local_answers)} runs."
         ),
         diagnosis=ONE_EXAMPLE,
     )

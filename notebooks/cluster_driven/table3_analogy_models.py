@@ -65,19 +65,21 @@ questions = own_questions(experiment, datasets, min_count, analogy_file)
 #
 # These six differ in what predicts what, and in how their two costs are weighted. Each word has
 # two vectors: an *input* one for when it predicts, and an *output* one for when it is predicted.
+# A word's *window* is the few words around it.
 #
 # | Model | Local cost | Global cost | Weights |
 # |---|---|---|---|
 # | CBOW | the window's mean predicts the word | none | |
 # | SG (skip-gram) | each word predicts its neighbours | none | |
-# | PDC | as CBOW | the document predicts the word's *output* vector, the embedding | 1 and 1 |
-# | HDC | as SG | the document predicts the word's vector | 1 and 1 |
+# | PDC | as CBOW | the text predicts the word's *output* vector, which PDC keeps | 1 and 1 |
+# | HDC | as SG | the text predicts the word's vector | 1 and 1 |
 # | CBOW+CCD | as CBOW | the text's centroid attracts the word's *input* vector | 1 − λ and λ |
 # | SG+CCD | as SG | the same | 1 − λ and λ |
 #
 # PDC and HDC are from Sun, Guo, Lan, Xu and Cheng (ACL 2015). Models built on CBOW start at a
-# learning rate of 0.05, and those on skip-gram at 0.025. As in its authors' code, PDC divides a
-# window's gradient between its words; word2vec's rule would weaken it.
+# learning rate of 0.05, and those on skip-gram at 0.025. word2vec gives each word of a window the
+# whole of the window's gradient. PDC divides it between them, as its authors' code does, and is
+# weaker if it does not.
 
 # %%
 models = {
@@ -99,7 +101,7 @@ models = {
 # dimensions.
 
 # %%
-rivals_at = rivals_by_size(experiment, rivals, rival_sizes, replay)
+rivals_at = rivals_by_size(experiment, rivals, rival_sizes, replay)  # {size: {name: model}}
 
 
 def models_at(size: int) -> dict:
@@ -134,8 +136,8 @@ runs = experiment.grid(run, dataset=datasets, size=vector_sizes, model=models_at
 scores = by_kind(runs)  # each run's semantic, syntactic and total accuracy, as three rows
 
 # %% [markdown]
-# A rival whose budget ran out while it was still learning is *under-trained*. Table 3 shows its
-# score, but it decides no claim.
+# Each rival has a budget of epochs. If that ran out while it was still learning, it is
+# *under-trained*: Table 3 shows its score, but it decides no claim.
 
 # %%
 under_trained = []
@@ -147,8 +149,8 @@ for name, model_runs in runs.by("model").items():
 # %% [markdown]
 # ## Table 3
 #
-# The paper's table also says how much text each model had, in billions of tokens. Ours all have
-# the same.
+# The paper's table also says how much text each model had, in billions of tokens. When printed
+# scores are shown (`experiment.judged`), that size becomes one more label of each row.
 
 # %%
 ours = scores.table(["model", "dimensions"], "kind")
@@ -157,7 +159,8 @@ billions = paper.pop("tokens (billions)")
 
 if experiment.judged:
     corpus_sizes = billions.map("{:g}B".format).rename("paper's tokens")
-    ours = ours.set_index(corpus_sizes.reindex(ours.index, fill_value="–"), append=True)
+    for_our_rows = corpus_sizes.reindex(ours.index, fill_value="–")
+    ours = ours.set_index(for_our_rows, append=True)
     paper = paper.set_index(corpus_sizes, append=True)
 
 # %%
@@ -202,16 +205,17 @@ experiment.figure("accuracy", plot, "Accuracy, ± its standard deviation over se
 # %% [markdown]
 # ## The answers
 #
-# Total accuracy decides. Each comparison is paired by seed and by question.
+# Total accuracy decides. Two models are compared with the same seeds, on the same questions.
 
 # %%
 too_weak = why_too_weak(scores)  # empty, unless the models answer next to nothing
 totals = scores.where(kind="total")
-printed = printed_accuracies(experiment)["total"].unstack("dimensions")
+printed_totals = printed_accuracies(experiment)["total"]
+printed = printed_totals.unstack("dimensions")  # a row for each model, as `difference` expects
 
 
 def leads_over(others: list[str]) -> Estimates:
-    """CBOW+CCD's total accuracy less each of these models', at each dimension."""
+    """CBOW+CCD's total accuracy minus that of each of these models, at each dimension."""
     return totals.difference("model", "CBOW+CCD", minus=others, per="dimensions", printed=printed)
 
 
@@ -222,10 +226,9 @@ experiment.table("leads", leads, "CBOW+CCD's lead in points, with its 95% interv
 # %% [markdown]
 # ### Does CBOW+CCD lead at every dimension?
 #
-# The paper says that it beats the best earlier models "in all dimension settings". To lead them
-# all is to lead the strongest, so each dimension is a part of the claim, and the rival with the
-# highest printed total decides it. Of the rows quoted from earlier work that is always PDC, apart
-# from a GloVe that had 42 times as much text.
+# The paper says that it beats the best earlier models "in all dimension settings". Of the models
+# that it quotes from other papers, PDC has the highest total at every dimension, apart from a GloVe
+# that had 42 times as much text. So the lead over PDC decides, at each dimension separately.
 
 # %%
 over_pdc = leads_over(["PDC"])
@@ -237,9 +240,10 @@ experiment.claim(
     "§4.3, Table 3",
     claims.gain(over_pdc),
     found=(
-        f"On {in_millions(tokens)} tokens, its lead in points over the paper's strongest rival, "
-        f"PDC, is {over_pdc.listed('at {dimensions}')} dimensions. Over HDC it is "
-        f"{over_hdc.span()}, and over word2vec's plain CBOW {over_cbow.span()}."
+        f"With {in_millions(tokens)} tokens of text, its accuracy minus that of PDC, the strongest "
+        f"rival that the paper quotes, is {over_pdc.listed('points at {dimensions} dimensions')}. "
+        f"The difference from HDC, another rival, is {over_hdc.span()}, and from word2vec's plain "
+        f"CBOW {over_cbow.span()}."
     ),
     note="The notebook analogies_by_corpus_size follows the leads as the corpus grows.",
     diagnosis=(
@@ -264,13 +268,13 @@ mean_leads = leads_over(others).pooled("dimensions")
 phrases = []
 for name in others:
     lead = mean_leads.where(comparison=f"CBOW+CCD − {name}")
-    phrases.append(f"{lead.span()} over {name}")
+    phrases.append(f"{lead.span()} points for {name}")
 
 experiment.claim(
     f"The paper's CBOW+CCD answers more analogies than the earlier models {in_a_sentence(others)}",
     "Table 3",
     claims.gain(mean_leads),
-    found=f"Its mean lead in points is {in_a_sentence(phrases)}.",
+    found=f"On average, its accuracy minus the earlier model's is {in_a_sentence(phrases)}.",
     note=f"Left out as under-trained: {', '.join(under_trained) or 'none'}.",
     diagnosis="The cause is unknown.",
     undecided=too_weak,
@@ -287,7 +291,10 @@ experiment.claim(
     "CBOW is a strong baseline on analogies, ahead of skip-gram",
     "§4.3, Table 3",
     claims.gain(over_skipgram),
-    found=f"On {in_millions(tokens)} tokens its mean lead is {over_skipgram.span()} points.",
+    found=(
+        f"With {in_millions(tokens)} tokens of text, CBOW's accuracy minus skip-gram's is "
+        f"{over_skipgram.span()} points on average."
+    ),
     diagnosis="Skip-gram makes more updates for each token, which may count on little text.",
     undecided=too_weak,
 )
@@ -297,7 +304,7 @@ experiment.claim(
 #
 # Without λ, the two costs would have equal weights. That can mean a half each, which is λ = 0.5,
 # or full weight for both, as in PDC and HDC. Since the weights scale the learning rate, the second
-# is λ = 0.5 at twice the rate. These runs replace nothing above, which keeps the paper's λ.
+# is λ = 0.5 at twice the rate. We try both, and some other values of λ.
 
 # %%
 FULL = "both at full weight"
@@ -350,12 +357,13 @@ experiment.claim(
     "§4.3",
     claims.gain(over_full),
     found=(
-        f"At {smallest} dimensions, {chosen} scores {over_full.span()} points against full "
-        f"weights, and {over_halves.rounded} against half weights."
+        f"At {smallest} dimensions, {chosen} changes accuracy by {over_full.span()} points "
+        f"compared with full weight for both costs, and by {over_halves.rounded} compared with "
+        "half weight for each."
     ),
     diagnosis=(
-        "λ also scales the learning rate. It beats equal weights of a half, but doubling their "
-        "rate does as much. None of the other values of λ that we tried has a higher total."
+        "The weights also scale the learning rate. The paper's λ beats weights of a half each, but "
+        "doubling both halves gains as much. No other λ that we tried has a higher total."
     ),
     undecided=too_weak,
 )
@@ -363,8 +371,9 @@ experiment.claim(
 # %% [markdown]
 # ### Do the two kinds of question favour different weights?
 #
-# Each kind picks its best λ on one half of the questions. On the other half, it must then do
-# better at its own λ than at the other kind's.
+# We split the questions in two. On the validation half, we find the best λ for semantic questions,
+# and the best for syntactic ones. On the test half, each kind must then do better at its own λ than
+# at the other kind's.
 
 # %%
 halves = question_halves(tried.where(model=weights))
@@ -382,9 +391,10 @@ if covered_kinds(halves) == ["semantic", "syntactic", "total"]:
         "§4.3",
         claims.gain({"semantic": semantic_gain, "syntactic": syntactic_gain}),
         found=(
-            f"Semantic questions choose {for_semantic} and syntactic ones {for_syntactic}. Against "
-            f"the other's choice they score {semantic_gain.rounded} and {syntactic_gain.rounded} "
-            "points."
+            f"On half of the questions, semantic ones do best at {for_semantic} and syntactic ones "
+            f"at {for_syntactic}. On the rest, giving each kind its own λ in place of the other's "
+            f"changes semantic accuracy by {semantic_gain.rounded} points, and syntactic accuracy "
+            f"by {syntactic_gain.rounded}."
         ),
         diagnosis="The cause is unknown. We tried only a few values of λ.",
         undecided=too_weak,

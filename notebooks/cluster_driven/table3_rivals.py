@@ -3,9 +3,9 @@
 #
 # *Cluster-Driven Model for Improved Word and Text Embedding* (Zhao et al., 2016), section 4.3.
 #
-# Table 3 quotes three methods from other papers, which trained them on other corpora: GloVe had up
-# to 42 times as much text. This notebook trains them on the text that the paper's own model gets
-# here, and checks whether each had time to learn.
+# Table 3 quotes the scores of GloVe, C&W and GCANLM from other papers, where GloVe had up to 42
+# times as much text. This notebook trains all three on the same text as the paper's own model, and
+# checks whether each had time to learn.
 # [table3_analogy_models](table3_analogy_models.ipynb) shows the same runs beside the printed
 # scores, and answers the paper's claims.
 
@@ -46,8 +46,8 @@ questions = own_questions(experiment, datasets, min_count, analogy_file)
 # pulls it towards a vector that is learned for its whole text (CCD).
 #
 # **GloVe** (Pennington, Socher and Manning, 2014) counts how often word $j$ stands near word $i$,
-# and fits vectors and biases to the logarithms of those counts, $X_{ij}$. $f$ gives rare pairs less
-# weight:
+# and calls that count $X_{ij}$. It fits vectors $w_i$ and $c_j$, and biases $b_i$ and $b'_j$, to
+# the count's logarithm. The function $f$ gives rare pairs less weight:
 #
 # $$\sum_{X_{ij} > 0} f(X_{ij}) \, (w_i \cdot c_j + b_i + b'_j - \log X_{ij})^2$$
 #
@@ -63,7 +63,7 @@ questions = own_questions(experiment, datasets, min_count, analogy_file)
 
 # %%
 cbow_ccd = ClusterDriven(local="cbow", global_weight=centric_weight, epochs=epochs, sample=sample)
-rivals_at = rivals_by_size(experiment, rivals, vector_sizes, replay)
+rivals_at = rivals_by_size(experiment, rivals, vector_sizes, replay)  # {size: {name: model}}
 
 
 def models_at(size: int) -> dict:
@@ -92,9 +92,12 @@ experiment.table("rivals", accuracies, "Accuracy (%) on analogies, with its 95% 
 # %% [markdown]
 # ## Did they have time to learn?
 #
-# Each rival holds out one text in a hundred. After each round of training it is shown two contexts
-# from those texts, and their two words, and must say which goes with which. Chance is 50%. The best
-# round's vectors are kept, and training stops after five rounds with no new best.
+# Training goes in *rounds*. A round is one epoch for GloVe, and a twentieth of the budget for the
+# other two. One text in a hundred is held out of training. After each round, the rival is shown two
+# words from those texts and their two contexts, and must say which goes with which. Chance is 50%.
+# The best round's vectors are kept, and training stops after five rounds with no new best.
+#
+# Each method has its own kind of context, so look at whether a curve flattens, not at its height.
 
 # %%
 rival_runs = runs.frame[runs.frame["model"] != "CBOW+CCD"]
@@ -145,10 +148,13 @@ if len(training):
 
 # %% [markdown]
 # ## How far ahead is the paper's model?
+#
+# The models are compared on total accuracy, with the same seeds and on the same questions.
 
 # %%
 names = list(training["model"].unique())
-under_trained = training.loc[training["status"] == "under-trained", "model"].unique()
+is_under_trained = training["status"] == "under-trained"
+under_trained = list(training.loc[is_under_trained, "model"].unique())
 
 totals = scores.where(kind="total")
 leads = totals.difference("model", "CBOW+CCD", minus=names, per="dimensions")
@@ -156,15 +162,18 @@ leads = totals.difference("model", "CBOW+CCD", minus=names, per="dimensions")
 phrases = []
 for name in names:
     lead = leads.where(comparison=f"CBOW+CCD − {name}")
-    phrases.append(f"{lead.span()} over {name}")
+    phrases.append(f"{lead.span()} points for {name}")
+
+found = f"Its accuracy on analogies minus the rival's is {in_a_sentence(phrases)}."
+if under_trained:
+    found += (
+        f" Our training of {in_a_sentence(under_trained)} stopped too soon for a fair comparison."
+    )
 
 experiment.finding(
     "On the same text, how far is CBOW+CCD ahead of the rivals that Table 3 quotes?",
     leads,
-    found=(
-        f"Its lead in points of total analogy accuracy is {in_a_sentence(phrases)}. "
-        f"Under-trained, so that a lead proves nothing: {', '.join(under_trained) or 'none'}."
-    ),
+    found=found,
 )
 
 # %% [markdown]

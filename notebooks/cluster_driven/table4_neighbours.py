@@ -20,7 +20,7 @@ targets = 300  # ours: how many words are drawn at random to test the claims
 vector_size = 100  # authors' code
 epochs = 5  # authors' code: 20
 min_count = 10  # authors' code: 1. Rarer words are left out of training
-listed_count = 1  # ours: 20. Rarer words are left out of the lists alone, as too noisy
+listed_count = 1  # ours: 20 at full size. Rarer words are trained, but too noisy to list
 seeds = [0]  # ours; the lists are the first seed's
 explore = True  # keeps the vectors for the last section; they are too large to publish
 replay = False  # True reads finished runs from the published record, in place of training
@@ -39,6 +39,7 @@ from paravec import ClusterDriven, Word2Vec, WordVectors
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.data.datasets.lexicons import load_parts_of_speech, load_valence
 from paravec.experiments import Experiment, Runs, claims, encode, printed
+from paravec.experiments.estimate_table import in_a_sentence
 from paravec.studies.word_neighbours import draw_targets, frequent, leanings, nearest
 
 experiment = Experiment("table4_neighbours", globals())
@@ -58,7 +59,7 @@ datasets = experiment.datasets(dataset, limit=limit)
 # %%
 paper = printed("cluster_driven/table4")
 
-examples = []
+examples = []  # such as ("worst", "best", "local")
 for word in paper.index:
     for side in ["local", "global"]:
         for neighbour in paper.loc[word, side].split(", "):
@@ -76,6 +77,7 @@ def ranks_of_examples(vectors: WordVectors) -> dict:
     ranks = {}
     for word, neighbour, side in examples:
         found = ranked(vectors, word)
+        # The nearest word has rank 1, and a word that is too rare has none.
         ranks[word, neighbour, side] = found.index(neighbour) + 1 if neighbour in found else np.nan
     return ranks
 
@@ -84,7 +86,7 @@ def ranks_of_examples(vectors: WordVectors) -> dict:
 # Three words cannot test a claim. So we also draw many *targets* at random, and ask what share of
 # each one's ten nearest words are of its own kind. There are three ways to sort words into kinds.
 #
-# - **Part of speech** is the word's commonest tag in the lexicon of Brill's tagger.
+# - **Part of speech**, such as noun, is the word's commonest one in the lexicon of Brill's tagger.
 # - **Valence** is whether people rated the word as positive or negative, for the VADER lexicon.
 # - **Leaning** is the label, such as positive or negative, of the texts that use the word most.
 #
@@ -95,7 +97,7 @@ def ranks_of_examples(vectors: WordVectors) -> dict:
 
 # %%
 def agreement(vectors: WordVectors, kind_of: dict) -> dict:
-    """The percentage of each target's neighbours that are of its kind, and that of all words."""
+    """The percentage of each target's neighbours that are of its kind, and what chance gives."""
     chosen = draw_targets(vectors, among=kind_of, size=targets)
     neighbours = nearest(vectors, chosen, among=kind_of, topn=10)
     words_of_kind = Counter(kind_of[word] for word in vectors if word in kind_of)
@@ -147,7 +149,7 @@ models = {
     "global": ClusterDriven(cluster="centric", vector_size=vector_size, epochs=epochs),
 }
 runs = experiment.grid(run, dataset=datasets, model=models, seed=seeds)
-first = runs.where(seed=seeds[0]).frame.set_index("model")
+first = runs.where(seed=seeds[0]).frame.set_index("model")  # the first seed's two runs
 
 # %% [markdown]
 # ## Table 4
@@ -180,12 +182,16 @@ experiment.table(
 # ## The answers
 #
 # The paper gives no number, so each model is judged against the other, on the same targets and
-# with the same seeds. A random word stands beside them for scale.
+# with the same seeds. For scale, the table also says how often a random word is of a target's kind.
 
 # %%
 tags = load_parts_of_speech()
 valence = load_valence()
 experiment.uses(tags, valence)
+
+# %% [markdown]
+# We make a row for each kind, model and seed, with every target's score in it. `Runs` turns such a
+# table into means with 95% intervals.
 
 # %%
 rows = []
@@ -227,17 +233,26 @@ if "part of speech" in kinds:
 # tendency, but cannot answer for those people.
 
 # %%
-proxies = [kind for kind in ["valence", "leaning"] if kind in kinds]
+DESCRIBED = {
+    "valence": "when judged by a lexicon of sentiment",
+    "leaning": "when judged by the labels of the texts that use each word",
+}
+proxies = [kind for kind in DESCRIBED if kind in kinds]
+
 if proxies:
     by_proxy = alike.where(kind=proxies)
     global_leads = by_proxy.difference("model", "global", minus="local", per="kind")
+    phrases = []
+    for row in global_leads:
+        phrases.append(f"{row.estimate.rounded} points {DESCRIBED[row.labels['kind']]}")
+
     experiment.claim(
         "A global model's neighbours are more semantic than a local model's",
         "§5.2, Table 4",
         claims.gain(global_leads),
         found=(
-            "From the local model to the global one, the percentage of neighbours that are of a "
-            f"word's own kind changes by {global_leads.listed('for {kind}')}."
+            "From the local model to the global one, the share of a word's neighbours that agree "
+            f"with it changes by {in_a_sentence(phrases)}."
         ),
         undecided="This needs people's ratings, and we have only proxies for them.",
         data=[*datasets, valence],
@@ -246,7 +261,7 @@ if proxies:
 # %% [markdown]
 # Valence has two weaknesses here. Its lexicon may lack the very words that the paper means. And
 # many of its words are rare, so their vectors are noisy. The targets are in order of frequency, so
-# the second is easy to check.
+# we can check the second by keeping only the first quarter of them.
 
 # %%
 if "valence" in kinds:
@@ -254,13 +269,16 @@ if "valence" in kinds:
     lacking = [word for word in global_examples if word not in valence.entries]
 
     count = max(2, len(kinds["valence"]["alike"]) // 4)
-    frame["commonest"] = [scores[:count] for scores in frame["alike"]]
+    alike.frame["commonest"] = [scores[:count] for scores in alike.frame["alike"]]
     commonest = alike.where(kind="valence").on("commonest")
     lead = commonest.difference("model", "global", minus="local")
     experiment.finding(
-        "Does the global model do better by valence on common words?",
+        "For common words, does a global model find more neighbours of the same sentiment?",
         lead,
-        found=f"On the {count} commonest targets, global less local is {lead.only} points.",
+        found=(
+            f"For the {count} commonest words that we tested, the share of such neighbours "
+            f"{lead.only.said('rises', 'falls')} points from the local model to the global one."
+        ),
         note=f"The lexicon lacks {len(lacking)} of the paper's six global neighbours.",
         data=[*datasets, valence],
     )
@@ -273,7 +291,8 @@ if "valence" in kinds:
 # %%
 ranks = pd.DataFrame(examples, columns=["word", "neighbour", "example of"])
 for model in models:
-    by_seed = pd.DataFrame(list(runs.where(model=model).frame["ranks"]))
+    model_runs = runs.where(model=model).frame
+    by_seed = pd.DataFrame(list(model_runs["ranks"]))  # a column for each example
     ranks[model] = by_seed[examples].median().to_numpy()
 
 listed = first.loc["local", "listed"]

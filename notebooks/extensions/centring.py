@@ -2,9 +2,9 @@
 # # Centring, alone and before positivization
 #
 # *Effects of Positivization on the Paragraph Vector Model* (Gerek et al., 2019) erases the negative
-# entries of a vector, $\max(x, 0)$, and calls that *Post*. It also cites four ways of improving
-# vectors after training, all of which remove something that the vectors share. The simplest is to
-# *centre* them: to subtract their mean. As future work it proposes to centre them by a penalty.
+# entries of a vector, $\max(x, 0)$, and calls that *Post*. It also cites five ways of improving
+# vectors after training, of which we try four. The simplest is to *centre* them: to subtract their
+# mean. As future work it proposes to centre them by a penalty.
 #
 # This notebook goes beyond the paper, and asks **whether Post costs less once the vectors are
 # centred**. There is a reason to expect so. If vectors lie around a mean that is far from zero, a
@@ -29,7 +29,7 @@ word_sample = 0.001
 word_epochs = 2
 analogy_file = ""  # your own analogy questions, in place of Google's
 pair_files = []  # your own rated word pairs, in place of WordSim353 and SimLex-999
-strength = 10.0  # ours: of the soft penalty
+strength = 10.0  # ours: of soft centring's penalty on the mean
 other_strengths = [0.1]  # ours: also tried, on the first dataset
 removed = 1  # ours: components that all-but-the-top removes, about one for each 100 dimensions
 shrunk = 5  # ours: components that variance normalisation shrinks
@@ -60,7 +60,8 @@ from paravec.studies.nearest_text import NearestText
 experiment = Experiment("centring", globals())
 
 # %%
-corpora = grouped(experiment, [dataset] if dataset else datasets, limit)
+groups = [dataset] if dataset else datasets
+corpora = grouped(experiment, groups, limit)  # each corpus's title, and the datasets in it
 first = list(corpora)[0]
 word_texts = experiment.datasets(word_dataset, limit=word_limit)
 warnings.filterwarnings("ignore", ".* texts are empty")  # a few posts are; their vectors are zero
@@ -73,7 +74,8 @@ warnings.filterwarnings("ignore", ".* texts are empty")  # a few posts are; thei
 # averages them. Averages share a larger mean, so centring may matter more to them.
 #
 # As in both papers, training sees the test texts but no label. Short texts need more epochs than
-# long ones, so `experiment.tune` chooses PV-DBOW's on a tenth of the training texts.
+# long ones, so `experiment.tune` chooses PV-DBOW's number of epochs. It compares the `candidates`
+# on *validation* texts, a tenth of the training texts that the classifier does not learn from.
 
 # %%
 common = {"vector_size": vector_size, "epochs": epochs, "sample": sample, "learning_rate": 0.05}
@@ -100,13 +102,15 @@ def models(dataset: str) -> dict:
 # - **Centre** subtracts the mean vector, $\mu$.
 # - **All-but-the-top** (Mu and Viswanath, 2018) centres, and removes the leading principal
 #   components: the directions in which the vectors vary most.
-# - **Variance normalisation** (Wang et al., 2018) shrinks those to the size of the next one.
+# - **Variance normalisation** (Wang et al., 2018) centres too, but only shrinks the leading
+#   components, to the size of the next one.
 # - **SIF** (Arora, Liang and Ma, 2017) averages a text's word vectors with less weight on frequent
 #   words, and removes the direction that the averages share most. It applies to CCD alone.
-# - **Soft centring** acts during training: each token pays `strength` $\times \lVert \mu \rVert^2$.
-#   The mean is that of PV-DBOW's text vectors, or of the word vectors that CCD averages.
+# - **Soft centring** acts during training, and adds `strength` $\times \lVert \mu \rVert^2$ to each
+#   token's loss. The mean is that of PV-DBOW's text vectors, or of CCD's word vectors.
 #
-# Each method is scored alone, and with Post after it.
+# *Plain* vectors get none of these. Each method is scored with two *endings*: alone, and with Post
+# after it.
 
 
 # %%
@@ -135,9 +139,11 @@ def endings(vectors: np.ndarray) -> dict[str, np.ndarray]:
 
 
 # %% [markdown]
-# Two classifiers read the vectors. Logistic regression standardises its input, so centring alone
-# cannot matter to it. The other takes the vectors as they are, and gives a text the label of the
-# nearest training text by cosine.
+# Two classifiers read the vectors. Logistic regression centres and scales its input itself, so
+# centring alone changes next to nothing for it. The other takes the vectors as they are, and gives
+# a text the label of the nearest training text by cosine.
+#
+# `run` trains one model, and yields a row of scores for each method, ending and classifier.
 
 
 # %%
@@ -180,7 +186,8 @@ nearest = runs.where(classifier="nearest text")
 # ## Does centring save what Post loses?
 
 # %%
-table = logistic.where(method=["Plain", "Centre"]).table(["dataset", "model", "method"], "ending")
+compared = logistic.where(method=["Plain", "Centre"])
+table = compared.table(["dataset", "model", "method"], "ending")
 experiment.table("before_post", table, "Accuracy (%) of logistic regression, the mean over seeds.")
 
 # %% [markdown]
@@ -197,8 +204,8 @@ experiment.finding(
     "Does erasing a text vector's negative entries cost less if the mean is subtracted first?",
     saved,
     found=(
-        f"Erasing alone changes accuracy by {cost.span()} points. "
-        f"Subtracting the mean first adds {saved.span()} to that."
+        f"Erasing the negative entries changes accuracy by {cost.span()} points. If the mean is "
+        f"subtracted first, that result changes by {saved.span()} points."
     ),
     data=corpora,
 )
@@ -206,12 +213,15 @@ experiment.finding(
 # %% [markdown]
 # The next table shows where centring has something to save. *Mean* is the mean vector's share of
 # the vectors' squared length. *Erased* counts the dimensions that Post sets to zero in over 99% of
-# the texts.
+# the texts. For CCD, soft centring acts on the mean of the word vectors, so the texts' vectors may
+# keep much of theirs.
 
 # %%
 rows = ["dataset", "model", "method"]
-table = logistic.where(ending="alone").on("mean").table(rows)
-table["erased"] = erased.on("dead").table(rows)["dead"]
+before_erasing = logistic.where(ending="alone")
+table = before_erasing.on("mean").table(rows)
+dead_dimensions = erased.on("dead").table(rows)
+table["erased"] = dead_dimensions["dead"]
 experiment.table("means", table, "The mean's share (%), and the dimensions that Post erases.")
 
 # %% [markdown]
@@ -255,7 +265,8 @@ experiment.finding(
 #
 # The model is the paper's: PV-DBOW, which here trains word vectors too. They answer analogies
 # ("man is to king as woman is to what?"), and their cosines are compared with people's ratings of
-# how alike two words are. Each word counts once in the mean.
+# how alike two words are, in the lists WordSim353 and SimLex-999. In the mean vector each word
+# counts once, however common it is.
 
 
 # %%
@@ -265,7 +276,7 @@ def word_corpus(dataset: dict) -> Corpus:
 
 tests = {}  # your own questions and pairs, if you gave any
 if analogy_file or pair_files:
-    [word_data] = word_texts.values()
+    word_data = list(word_texts.values())[0]
     tests = own_tests(experiment, word_corpus(word_data), analogy_file, pair_files)
 
 word_model = ParagraphVector(
@@ -305,7 +316,9 @@ caption = "Analogy accuracy (%), similarity (rank correlation × 100) and the me
 experiment.table("words", table, caption)
 
 # %%
-points = word_scores.melt(["method", "ending"], titles, var_name="task", value_name="score")
+points = word_scores.melt(
+    id_vars=["method", "ending"], value_vars=titles, var_name="task", value_name="score"
+)
 plot = sns.catplot(
     points,
     kind="point",
@@ -327,7 +340,7 @@ experiment.figure("word_tasks", plot, "The word tasks, ± a standard deviation o
 
 # %%
 def word_gains(method: str, minus: str) -> Estimates:
-    """One method less another on each task, without Post."""
+    """One method's score minus another's on each task, without Post."""
     gains = {}
     for score, title in tasks.items():
         scored = word_runs.where(ending="alone").on(score)
@@ -349,15 +362,15 @@ if strength:
     experiment.finding(
         "For word vectors, is a penalty on the mean better than subtracting it after training?",
         gains,
-        found=f"Compared with subtracting, the penalty scores {gains.listed('on {name}')}.",
+        found=f"Using the penalty instead changes their score by {gains.listed('on {name}')}.",
         data=word_texts,
     )
 
 # %% [markdown]
 # ## Settings, and all the scores
 #
-# Soft centring has one `strength` above, fixed in advance and meant to remove the mean. Any loss
-# there belongs to that setting, so here are gentler ones, scored on validation texts.
+# Above, soft centring has one high `strength`, which was fixed in advance. A gentler penalty may
+# cost less accuracy, so here are some others, scored on validation texts.
 
 # %%
 tried = experiment.grid(
@@ -376,7 +389,9 @@ experiment.table("strengths", table, caption)
 
 # %%
 if pv_epochs:
-    table = tuned.trials.pivot_table("validation_accuracy", "epochs", "corpus", sort=False)
+    table = tuned.trials.pivot_table(
+        values="validation_accuracy", index="epochs", columns="corpus", sort=False
+    )
     experiment.table("epochs", table, "PV-DBOW's validation accuracy (%). The highest is chosen.")
 
 # %% [markdown]

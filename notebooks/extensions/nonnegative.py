@@ -18,7 +18,7 @@ vector_size = 24  # Zhao et al.'s code: 100
 epochs = 8  # Zhao et al.'s code: 20
 pv_epochs = []  # ours: also tried for PV-DBOW; validation texts choose
 sample = 0.001  # Zhao et al.'s code: how hard frequent words are subsampled
-sppmi_min_counts = []  # ours: one for each corpus. If left out, it is set to suit the corpus
+sppmi_min_counts = []  # ours: SPPMI drops rarer words. One for each corpus; empty chooses for you
 strengths = {"L1": 0.1, "L2": 1.0}  # ours: λ of each penalty
 pulls = [0.0, 0.03]  # ours: pulls towards zero to try with the projection
 decays = [0.0, 0.5]  # ours: the sparse codes' decays; validation texts choose
@@ -50,7 +50,8 @@ from paravec.studies.dimension_coherence import read_dimensions
 experiment = Experiment("nonnegative", globals())
 
 # %%
-corpora = grouped(experiment, [dataset] if dataset else datasets, limit)
+groups = [dataset] if dataset else datasets
+corpora = grouped(experiment, groups, limit)  # each corpus's title, and the datasets in it
 first = list(corpora)[0]
 warnings.filterwarnings("ignore", ".* texts are empty")  # a few posts are; their vectors are zero
 
@@ -62,7 +63,8 @@ warnings.filterwarnings("ignore", ".* texts are empty")  # a few posts are; thei
 # weights a table of word counts, and compresses it by a singular value decomposition (SVD).
 #
 # As in both papers, training sees the test texts but no label. Short texts need more epochs than
-# long ones, so `experiment.tune` chooses PV-DBOW's on a tenth of the training texts.
+# long ones, so `experiment.tune` chooses PV-DBOW's number of epochs. It compares the `candidates`
+# on *validation* texts, a tenth of the training texts that the classifier does not learn from.
 
 # %%
 common = {"vector_size": vector_size, "epochs": epochs, "sample": sample, "learning_rate": 0.05}
@@ -77,6 +79,10 @@ if pv_epochs:
         try_epochs, over={"epochs": candidates}, corpus=corpora, n_folds=n_folds
     )
     best_epochs = tuned.frame.set_index("corpus")["epochs"]
+
+# %% [markdown]
+# SPPMI leaves out words that occur fewer than `min_count` times. `experiment.settings` takes your
+# value if you gave one, or else the one in `TUNED`, or else one that suits the corpus.
 
 # %%
 TUNED = {"imdb": {"min_count": 100}, "20news": {"min_count": 10}}  # the authors', and ours
@@ -99,17 +105,23 @@ for title, names in corpora.items():
 # | Scheme | What it does |
 # |---|---|
 # | Post | $\max(x, 0)$, as in the paper |
-# | Shift | Subtracts each dimension's minimum. It loses nothing, but makes no zeros |
+# | Shift | Subtracts each dimension's minimum. It loses nothing, but makes almost no zeros |
 # | Split signs | $[\max(x, 0), \max(-x, 0)]$. It loses nothing, but is twice as wide |
-# | Rotation | Learns the rotation that loses least when each dimension is clipped |
-# | Sparse codes | Lets the entries that remain make up for the clipped ones |
+# | Rotation | Rotates the vectors so that least is lost when their low entries are set to zero |
+# | Sparse codes | Also sets entries to zero, but lets those that remain make up for them |
 #
-# **Sparse codes** replace a centred vector $z$ by the code $h \ge 0$ that minimises
-# $\tfrac12 \lVert z - hD \rVert^2 + \tfrac{\epsilon}{2} \lVert h \rVert^2 + t \cdot h$. The square
-# matrix $D$ is learned so that $z$ can be rebuilt linearly from $h$, which is what a linear
-# classifier needs, and the thresholds $t$ give every dimension the same share of zeros. Something
-# must be lost, and `decay` says where: of the directions in which the vectors vary most, the
-# $k$-th counts $k^{-\text{decay}}$. Validation texts choose it.
+# **Sparse codes** subtract the mean vector, and replace what is left, $z$, by the *code* $h \ge 0$
+# that minimises
+#
+# $$\tfrac12 \lVert z - hD \rVert^2 + \tfrac{\epsilon}{2} \lVert h \rVert^2 + t \cdot h.$$
+#
+# The first term asks that $z$ can be rebuilt from $h$ by a learned square matrix $D$, so that a
+# linear classifier loses little. The second, with a small $\epsilon$, keeps the code from growing.
+# The third makes the zeros: its thresholds $t$ give every dimension the same share of them.
+#
+# Something must be lost, and `decay` says where. Of the directions in which the vectors vary most,
+# the $k$-th has the weight $k^{-\text{decay}}$, so at 0 all count alike. Validation texts choose
+# the decay.
 
 
 # %%
@@ -139,7 +151,10 @@ def after_training(vectors: np.ndarray, data: Dataset, ordered: bool, seed: int)
 # |---|---|
 # | L1 penalty | The paper's: each negative entry costs λ times its size. Post follows |
 # | L2 penalty | The same, with λ times its square |
-# | Projection | Ends each step with $\max(x - \text{rate} \times \text{pull}, 0)$ |
+# | Projection | Sets the negative entries to zero after each step of training |
+#
+# The projection can also *pull* every entry towards zero, and then ends each step with
+# $\max(x - \text{learning rate} \times \text{pull}, 0)$. The last section tries that.
 
 # %%
 IN_TRAINING = {"l1": "L1 penalty", "l2": "L2 penalty", "project": "Projection"}
@@ -164,9 +179,9 @@ penalties = {
 # - Sparsity is the share of entries that are exactly zero.
 # - Multinomial naive Bayes is a learner that refuses a negative entry.
 # - To read a dimension, we give each of the 5,000 most widespread words the mean vector of the
-#   texts that hold it, and take the five that score highest. **DistRatio** asks how easily an
-#   intruder, a word that is low here and high elsewhere, would be spotted among them. It is the
-#   intruder's mean distance to the five, over theirs to each other.
+#   texts that hold it, and take the five words that are highest in that dimension. An *intruder* is
+#   a word that is low in this dimension and high in another. **DistRatio** is an intruder's mean
+#   distance to the five, divided by theirs to each other. It is high if the five belong together.
 
 
 # %%
@@ -231,9 +246,12 @@ bayes = runs.where(learner="naive Bayes")
 # ## What it costs
 
 # %%
-points = logistic.table(["model", "dataset"], "scheme")
-points = points.drop(columns="Signed").sub(points["Signed"], axis="index")
-points = points.melt(var_name="scheme", value_name="change", ignore_index=False).reset_index()
+accuracies = logistic.table(["model", "dataset"], "scheme")
+signed = accuracies.pop("Signed")
+changes = accuracies.sub(signed, axis="index")
+
+# Seaborn wants a row for each point.
+points = changes.melt(var_name="scheme", value_name="change", ignore_index=False).reset_index()
 
 plot = sns.catplot(
     points,
@@ -251,7 +269,8 @@ for panel in plot.axes.flat:
     panel.axvspan(-most_loss, most_loss, color="0.88", zorder=0)
 plot.set_titles("{col_name}")
 plot.set_axis_labels("change in accuracy (points)", "")
-experiment.figure("cost", plot, f"Each scheme less the signed vectors. The band is ±{most_loss:g}.")
+caption = f"Each scheme's accuracy minus that of the signed vectors. The band is ±{most_loss:g}."
+experiment.figure("cost", plot, caption)
 
 # %% [markdown]
 # Each answer is a difference, with a 95% interval over seeds and test texts.
@@ -278,7 +297,7 @@ during = paragraph.difference("scheme", list(IN_TRAINING.values()), minus="Signe
 experiment.finding(
     "Do paragraph vectors lose accuracy when training itself keeps them non-negative?",
     during,
-    found=f"Under two penalties and a projection, accuracy changes by {during.span()} points.",
+    found=f"Across three ways of doing so, accuracy changes by {during.span()} points.",
 )
 
 # %% [markdown]
@@ -287,8 +306,9 @@ experiment.finding(
 # ### Are the vectors sparse?
 
 # %%
-table = logistic.frame.groupby(["dataset", "model", "scheme"], sort=False)[["zeros", "dead"]].mean()
-caption = "Exact zeros (%), and the dead dimensions, which under 1% of the texts use."
+by_scheme = logistic.frame.groupby(["dataset", "model", "scheme"], sort=False)
+table = by_scheme[["zeros", "dead"]].mean()
+caption = "Exact zeros (%), and the number of dead dimensions, which under 1% of the texts use."
 experiment.table("zeros", table, caption)
 
 # %% [markdown]
@@ -309,7 +329,10 @@ top_words = shown.frame.set_index(["model", "scheme"])["top_words"]
 table = pd.DataFrame(top_words.tolist(), index=top_words.index)
 table.columns = ["upper quartile", "median", "lower quartile"]
 table = table.map(", ".join).replace("", "(an unused dimension)")
-caption = f"Three dimensions on {first}, by their rank in DistRatio."
+caption = (
+    f"The top words of three dimensions on {first}: those a quarter, half and three quarters of "
+    "the way down the ranking by DistRatio."
+)
 experiment.table("top_words", table, caption, words=table.columns)
 
 # %%
@@ -322,7 +345,7 @@ experiment.finding(
     "Are non-negative dimensions easier to interpret than signed ones?",
     gains,
     found=(
-        "DistRatio, which is higher where a dimension's top words belong together, changes by "
+        "A score of how well each dimension's top words belong together (DistRatio) changes by "
         f"{by_erasing.span()} when negative entries are erased, and by {by_coding.span()} with "
         "sparse codes."
     ),
@@ -345,14 +368,15 @@ gains = bayes.difference("scheme", "Sparse codes", minus="Post", per=["model", "
 experiment.finding(
     "Is naive Bayes more accurate on sparse codes than on vectors with negative entries erased?",
     gains,
-    found=f"The codes change its accuracy by {gains.span()} points, by model and dataset.",
+    found=f"The codes change its accuracy by {gains.span()} points, depending on model and data.",
 )
 
 # %% [markdown]
 # ## Settings, and all the scores
 #
 # The projection above has no pull, and leaves few zeros, since every step lifts many entries off
-# zero again. A pull that is strong enough to hold them there also acts on the entries that matter.
+# zero again. A pull holds more of them there, but it also shrinks the entries that matter. The
+# table shows what each extra zero costs in accuracy.
 
 # %%
 if pulls:
@@ -370,7 +394,9 @@ if pulls:
 
 # %%
 if pv_epochs:
-    table = tuned.trials.pivot_table("validation_accuracy", "epochs", "corpus", sort=False)
+    table = tuned.trials.pivot_table(
+        values="validation_accuracy", index="epochs", columns="corpus", sort=False
+    )
     experiment.table("epochs", table, "PV-DBOW's validation accuracy (%). The highest is chosen.")
 
 # %%
