@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, clone
 from paravec import ClusterDriven, Corpus, ParagraphVector, Word2Vec
 from paravec.data import Dataset, load_dataset
 from paravec.evaluation.classification import classify, stratified_folds
-from paravec.experiments.tables import to_markdown
+from paravec.experiments.table_formats import to_markdown
 
 MODELS = {
     "PV-DBOW": ParagraphVector(),

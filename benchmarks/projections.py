@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from paravec.batch.tasks import Task, plan
+from paravec.batch.planning import Task, plan
 from paravec.batch.workspace import Workspace
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -24,7 +24,7 @@ from threadpoolctl import threadpool_limits
 from paravec import ClusterDriven, Corpus, Positivize
 from paravec.data import load_dataset, stream_texts, tokenize_wikipedia
 from paravec.evaluation.classification import classify, holdout
-from paravec.evaluation.signs import sign_profile
+from paravec.evaluation.sign_profiles import sign_profile
 from paravec.models.train_and_infer import average
 
 SIZE = 100

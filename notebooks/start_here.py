@@ -35,7 +35,7 @@ from paravec import ClusterDriven, ParagraphVector, Positivize, Word2Vec
 from paravec.data import load_dataset, tokenize
 from paravec.evaluation import classify
 from paravec.experiments import Experiment, encode, literal
-from paravec.experiments.published import best_ledger
+from paravec.experiments.published_results import best_ledger
 
 experiment = Experiment("start_here", globals())
 

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from paravec.classifier.text_classifier import TextClassifier
     from paravec.data import Corpus
     from paravec.engine import Loss
+    from paravec.model_loading import load
     from paravec.models.cluster_driven import ClusterDriven
     from paravec.models.count_based import SPPMI
     from paravec.models.local import ParagraphVector, Word2Vec
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from paravec.models.sif import SIF
     from paravec.models.sparse_codes import SparseCodes
     from paravec.models.word_vectors import WordVectors
-    from paravec.saved_models import load
 
 __all__ = [
     "SIF",
@@ -44,7 +44,7 @@ _HOMES = {
     "Centre": "models.recentring",
     "ClusterDriven": "models.cluster_driven",
     "Corpus": "data",
-    "load": "saved_models",
+    "load": "model_loading",
     "Loss": "engine",
     "NormalizeVariance": "models.recentring",
     "ParagraphVector": "models.local",

@@ -131,11 +131,11 @@ def run(
     from joblib import effective_n_jobs
 
     from paravec.batch import parameter_sweeps, publishing
+    from paravec.batch.outcomes import Results
+    from paravec.batch.planning import named_after_input, plan
     from paravec.batch.report import write_report
-    from paravec.batch.results import Results
     from paravec.batch.runner import Batch
     from paravec.batch.status_lines import Display
-    from paravec.batch.tasks import named_after_input, plan
     from paravec.batch.workspace import Workspace
 
     check_jobs(jobs)
@@ -213,7 +213,7 @@ def verify(
     only: Only = None,
 ) -> None:
     """Train a sample of the published runs again, and compare their scores with the record."""
-    from paravec.batch.tasks import split
+    from paravec.batch.planning import split
     from paravec.batch.verify import verify
     from paravec.batch.workspace import Workspace
 
@@ -290,7 +290,7 @@ def list_notebooks(
     names: Annotated[list[str] | None, Argument(help="Only these notebooks.")] = None,
 ) -> None:
     """Show the notebooks and their parameters."""
-    from paravec.batch.tasks import describe
+    from paravec.batch.planning import describe
     from paravec.batch.workspace import Workspace
 
     typer.echo(describe(Workspace.find(), names or []))

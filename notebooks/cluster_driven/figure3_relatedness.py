@@ -42,7 +42,7 @@ from paravec import ClusterDriven, WordVectors
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.data.datasets.lexicons import load_parts_of_speech, load_valence, read_ratings
 from paravec.experiments import Experiment, Runs, claims, encode
-from paravec.experiments.tables import to_csv
+from paravec.experiments.table_formats import to_csv
 from paravec.storage.files import write_text
 from paravec.studies.word_neighbours import draw_targets, frequent, leanings, nearest
 

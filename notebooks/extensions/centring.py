@@ -50,7 +50,7 @@ from sklearn.base import BaseEstimator, clone
 from paravec import SIF, ClusterDriven, Corpus, ParagraphVector, WordVectors
 from paravec.data import Dataset, load_dataset, tokenize_wikipedia
 from paravec.evaluation import classify
-from paravec.evaluation.signs import mean_share
+from paravec.evaluation.sign_profiles import mean_share
 from paravec.experiments import Estimates, Experiment, encode, score_words
 from paravec.experiments.word_scores import own_tests
 from paravec.models.recentring import AllButTheTop, Centre, NormalizeVariance

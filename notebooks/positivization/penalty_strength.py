@@ -46,7 +46,7 @@ from sklearn.base import clone
 from paravec import ParagraphVector, Positivize, reference
 from paravec.data import load_dataset
 from paravec.evaluation.classification import classify, make_splits
-from paravec.evaluation.signs import sign_profile, sign_profiles
+from paravec.evaluation.sign_profiles import sign_profile, sign_profiles
 from paravec.experiments import Estimates, Experiment, Runs, claims, encode
 from paravec.studies import penalty_schemes as rules
 from paravec.studies import scheme_changes as views

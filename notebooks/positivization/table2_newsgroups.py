@@ -40,7 +40,7 @@ from collections.abc import Iterator
 from paravec import ParagraphVector, Positivize
 from paravec.data import load_dataset
 from paravec.evaluation.classification import classify, make_splits
-from paravec.evaluation.signs import sign_profile, sign_profiles
+from paravec.evaluation.sign_profiles import sign_profile, sign_profiles
 from paravec.experiments import Experiment, Runs, claims, encode, plots
 from paravec.studies import penalty_schemes as rules
 from paravec.studies import scheme_changes as views

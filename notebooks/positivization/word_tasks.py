@@ -49,7 +49,7 @@ from sklearn.base import clone
 
 from paravec import ParagraphVector, Positivize
 from paravec.data import Corpus, load_dataset, tokenize_wikipedia
-from paravec.evaluation.signs import sign_profiles
+from paravec.evaluation.sign_profiles import sign_profiles
 from paravec.experiments import (
     Estimates,
     Experiment,

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from paravec.batch.outcomes import Outcome, Results
 from paravec.batch.parameter_sweeps import combinations, gather
-from paravec.batch.results import Outcome, Results
-from paravec.batch.tasks import plan
+from paravec.batch.planning import plan
 from paravec.batch.workspace import Workspace
 from paravec.storage.files import write_text
 

@@ -1,6 +1,6 @@
 import pytest
 
-from paravec.batch.tasks import plan
+from paravec.batch.planning import plan
 from paravec.batch.workspace import Workspace
 from paravec.runs.parameter_types import from_text
 

@@ -6,9 +6,9 @@ import nbformat
 import pytest
 
 from paravec.batch.cell_outputs import tidy
+from paravec.batch.outcomes import Outcome, Results
+from paravec.batch.planning import plan
 from paravec.batch.publishing import NotPublished, publish, without_paths
-from paravec.batch.results import Outcome, Results
-from paravec.batch.tasks import plan
 from paravec.batch.workspace import Workspace
 from paravec.experiments.ledger.entries import RULES_VERSION
 from paravec.storage.files import write_text

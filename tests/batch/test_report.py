@@ -10,10 +10,10 @@ from nbformat import v4
 
 from paravec.batch import report
 from paravec.batch.book.equations import mathml
+from paravec.batch.outcomes import PAGES, Outcome, Results
 from paravec.batch.pairs import write_notebook
+from paravec.batch.planning import plan
 from paravec.batch.report import write_report
-from paravec.batch.results import PAGES, Outcome, Results
-from paravec.batch.tasks import plan
 from paravec.batch.workspace import Workspace
 from paravec.experiments import claims, ledger
 from paravec.experiments.escaping import literal

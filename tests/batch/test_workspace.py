@@ -4,7 +4,7 @@ import nbformat
 import pytest
 
 from paravec.batch import pairs
-from paravec.batch.tasks import plan
+from paravec.batch.planning import plan
 from paravec.batch.workspace import Workspace
 
 

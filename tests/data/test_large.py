@@ -20,7 +20,7 @@ from paravec.data.readers import streams
 from paravec.data.readers.limits import ReadError
 from paravec.data.tokenizers import BUILT_IN
 from paravec.evaluation import classification
-from paravec.evaluation.signs import sign_profile
+from paravec.evaluation.sign_profiles import sign_profile
 from paravec.models.train_and_infer import average
 from paravec.storage import scratch
 

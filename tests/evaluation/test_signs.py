@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from paravec.evaluation.signs import mean_share, sign_profile, sign_profiles
+from paravec.evaluation.sign_profiles import mean_share, sign_profile, sign_profiles
 
 
 def test_known_shares():

@@ -14,7 +14,7 @@ from paravec.experiments import (
     Experiment,
     Runs,
     literal,
-    tables,
+    table_formats,
 )
 
 AWKWARD = ["=1+1", "<b>", "$x$", "50%", "a|b", r"\(y\)", "*a* _b_ `c`", "[a](b)", "&lt;", "$x^$"]
@@ -48,13 +48,13 @@ def test_printed_numbers_and_gaps_follow_the_role(tmp_path, role, expected):
 
 def test_settings_in_the_index_are_not_rounded():
     frame = pd.DataFrame({"λ": [0.001], "score": [1.26]}).set_index("λ")
-    assert "| 0.001 | 1.3 |" in tables.to_markdown(frame, "")
+    assert "| 0.001 | 1.3 |" in table_formats.to_markdown(frame, "")
 
 
 @pytest.mark.parametrize("text", [*AWKWARD, "https://example.org", "# title"])
 def test_markdown_keeps_text(text):
     render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
-    page = render(tables.to_markdown(pd.DataFrame({"label": [text]}), text))
+    page = render(table_formats.to_markdown(pd.DataFrame({"label": [text]}), text))
     for shown in re.findall(r"<(?:td|p)\b[^>]*>(.*)</(?:td|p)>", page):
         assert html.unescape(re.sub("</?span>", "", shown)) == text
     assert set(re.findall(r"<(\w+)", page)) <= {
@@ -72,11 +72,11 @@ def test_markdown_keeps_text(text):
 
 def test_csv_disarms_formulas_and_keeps_negative_numbers():
     frame = pd.DataFrame({"=h": ["=1+1", "@a", "-1", "-1+2"], "x": [-1.5, 2, 3, 4]})
-    assert tables.to_csv(frame) == "'=h,x\n'=1+1,-1.5\n'@a,2\n-1,3\n'-1+2,4\n"
+    assert table_formats.to_csv(frame) == "'=h,x\n'=1+1,-1.5\n'@a,2\n-1,3\n'-1+2,4\n"
 
 
 def test_latex_keeps_text():
-    text = tables.to_latex(pd.DataFrame({"a_b": ["50% $x$ <b>", "[1]"]}), "R&D", label="t")
+    text = table_formats.to_latex(pd.DataFrame({"a_b": ["50% $x$ <b>", "[1]"]}), "R&D", label="t")
     assert r"50\% \$x\$ \textless{}b\textgreater{} \\" in text
     assert all(part in text for part in (r"a\_b", r"\caption{R\&D}", "{[}1{]}", r"\toprule"))
 

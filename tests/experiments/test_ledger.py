@@ -7,7 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 from mdit_py_plugins.anchors import anchors_plugin
 
-from paravec.experiments import Experiment, claims, ledger, printed, published
+from paravec.experiments import Experiment, claims, ledger, printed, published_results
 from paravec.experiments.intervals import Estimate
 from paravec.experiments.ledger import agreement, effects
 from paravec.storage.files import write_text
@@ -155,8 +155,8 @@ def test_the_tour_shows_the_batchs_answers_else_the_published_ones(tmp_path, mon
 
     demo, standard = run("demo", "demo"), run("standard", "paper")
     run("figures", "paper")
-    monkeypatch.setattr(published, "published_folder", lambda: tmp_path / "figures")
-    assert "[From standard](../claims.md#" in published.best_ledger(standard)
-    assert "[From figures](../../figures/claims.md#" in published.best_ledger(demo)
-    monkeypatch.setattr(published, "published_folder", lambda: None)
-    assert "From" not in published.best_ledger("")
+    monkeypatch.setattr(published_results, "published_folder", lambda: tmp_path / "figures")
+    assert "[From standard](../claims.md#" in published_results.best_ledger(standard)
+    assert "[From figures](../../figures/claims.md#" in published_results.best_ledger(demo)
+    monkeypatch.setattr(published_results, "published_folder", lambda: None)
+    assert "From" not in published_results.best_ledger("")

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from paravec.batch.outcomes import PAGES, Results
 from paravec.batch.report import write_report
-from paravec.batch.results import PAGES, Results
 from paravec.batch.workspace import Workspace
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -11,7 +11,7 @@ import matplotlib.pyplot as plt
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from paravec.batch.tasks import plan
+from paravec.batch.planning import plan
 from paravec.batch.workspace import Workspace
 from paravec.experiments import Experiment
 

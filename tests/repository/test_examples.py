@@ -18,7 +18,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from paravec.batch.tasks import plan
+from paravec.batch.planning import plan
 from paravec.batch.workspace import Workspace
 from paravec.cli import app
 from paravec.data import load_dataset

@@ -32,7 +32,7 @@ LAYERS = {
     "rivals": 5,
     "classifier": 6,
     "runs": 6,
-    "saved_models": 7,
+    "model_loading": 7,
     "experiments": 7,
     "classifier.predict_command": 8,
     "studies": 8,

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from paravec.batch.pairs import read_cells
-from paravec.batch.tasks import plan
+from paravec.batch.planning import plan
 from paravec.batch.workspace import Workspace
 
 ROOT = Path(__file__).resolve().parents[2]

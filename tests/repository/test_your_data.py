@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from paravec.batch.tasks import named_after_input, plan
+from paravec.batch.planning import named_after_input, plan
 from paravec.batch.workspace import Workspace
 from paravec.data import load_dataset
 

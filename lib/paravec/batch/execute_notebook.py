@@ -22,7 +22,7 @@ from papermill.iorw import load_notebook_node
 from papermill.parameterize import parameterize_notebook
 
 from paravec.batch.cell_outputs import plain
-from paravec.batch.tasks import Task
+from paravec.batch.planning import Task
 from paravec.runs.progress import MIME_TYPE
 from paravec.storage.files import remove_scratch
 from paravec.storage.locations import cache_dir

@@ -14,10 +14,10 @@ import pandas as pd
 import seaborn as sns
 import yaml
 
+from paravec.batch.outcomes import Outcome, Results
 from paravec.batch.parameters import typed
-from paravec.batch.results import Outcome, Results
-from paravec.batch.tasks import Task, check_names, split
-from paravec.experiments import plots, tables
+from paravec.batch.planning import Task, check_names, split
+from paravec.experiments import plots, table_formats
 from paravec.experiments.ledger import provenance
 from paravec.runs.parameter_types import parse
 from paravec.storage.csv_cells import ADDED_APOSTROPHE
@@ -78,15 +78,15 @@ def gather(results: Results, outcomes: list[Outcome], swept: list[str]) -> str:
     groups = rows.groupby([*swept, *labels], sort=False, dropna=False)
     table = groups[score].agg(**{score: "mean", f"{score} sd": "std", "runs": "count"})
     if score == "accuracy" and "majority" in rows:
-        table.insert(2, tables.FLOOR, groups["majority"].mean())
+        table.insert(2, table_formats.FLOOR, groups["majority"].mean())
     caption = f"The mean {score} and its standard deviation, over the runs that share a row."
     if missing := len(outcomes) - len(frames):
         caption += f" Of {len(outcomes)} combinations, {missing} failed or gave no score."
-    markdown = tables.to_markdown(table, caption, 2)
-    write_text(results.root / "sweep.csv", tables.to_csv(table))
+    markdown = table_formats.to_markdown(table, caption, 2)
+    write_text(results.root / "sweep.csv", table_formats.to_csv(table))
     write_text(results.root / "sweep.md", markdown)
-    write_text(results.root / "sweep.tex", tables.to_latex(table, caption, 2, label="sweep"))
-    _plot(rows.fillna(tables.BLANK), score, [*swept, *varying], results.root)
+    write_text(results.root / "sweep.tex", table_formats.to_latex(table, caption, 2, label="sweep"))
+    _plot(rows.fillna(table_formats.BLANK), score, [*swept, *varying], results.root)
     return markdown
 
 

@@ -14,10 +14,10 @@ from typing import Any
 import nbformat
 
 from paravec.batch.cell_outputs import merge_streams, rewrite_outputs
+from paravec.batch.outcomes import OUTCOME_FILE, Results
 from paravec.batch.pairs import normalised
+from paravec.batch.planning import Task
 from paravec.batch.relative_links import redirect_links
-from paravec.batch.results import OUTCOME_FILE, Results
-from paravec.batch.tasks import Task
 from paravec.batch.workspace import LAST, Workspace
 from paravec.experiments import ledger, published_parameters
 from paravec.experiments.ledger import provenance

@@ -7,13 +7,13 @@ import sys
 from pathlib import Path
 
 from paravec.batch.book import chapters, notebook_pages
-from paravec.batch.book.contents import Page, Parts, Site, fenced, safe_name
+from paravec.batch.book.sphinx_sources import Page, Parts, Site, fenced, safe_name
 from paravec.batch.book.typesetting import typeset
-from paravec.batch.results import PAGES, Outcome, Results
+from paravec.batch.outcomes import PAGES, Outcome, Results
 from paravec.batch.workspace import Workspace
 from paravec.experiments import ledger
 from paravec.experiments.escaping import literal
-from paravec.experiments.tables import duration, pipe_table
+from paravec.experiments.table_formats import duration, pipe_table
 from paravec.storage.files import CURES, write_text
 from paravec.storage.locations import relative_address
 

@@ -8,12 +8,12 @@ from filelock import Timeout
 
 from paravec.batch.cell_outputs import notices, rewrite_outputs, tidy
 from paravec.batch.execute_notebook import Execution
+from paravec.batch.outcomes import Outcome, Results
+from paravec.batch.planning import Task
 from paravec.batch.relative_links import move_prose
-from paravec.batch.results import Outcome, Results
 from paravec.batch.status_lines import Display
-from paravec.batch.tasks import Task
 from paravec.batch.workspace import LAST
-from paravec.experiments.tables import duration
+from paravec.experiments.table_formats import duration
 from paravec.runs.replay_or_train import LACKS, PROFILE
 
 

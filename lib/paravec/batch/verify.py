@@ -16,14 +16,14 @@ from pathlib import Path
 
 import nbformat
 
+from paravec.batch.planning import chosen
 from paravec.batch.publishing import NOT_NEWS, publishable_files
-from paravec.batch.tasks import chosen
 from paravec.batch.verify_where import matching, side_by_side
 from paravec.batch.workspace import Workspace
 from paravec.data.datasets import load_dataset
 from paravec.data.datasets.catalogue import DATASETS
 from paravec.experiments.ledger import provenance, published_pages
-from paravec.experiments.tables import duration
+from paravec.experiments.table_formats import duration
 from paravec.rivals.networks.pytorch import TOLERANCE
 from paravec.runs import record
 from paravec.runs.provenance import origin

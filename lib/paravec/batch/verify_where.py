@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from paravec.experiments.runs_file import KEY
+from paravec.experiments.runs_csv import KEY
 from paravec.runs.parameter_types import unknown
 from paravec.runs.record import Run, rows_of
 from paravec.storage.csv_cells import ADDED_APOSTROPHE

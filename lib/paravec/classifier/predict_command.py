@@ -18,7 +18,7 @@ from paravec.data.readers.streams import streamed_file
 from paravec.data.readers.tables import UNNAMED, Filler, Row, as_text
 from paravec.data.readers.users_choices import Choices
 from paravec.data.readers.usual_names import TEXT, is_called, words_of
-from paravec.saved_models import load
+from paravec.model_loading import load
 from paravec.storage.errors import existing
 from paravec.storage.files import atomic_path
 

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from paravec.experiments import intervals, tables
+from paravec.experiments import intervals, table_formats
 from paravec.experiments.intervals import Estimate
 
 COMPARISON = "comparison"  # the label that names both sides of a difference
@@ -108,7 +108,7 @@ class Estimates:
         frame["ours [95% interval]"] = pd.Series([row.estimate for row in self], dtype=object)
         if columns:
             self._check(columns)
-            return tables.spread(frame, columns, "ours [95% interval]")
+            return table_formats.spread(frame, columns, "ours [95% interval]")
         if self.frame["printed"].notna().any():
             frame["printed"] = [printed_estimate(row) for row in self]
         return frame.set_index(self.labels) if self.labels else frame
@@ -142,7 +142,9 @@ class Estimates:
         return self._repr_markdown_()
 
     def _repr_markdown_(self) -> str:
-        return tables.to_markdown(self.table(), "").strip() if self else "Nothing to compare."
+        if not self:
+            return "Nothing to compare."
+        return table_formats.to_markdown(self.table(), "").strip()
 
     def _check(self, name: str) -> None:
         if self.rows and name not in self.labels:

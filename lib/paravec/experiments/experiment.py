@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 from IPython.display import Image, display
 
-from paravec.experiments import ledger, paper_tables, plots, tables, tuning
+from paravec.experiments import ledger, paper_tables, plots, table_formats, tuning
 from paravec.experiments.claims import Answer, Check, Measured, Part
 from paravec.experiments.escaping import literal
 from paravec.experiments.estimate_table import Estimates, in_a_sentence
-from paravec.experiments.notebook_run import NotebookRun
+from paravec.experiments.experiment_base import ExperimentBase
 from paravec.experiments.printed import printed
 from paravec.experiments.privacy import HIDDEN
 from paravec.experiments.run_table import Runs
@@ -24,7 +24,7 @@ SCREEN_DPI = 96
 LEADS = {"paravec": {"leads": True}}  # an output's metadata, if it heads its page in the book
 
 
-class Experiment(NotebookRun):
+class Experiment(ExperimentBase):
     """One notebook's results. Each method shows its result and writes it to `folder`.
 
     Make it right after the parameters cell, as `Experiment("NAME", globals())`: the variables
@@ -108,7 +108,7 @@ class Experiment(NotebookRun):
         rows = [rows] if isinstance(rows, str) else rows
         runs.table(rows, columns)  # refuses a cell that mixes anything but seeds
         shown = printed.unstack() if printed is not None and self.judged else None
-        table = tables.score_table(runs.frame, rows, columns, shown, self.on_papers_data)
+        table = table_formats.score_table(runs.frame, rows, columns, shown, self.on_papers_data)
         self.table(name, table, caption)
 
     def table(
@@ -117,7 +117,7 @@ class Experiment(NotebookRun):
         frame: pd.DataFrame | Estimates,
         caption: str,
         *,
-        digits: tables.Digits = 1,
+        digits: table_formats.Digits = 1,
         words: Iterable[str] = (),
         reproduces: str = "",
         data: Any = None,
@@ -132,7 +132,7 @@ class Experiment(NotebookRun):
         if isinstance(frame, Estimates):
             frame = (frame if self.judged else frame.beside(np.nan)).table()
         if (columns := list(words)) and (common := self.common_words()):
-            write_text(self.private / f"{name}.csv", tables.to_csv(frame))
+            write_text(self.private / f"{name}.csv", table_formats.to_csv(frame))
             frame = frame.copy()
             frame[columns] = frame[columns].map(common.mask)
             caption += f" {HIDDEN} hides a rare word of yours; private/{name}.csv has them all."
@@ -226,14 +226,14 @@ class Experiment(NotebookRun):
         shown: pd.DataFrame,
         numbers: pd.DataFrame,
         caption: str,
-        digits: tables.Digits,
+        digits: table_formats.Digits,
         metadata: dict[str, Any],
     ) -> None:
         caption += self._mark()
-        text = tables.to_markdown(shown, caption, digits)
-        write_text(self.folder / f"{name}.csv", tables.to_csv(numbers))
+        text = table_formats.to_markdown(shown, caption, digits)
+        write_text(self.folder / f"{name}.csv", table_formats.to_csv(numbers))
         write_text(self.folder / f"{name}.md", text)
-        latex = tables.to_latex(shown, caption, digits, label=f"{self.name}:{name}")
+        latex = table_formats.to_latex(shown, caption, digits, label=f"{self.name}:{name}")
         write_text(self.folder / f"{name}.tex", latex)
         self._show(text, metadata)
 

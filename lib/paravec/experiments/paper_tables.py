@@ -3,7 +3,7 @@
 import pandas as pd
 
 from paravec.experiments.claims import TOLERANCE
-from paravec.experiments.tables import BLANK, formatted
+from paravec.experiments.table_formats import BLANK, formatted
 
 MARK = "†"
 KEY = "Each cell has our figure, then the printed one in brackets."

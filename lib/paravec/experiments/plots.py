@@ -18,7 +18,7 @@ from matplotlib.text import Text
 from paravec.experiments.estimate_table import Estimates
 from paravec.experiments.intervals import Estimate
 from paravec.experiments.run_table import Runs
-from paravec.experiments.tables import FLOOR
+from paravec.experiments.table_formats import FLOOR
 from paravec.storage.files import atomic_path
 
 DPI = 130

@@ -7,7 +7,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from paravec.experiments.published import published_folder
+from paravec.experiments.published_results import published_folder
 from paravec.storage.files import write_text
 
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from paravec.experiments import intervals, tables
+from paravec.experiments import intervals, table_formats
 from paravec.experiments.estimate_table import COMPARISON, Estimates, Row, spelt
 from paravec.experiments.intervals import Estimate
 from paravec.runs.record import Run
@@ -166,7 +166,9 @@ class Runs:
             cell._by_seed()  # refuses a cell that mixes anything but seeds
             means.append(labels | {self.score: cell.frame[self.score].mean()})
         frame = pd.DataFrame(means, columns=[*names, self.score])
-        return tables.spread(frame, columns, self.score) if columns else frame.set_index(names)
+        if columns:
+            return table_formats.spread(frame, columns, self.score)
+        return frame.set_index(names)
 
     def __sub__(self, other: Self) -> Estimate:
         """One cell less another, paired by seed and by item. A single run meets every seed."""

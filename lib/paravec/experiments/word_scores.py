@@ -12,7 +12,7 @@ from sklearn.base import clone
 from paravec.data import Corpus, Dataset
 from paravec.data.analogies_and_pairs import Pairs, Questions, read_pairs, read_questions
 from paravec.evaluation import analogies, similarity
-from paravec.evaluation.signs import sign_profile, sign_profiles
+from paravec.evaluation.sign_profiles import sign_profile, sign_profiles
 from paravec.evaluation.word_analogy import AnalogyScores
 from paravec.evaluation.word_lookup import Lookup
 from paravec.experiments.text_scores import as_word_vectors

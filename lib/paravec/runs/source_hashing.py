@@ -12,9 +12,9 @@ from typing import Any
 LIBRARY = Path(__file__).parents[1]
 # These run notebooks and show results. Any other module may decide a number.
 _ONLY_SHOWING = (
-    "batch/", "cli.py", "runs/progress.py", "experiments/plots.py", "experiments/tables.py",
-    "experiments/escaping.py", "experiments/ledger/", "experiments/published.py",
-    "experiments/experiment.py", "experiments/latex.py", "experiments/notebook_run.py",
+    "batch/", "cli.py", "runs/progress.py", "experiments/plots.py", "experiments/table_formats.py",
+    "experiments/escaping.py", "experiments/ledger/", "experiments/published_results.py",
+    "experiments/experiment.py", "experiments/latex.py", "experiments/experiment_base.py",
     "experiments/claims.py", "experiments/estimate_table.py", "experiments/paper_tables.py",
 )  # fmt: skip
 _NOT_BEHAVIOUR = {"annotation", "returns", "type_comment", "kind", "ctx"}

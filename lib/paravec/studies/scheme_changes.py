@@ -7,7 +7,7 @@ import pandas as pd
 
 from paravec.experiments.estimate_table import COMPARISON, Estimates
 from paravec.experiments.run_table import Runs
-from paravec.experiments.tables import FLOOR
+from paravec.experiments.table_formats import FLOOR
 from paravec.studies.penalty_schemes import UNPENALISED, matrices_in_words
 
 

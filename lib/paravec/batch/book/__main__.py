@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from paravec.batch.book import chapters
-from paravec.batch.book.contents import Page, Site
+from paravec.batch.book.sphinx_sources import Page, Site
 from paravec.batch.book.typesetting import check_replaceable, typeset
 from paravec.batch.workspace import Workspace
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from paravec.batch.book.contents import Page, fenced
+from paravec.batch.book.sphinx_sources import Page, fenced
 from paravec.storage.locations import PACKAGE
 
 MODULES = {

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from paravec.batch.book import api_pages, notebook_pages
-from paravec.batch.book.contents import Page, Parts, fenced, safe_name
+from paravec.batch.book.sphinx_sources import Page, Parts, fenced, safe_name
 from paravec.batch.workspace import LAST, Workspace
 from paravec.experiments import ledger
 from paravec.storage.locations import relative_address

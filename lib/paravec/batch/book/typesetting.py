@@ -11,14 +11,14 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
-from paravec.batch.book.contents import Site
+from paravec.batch.book.sphinx_sources import Site
 from paravec.batch.cell_outputs import plain
 from paravec.storage.files import writing
 
 MARK = ".paravec-site"  # in every folder that we built, and so may replace
 SETTINGS: dict[str, Any] = {
     "project": "paravec",
-    "extensions": ["myst_nb", "paravec.batch.book.reading_aids"],
+    "extensions": ["myst_nb", "paravec.batch.book.sphinx_extension"],
     "exclude_patterns": ["files"],
     "nb_execution_mode": "off",
     # The pages are written in GitHub's Markdown. In MyST's own, a label such as "% wrong" vanishes.

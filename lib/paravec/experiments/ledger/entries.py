@@ -11,7 +11,7 @@ from paravec.experiments import claims
 from paravec.experiments.claims import Answer, Part
 from paravec.experiments.escaping import literal
 from paravec.experiments.estimate_table import Estimates, Row, in_a_sentence, printed_estimate
-from paravec.experiments.tables import BLANK, pipe_table
+from paravec.experiments.table_formats import BLANK, pipe_table
 from paravec.storage.files import PathLike
 
 Claim = dict[str, Any]

@@ -13,7 +13,7 @@ from paravec.data.counting import NGRAM_JOINER
 from paravec.experiments.escaping import literal
 from paravec.experiments.experiment import Experiment
 from paravec.experiments.run_table import Runs
-from paravec.experiments.tables import to_csv
+from paravec.experiments.table_formats import to_csv
 from paravec.storage.files import atomic_path, write_text
 from paravec.studies.your_data import pictures
 from paravec.studies.your_data.reading import OwnData

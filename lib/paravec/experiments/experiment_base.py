@@ -20,7 +20,7 @@ from paravec.experiments import (
     plain_messages,
     plots,
     published_parameters,
-    tables,
+    table_formats,
     users_datasets,
 )
 from paravec.experiments.claims import UNJUDGED_ROLES
@@ -28,11 +28,11 @@ from paravec.experiments.escaping import literal
 from paravec.experiments.grid import combinations
 from paravec.experiments.parameters_cell import ParametersCell
 from paravec.experiments.privacy import CommonWords
-from paravec.experiments.published import published_folder
+from paravec.experiments.published_results import published_folder
 from paravec.experiments.results_folder import results_folder
 from paravec.experiments.run_table import Runs
-from paravec.experiments.runs_file import RunsFile
-from paravec.experiments.tables import duration
+from paravec.experiments.runs_csv import RunsFile
+from paravec.experiments.table_formats import duration
 from paravec.runs.corpus_cache import encode
 from paravec.runs.replay_or_train import PROFILE, Supply
 from paravec.storage.files import write_text
@@ -49,7 +49,7 @@ ROLES = {
 }
 
 
-class NotebookRun:
+class ExperimentBase:
     """The half of `Experiment` that gets results. The other half shows them."""
 
     def __init__(self, name: str, namespace: dict[str, Any]) -> None:
@@ -268,7 +268,7 @@ class NotebookRun:
             self.uses(*new.values())
 
     def _warn_of_floor(self, runs: Runs) -> None:
-        weak = tables.at_the_floor(runs.frame)
+        weak = table_formats.at_the_floor(runs.frame)
         labels = [label for label in runs.labels if label != "seed"]
         named = weak[labels].drop_duplicates().to_numpy()
         names = [literal(", ".join(map(str, row))) for row in named] or ["this model"]

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from paravec.experiments import tables
+from paravec.experiments import table_formats
 
 ROOT = Path(__file__).resolve().parents[2]
 needs_tex = pytest.mark.skipif(
@@ -48,7 +48,9 @@ def test_a_wide_long_or_wordy_table_is_one_float_that_fits(tmp_path):
         "twins": pd.DataFrame([[1, 2]], columns=["a", "a"]),
         "empty": numbers[:0],
     }
-    sources = [tables.to_latex(frame, "Caption", label=name) for name, frame in frames.items()]
+    sources = [
+        table_formats.to_latex(frame, "Caption", label=name) for name, frame in frames.items()
+    ]
     assert typeset(sources, tmp_path) == [f"tab:{name}" for name in frames]
     assert all(source.count(r"\begin{table}") == 1 for source in sources)
     assert all(f"{value:.1f}" in sources[0] for value in numbers.to_numpy().flat)
@@ -60,7 +62,7 @@ def test_any_character_compiles(tmp_path):
     labels = ["".join(map(chr, codes[start : start + 8])) for start in range(0, len(codes), 8)]
     labels += ["好评", "👍", "مرحبا", r"\input{x} %", "[1]", "* a", "e\u0301", "--wrap {{ 1 }}"]
     frame = pd.DataFrame({"χ² “test”": labels})
-    source = tables.to_latex(frame, "χ², 好评 & 50% #1", label="my:50% é}")
+    source = table_formats.to_latex(frame, "χ², 好评 & 50% #1", label="my:50% é}")
     assert typeset([source], tmp_path) == ["tab:my:50----"]
 
 
@@ -69,12 +71,12 @@ def test_a_difference_agrees_with_the_rounded_figures_beside_it():
     frame["gap"] = frame["measured"] - frame["printed"]
     frame["change"] = frame["measured"] - frame["measured"][0]  # from the first row
     frame["other gain"] = [0.26, np.nan]
-    rows = tables.to_markdown(frame, "").splitlines()[-2:]
+    rows = table_formats.to_markdown(frame, "").splitlines()[-2:]
     assert rows == ["| 89.7 | 89.7 | +0.0 | +0.0 | +0.3 |", "| 80.0 | 80.0 | +0.0 | -9.7 | – |"]
-    assert "-0.05" in tables.to_csv(frame)
+    assert "-0.05" in table_formats.to_csv(frame)
 
 
 def test_a_change_is_not_taken_between_figures_that_only_happen_to_differ_by_it():
     frame = pd.DataFrame({"baseline": [50.04, 53.06], "change": [-3.02, -1.5]})
-    rows = tables.to_markdown(frame, "").splitlines()[-2:]
+    rows = table_formats.to_markdown(frame, "").splitlines()[-2:]
     assert rows == ["| 50.0 | -3.0 |", "| 53.1 | -1.5 |"]

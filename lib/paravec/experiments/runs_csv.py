@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from paravec.experiments import tables
+from paravec.experiments import table_formats
 from paravec.experiments.run_table import Runs, scalars
 from paravec.runs.hashing import content_hash
 from paravec.runs.record import Run
@@ -58,7 +58,7 @@ class RunsFile:
         settings = settings.rename(columns={name: f"{name} (setting)" for name in results})
         table = pd.concat([results, settings], axis="columns")
         # Tuning asks for the winner's first seed twice.
-        write_text(self._path, tables.to_csv(table.drop_duplicates()))
+        write_text(self._path, table_formats.to_csv(table.drop_duplicates()))
 
 
 def _not_shown(settings: dict[str, Any], row: dict[str, Any]) -> dict[str, Any]:
