@@ -178,7 +178,7 @@ def run(
     typer.echo(f"\n{len(finished)} of {len(tasks)} notebooks finished.")
     if replayed := [f"{run.name} ({n})" for run in outcomes if (n := results.replayed(run))]:
         typer.echo(f"Runs replayed from the published record, not trained: {', '.join(replayed)}.")
-    elif replay:
+    elif replay and finished:
         typer.echo("The published record had none of these runs, so none was replayed.")
     for task in finished:
         if (summary := results.root / task.name / "summary.txt").exists():

@@ -20,7 +20,8 @@ experiment = Experiment("one", globals())
 
 def run(size):
     correct = np.arange(len(load_dataset("demo_rt", limit=size).texts)) < 15
-    return {"accuracy": 100 * correct.mean(), "correct": correct, "drift": os.getenv("DRIFT")}
+    drift = os.path.expandvars("$DRIFT")
+    return {"accuracy": 100 * correct.mean(), "correct": correct, "drift": drift}
 
 runs = experiment.grid(run, size=[20, 40])
 experiment.table("scores", runs.frame[["accuracy"]], "Scores.")
@@ -51,7 +52,9 @@ def test_verify_passes_until_anything_published_changes(project, monkeypatch):
     edit("figures/claims.md", "75.0", "85.0")
     edit("figures/one/one.ipynb", "| 37.5 |", "| 38.5 |")
     edit("figures/one/scores.tex", "37.5", "38.5")
+    edit("figures/one/provenance.json", '"seeds": []', '"seeds": [9]')
     pages = project.paravec("verify")
+    assert "provenance.json" in pages.output
     assert pages.exit_code == 1 and "scores.csv" not in pages.output
     for name in ("README.md", "claims.md", "one.ipynb", "scores.tex", "drift is recorded as"):
         assert name in pages.output

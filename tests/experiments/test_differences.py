@@ -151,6 +151,8 @@ def test_tuning_chooses_for_each_dataset_on_the_first_seeds_validation_score(tmp
     assert len(runs.trials) == 6 and "accuracy" not in runs.trials
     tried = pd.read_csv(tmp_path / "runs.csv").query("size == 30")
     assert set(tried["seed"]) == {0}
+    chosen = pd.read_csv(tmp_path / "runs.csv").query("chosen")
+    assert len(chosen) == len(runs) and set(chosen["size"]) == {10, 20}
 
     lenient = start(tmp_path).tune(trial, over={"size": [10, 20, 30]}, within=1, **axes)
     assert set(lenient.frame["size"]) == {10}

@@ -164,7 +164,7 @@ def test_killing_a_worker_in_mid_run_loses_nothing(cluster, tmp_path, cache):
 
     def run(corpus, seed):
         def epoch(*arguments):
-            if seed == 1 and len(trained) == 3 and not Path(marker).exists():
+            if seed == 1 and len(trained) == 3 and not os.access(marker, os.F_OK):
                 Path(marker).touch()
                 os.kill(os.getpid(), 9)
             trained.append(1)

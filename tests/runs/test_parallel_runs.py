@@ -118,9 +118,9 @@ import json, os
 from paravec.runs.parallel_runs import sweep
 
 def run(a):
-    if str(a) == os.getenv("DIE_AT"):
+    if str(a) == os.path.expandvars("$DIE_AT"):
         os.kill(os.getpid(), 9)
-    return {"new": os.getenv("DIE_AT") is None, "known": "x" in {"x", "y", "z"}}
+    return {"new": "$" in os.path.expandvars("$DIE_AT"), "known": "x" in {"x", "y", "z"}}
 
 print(json.dumps([r["new"] for r in sweep(run, [{"a": a} for a in range(4)], jobs=1)]))
 """

@@ -36,7 +36,7 @@ def recorded(folder):
 
 
 def run(dataset, seed):
-    if os.environ.get("FAIL_AT") == str(seed):
+    if os.path.expandvars("$FAIL_AT") == str(seed):
         raise RuntimeError("the machine is lost")
     model = ClusterDriven(vector_size=4, epochs=1, min_count=1)
     return score_method(model, load_dataset(dataset), seed=seed, n_folds=2)

@@ -83,6 +83,8 @@ UNWATCHED = {
     "pyarrow": lambda: pq.read_table(file("parquet"))["n"][0].as_py(),
     "sqlite": from_a_database,
     "process": lambda: os.system(f"exit $(tail -1 {file('csv')})") >> 8,
+    "existence": lambda: 1 + Path("parts", str(2)).exists(),
+    "environment": lambda: os.environ["NUMBER"],
 }
 
 
@@ -106,8 +108,9 @@ def test_a_run_is_cached_until_its_file_changes(read):
 
 
 @pytest.mark.parametrize("read", UNWATCHED.values(), ids=UNWATCHED)
-def test_a_run_that_cannot_be_watched_is_not_cached(read):
+def test_a_run_that_cannot_be_watched_is_not_cached(read, monkeypatch):
     for number in (1, 2):
+        monkeypatch.setenv("NUMBER", str(number))
         store(number)
         with pytest.warns(UserWarning, match="not cached"):
             assert numbers(read)[0] == [number] * 2
@@ -120,11 +123,10 @@ def if_it_opens():
         return 0
 
 
-@pytest.mark.parametrize("read", [if_it_opens, lambda: Path("n.npy").exists()])
-def test_a_file_that_appears_later_counts(read):
-    assert numbers(read) == (absent := numbers(read)) and absent[0] == [0, 0]
+def test_a_file_that_appears_later_counts():
+    assert numbers(if_it_opens) == (absent := numbers(if_it_opens)) and absent[0] == [0, 0]
     store(1)
-    assert numbers(read)[0] == [1, 1]
+    assert numbers(if_it_opens)[0] == [1, 1]
 
 
 def test_a_run_that_asks_a_server_is_never_reused():

@@ -32,9 +32,10 @@ from paravec.storage.run_inputs import RECORD_TO
 
 Say = Callable[[str], object]
 
-COMPARED = (".csv", ".md", ".tex", ".txt", ".ipynb", "claims.json")
-# A replay names its datasets in a later cell than a training does.
-NOT_RESULTS = (*NOT_NEWS, "> **This is a demo run", "- **")
+COMPARED = (".csv", ".md", ".tex", ".txt", ".ipynb", "claims.json", "provenance.json")
+NOT_RESULTS = (*NOT_NEWS, "> **This is a demo run")
+DATASET = "- **"  # how a line starts that names one
+NOTED = ("parameters", "seeds", "data", "record")  # what a replay's provenance must repeat
 # For a run that does not name NumPy's instruction sets, which move a fitted number by a millionth.
 ROUNDING = 1e-5
 
@@ -191,6 +192,8 @@ def _altered_files(folder: Path, replayed: dict[str, bytes]) -> list[str]:
 def _lines(name: str, files: dict[str, bytes]) -> list[str]:
     """A file's text; of a notebook, that of its cells and of the results that they show."""
     text = files.get(name, b"").decode()
+    if text and name == "provenance.json":
+        return [json.dumps(json.loads(text).get(key), sort_keys=True) for key in NOTED]
     if not (text and name.endswith(".ipynb")):
         return text.splitlines()
     parts = []
@@ -201,6 +204,8 @@ def _lines(name: str, files: dict[str, bytes]) -> list[str]:
             parts += [shown[kind] for kind in sorted(shown) if kind.startswith("text/")]
             if output.get("name") == "stdout":
                 parts.append(output.text)
-    return [
-        line for part in parts if not part.startswith(NOT_RESULTS) for line in part.splitlines()
-    ]
+    shown_parts = [part for part in parts if not part.startswith(NOT_RESULTS)]
+    lines = [line for part in shown_parts for line in part.splitlines()]
+    # A replay names its datasets in a later cell than a training does.
+    datasets = {line for line in lines if line.startswith(DATASET)}
+    return [line for line in lines if line not in datasets] + sorted(datasets)

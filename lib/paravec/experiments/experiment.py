@@ -51,7 +51,9 @@ class Experiment(ExperimentBase):
         where: the rows that choose, if `run` yields several, such as `{"pooling": "VecAvg"}`.
         within: the first choice that comes this close to the best is taken.
         """
-        return tuning.tuned(partial(self.grid, run), over, axes, by, where or {}, within)
+        runs = tuning.tuned(partial(self.grid, run), over, axes, by, where or {}, within)
+        self._runs.mark_chosen(pd.DataFrame(runs.trials).drop(columns=by))
+        return runs
 
     def printed(self, table: str, row: str | None = None, column: str | None = None) -> Any:
         """`paravec.experiments.printed`, but blank (NaN) on demo data and on your own."""

@@ -25,6 +25,7 @@ class RunsFile:
         self._parameters = parameters
         self._results: dict[str, pd.DataFrame] = {}
         self._settings: dict[str, list[dict[str, Any]]] = {}
+        self._added: list[str] = []
 
     def add(
         self, run: Callable[..., Any], cells: list[Cell], done: list[Run], runs: Runs, own: bool
@@ -36,6 +37,7 @@ class RunsFile:
             is_text = frame.map(lambda cell: isinstance(cell, str)).any()
             frame = frame.loc[:, ~is_text | frame.columns.isin(runs.labels)]
         self._results[grid] = frame
+        self._added.append(grid)
 
         resolver = Resolver(run, self._parameters)
         self._settings[grid] = []
@@ -43,6 +45,12 @@ class RunsFile:
             settings = resolver.settings(cell.arguments) | {KEY: each["key"]}
             for row in each["result"].get("yielded", [each["result"]]):
                 self._settings[grid].append(_not_shown(settings, cell.labels | row))
+        self._write()
+
+    def mark_chosen(self, choices: pd.DataFrame) -> None:
+        """Give the last two grids, a tuning's trials and its winners, the column `chosen`."""
+        for grid in set(self._added[-2:]):
+            self._results[grid] = self._results[grid].merge(choices, how="left")
         self._write()
 
     def results(self) -> pd.DataFrame:

@@ -33,10 +33,11 @@ from paravec.runs.source_hashing import Unhashable, function_digest
 
 # These reach values that no instruction names.
 _OPAQUE_BUILTINS = frozenset({"eval", "exec", "globals", "input", "__import__"})
-# These read files from C or in another process, where runs/watching_inputs.py cannot follow.
+# These read from C, in another process or with no audit event, so no watcher can follow them.
 _UNWATCHED = frozenset({
     "duckdb", "h5py", "polars", "pyarrow", "sqlite3", "read_hdf", "read_parquet", "import_module",
     "multiprocessing", "subprocess", "Parallel", "ProcessPoolExecutor", "popen", "system",
+    "environ", "getenv", "exists", "is_file", "is_dir", "isfile", "isdir",
 })  # fmt: skip
 _LONGEST_PATH = 1024
 _IDLE = ("verbose", "_fitted_as")  # attributes of an estimator that change no result
@@ -228,7 +229,7 @@ def _surroundings(function: FunctionType) -> Iterator[Any]:
 def _refuse_unwatched(function: FunctionType, *names: str) -> None:
     if found := _UNWATCHED.intersection(name.partition(".")[0] for name in names):
         raise Unhashable(
-            f"{function.__name__} uses {min(found)}, which can read files unseen; use it in a cell"
+            f"{function.__name__} uses {min(found)}, whose reading cannot be watched; use it in a cell"
         )
 
 
