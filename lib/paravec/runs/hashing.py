@@ -229,7 +229,7 @@ def _surroundings(function: FunctionType) -> Iterator[Any]:
 def _refuse_unwatched(function: FunctionType, *names: str) -> None:
     if found := _UNWATCHED.intersection(name.partition(".")[0] for name in names):
         raise Unhashable(
-            f"{function.__name__} uses {min(found)}, whose reading cannot be watched; use it in a cell"
+            f"{function.__name__} uses {min(found)}, which cannot be watched; use it in a cell"
         )
 
 
