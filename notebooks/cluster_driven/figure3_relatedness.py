@@ -44,7 +44,7 @@ from paravec.data.datasets.lexicons import load_parts_of_speech, load_valence, r
 from paravec.experiments import Experiment, Runs, claims, encode
 from paravec.experiments.table_formats import to_csv
 from paravec.storage.files import write_text
-from paravec.studies.word_neighbours import draw_targets, frequent, leanings, nearest
+from paravec.studies.word_neighbours import draw_targets, frequent, is_english, leanings, nearest
 
 experiment = Experiment("figure3_relatedness", globals())
 datasets = experiment.datasets(dataset, limit=limit)
@@ -198,6 +198,8 @@ else:
     titles["leaning"] = "Leaning DCG@10 (a proxy)"
 
 judges = [judge for judge in titles if judge in runs.frame]
+if not is_english(experiment, datasets, tags):
+    judges = [judge for judge in judges if judge in ("leaning", "ratings")]
 if not judges:
     raise ValueError("Nothing can judge these words. Give English texts, labels or ratings.")
 
@@ -314,7 +316,7 @@ experiment.claim(
         f"{', and '.join(phrases)}."
     ),
     undecided="" if ratings else "The paper had people rate it, and we have no such ratings.",
-    data=[*datasets, meaning],
+    data=[*datasets, meaning] if ratings or "valence" in judges else datasets,
     headline=True,
 )
 

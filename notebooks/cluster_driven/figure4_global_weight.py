@@ -209,6 +209,7 @@ experiment.claim(
     found=found,
     data=long,
     headline=True,
+    on_own_data="Global information raises accuracy",
 )
 
 # %% [markdown]
@@ -251,6 +252,7 @@ experiment.claim(
         f"by {further.listed('points on {dataset}')}."
     ),
     data=long,
+    on_own_data="More global information is better than some",
 )
 
 # %% [markdown]

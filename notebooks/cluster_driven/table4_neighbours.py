@@ -40,7 +40,7 @@ from paravec.data import load_dataset, tokenize_reviews
 from paravec.data.datasets.lexicons import load_parts_of_speech, load_valence
 from paravec.experiments import Experiment, Runs, claims, encode, printed
 from paravec.experiments.estimate_table import in_a_sentence
-from paravec.studies.word_neighbours import draw_targets, frequent, leanings, nearest
+from paravec.studies.word_neighbours import draw_targets, frequent, is_english, leanings, nearest
 
 experiment = Experiment("table4_neighbours", globals())
 datasets = experiment.datasets(dataset, limit=limit)
@@ -202,8 +202,10 @@ frame = pd.DataFrame(rows, columns=["kind", "model", "seed", "alike"])
 alike = Runs(frame, labels=["kind", "model", "seed"], score="alike")
 
 kinds = first.loc["local", "kinds"]
+if not is_english(experiment, datasets, tags):
+    kinds = {kind: scores for kind, scores in kinds.items() if kind == "leaning"}
 if kinds:
-    shares = alike.estimates("kind", "model").table(columns="model")
+    shares = alike.where(kind=kinds).estimates("kind", "model").table(columns="model")
     shares["a random word"] = [scores["chance"] for scores in kinds.values()]
     shares["targets"] = [len(scores["alike"]) for scores in kinds.values()]
     experiment.table("kinds", shares, "Neighbours of the word's own kind (%), with 95% intervals.")
@@ -255,7 +257,7 @@ if proxies:
             f"with it changes by {in_a_sentence(phrases)}."
         ),
         undecided="This needs people's ratings, and we have only proxies for them.",
-        data=[*datasets, valence],
+        data=[*datasets, valence] if "valence" in kinds else datasets,
     )
 
 # %% [markdown]

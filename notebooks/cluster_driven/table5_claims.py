@@ -135,6 +135,7 @@ experiment.claim(
     "§5.3",
     claims.gain(from_order),
     found=found,
+    on_own_data="Word order raises accuracy",
 )
 
 # %% [markdown]
@@ -181,6 +182,7 @@ experiment.claim(
         "Global information gains less than the paper says, and word order more than it prints, "
         "partly because our NBSVM on single words is below its printed score. The rest is unknown."
     ),
+    on_own_data="Global information is worth more than word order",
 )
 
 # %% [markdown]

@@ -334,6 +334,7 @@ experiment.claim(
     ),
     diagnosis="The paper's own table has CON. behind on IMDB, RT-s and Subj, by as much or more.",
     headline=True,
+    on_own_data="The text vectors compete with NBSVM, a strong classifier of words and pairs",
 )
 
 # %% [markdown]
@@ -352,6 +353,7 @@ experiment.claim(
     found=f"{switching} changes accuracy by {on_documents.listed('points on {dataset}')}.",
     data=long,
     diagnosis="CCD falls short of its printed score on RT-2k, and the cause is unknown.",
+    on_own_data="The pairwise model (PCD) and the centric one (CCD) score almost the same",
 )
 
 # %% [markdown]

@@ -184,6 +184,7 @@ experiment.claim(
     data=small,
     note="Against the tuned embeddings alone, neither lead can be told from zero.",
     diagnosis="Tuning lifts both embeddings above their printed scores.",
+    on_own_data="Counting (SPPMI) beats the embeddings",
 )
 
 # %% [markdown]

@@ -52,7 +52,7 @@ from paravec.data import Dataset, load_dataset, tokenize_wikipedia
 from paravec.evaluation import classify
 from paravec.evaluation.sign_profiles import mean_share
 from paravec.experiments import Estimates, Experiment, encode, score_words
-from paravec.experiments.word_scores import own_tests
+from paravec.experiments.word_scores import covered_tasks, own_tests
 from paravec.models.recentring import AllButTheTop, Centre, NormalizeVariance
 from paravec.studies.corpus_groups import grouped, try_epochs
 from paravec.studies.nearest_text import NearestText
@@ -339,10 +339,13 @@ experiment.figure("word_tasks", plot, "The word tasks, ± a standard deviation o
 
 
 # %%
+deciding = covered_tasks(experiment, word_runs, tasks)
+
+
 def word_gains(method: str, minus: str) -> Estimates:
     """One method's score minus another's on each task, without Post."""
     gains = {}
-    for score, title in tasks.items():
+    for score, title in deciding.items():
         scored = word_runs.where(ending="alone").on(score)
         gains[title] = scored.difference("method", method, minus=minus).only
     return Estimates.of(gains)

@@ -61,7 +61,7 @@ from paravec.experiments import (
     printed,
     score_words,
 )
-from paravec.experiments.word_scores import own_tests
+from paravec.experiments.word_scores import covered_tasks, own_tests
 from paravec.rivals.gensim_doc2vec import GensimParagraphVector
 from paravec.studies import penalty_schemes as rules
 from paravec.studies import scheme_changes as views
@@ -243,7 +243,7 @@ MARGIN = -printed("positivization/text", "Post on 20 Newsgroups")  # the printed
 
 baseline = runs.where(scheme="Baseline").frame
 deciding = {}
-for score, task in papers_tasks.items():
+for score, task in covered_tasks(experiment, runs, papers_tasks).items():
     if baseline[score].mean() > MARGIN:
         deciding[score] = task
 experiment.say(f"The tasks that decide: {literal(', '.join(deciding.values())) or 'none'}.")

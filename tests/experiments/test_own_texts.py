@@ -1,5 +1,6 @@
 """The paper notebooks on small planted data: as the paper's own, and as a reader's."""
 
+import json
 import re
 import sys
 from pathlib import Path
@@ -16,10 +17,11 @@ from paravec.data import load_dataset
 from paravec.data.datasets.catalogue import DATASETS, Entry, Source
 from paravec.data.datasets.downloads import File
 from paravec.data.datasets.layouts import Row
-from paravec.experiments import Experiment, ledger, score_method
+from paravec.experiments import Experiment, claims, ledger, score_method
+from paravec.runs.replay_or_train import BY_PROFILE, PROFILE
 
 FIGURE4 = {"sentences": [], "limit": 0, "global_weights": [0.0, 1.0], "vector_size": 8}
-TABLE6 = {"small_dataset": "", "limit": 0, "other_shifts": [], "other_epochs": [], "vector_size": 8}
+TABLE6 = {"epochs": 9, "vector_size": 8}  # set, so that they stay small
 
 
 def reviews(size=400, word="{}{}".format, space=" ", seed=0):
@@ -69,15 +71,105 @@ def test_on_the_papers_data_a_planted_gain_holds(notebook, tmp_path, monkeypatch
 @pytest.mark.parametrize(("data", "answer"), [(apart, "holds"), (reviews, "does not hold")])
 def test_an_effect_holds_here_only_if_it_is_there(notebook, data, answer):
     run = notebook("figure4_global_weight", dataset=save(data()), epochs=30, **FIGURE4)
-    gain = claim(run, "accuracy on documents")
+    gain = claim(run, "raises accuracy")
+    assert not any("sentiment" in each["claim"] for each in run.claims)
     assert (gain["answer"], gain["data"]) == (answer, ["mine.csv"])
     assert not any(each["parts"][0].get("printed") for each in run.claims)
     assert "mine" not in ledger.markdown(ledger.read_claims(run.folder.parent, published=True))
 
 
+def parameters(folder):
+    return json.loads((folder / "provenance.json").read_text("utf-8"))["parameters"]
+
+
+def test_naming_a_file_is_enough_to_train_the_models(notebook):
+    run = notebook("table6_count_based", dataset=save(reviews(100)))
+    taken = parameters(run.folder)
+    assert (taken["limit"], taken["small_dataset"], taken["vector_size"]) == (0, "", 20)
+    assert taken["more_epochs"] == 2 * taken["epochs"] > 200
+    assert f"epochs = {taken['epochs']}" in run.said
+    assert run.table("scores", 1)["accuracy"]["PV-DBOW"] > 90
+    assert all(each["data"] == ["mine.csv"] for each in run.claims)
+
+
+def test_an_untrained_baseline_decides_nothing(notebook):
+    options = {"epochs": 1, "more_epochs": 1, "higher_rate": 0.001, "vector_size": 8}
+    noise = reviews(seed=1)["text"].str.replace("good|bad", "x", regex=True)
+    frame = reviews().assign(text=lambda planted: planted["label"] + " " + noise)
+    run = notebook("table6_count_based", dataset=save(frame), **options)
+    counting = claim(run, "as well as embedding")
+    assert counting["parts"][0]["numbers"][1] > 0  # the interval alone would say "holds"
+    assert counting["answer"] == "cannot tell" and "majority class" in counting["reason"]
+    assert claim(run, "LSA")["answer"] != "cannot tell"
+
+
+@pytest.mark.parametrize(
+    ("later_cell", "by_profile", "epochs"),
+    [
+        ("", "", "auto"),
+        ("epochs = 10", "", 10),
+        ("# Parameters\nepochs = 10", "", 10),
+        ("# Parameters\nepochs = 20", "epochs limit", "auto"),
+        ("# Parameters\nepochs = 20", "limit", 20),
+    ],
+)
+def test_only_what_the_reader_has_set_stays(tmp_path, monkeypatch, later_cell, by_profile, epochs):
+    monkeypatch.chdir(tmp_path)
+    if by_profile:
+        monkeypatch.setenv(PROFILE, "standard")
+        monkeypatch.setenv(BY_PROFILE, by_profile)
+    cell = f"dataset = {save(reviews(50))!r}\nlimit = 800\nvector_size = 7\nepochs = 10\n"
+    cells = [f"{cell}output_dir = 'out'", later_cell]
+    kernel = {"__name__": "__main__", "In": [*cells, "the running cell"]}
+    exec("\n".join(cells), kernel)
+    Experiment("figure4_global_weight", kernel)
+    assert (kernel["epochs"], kernel["limit"], kernel["vector_size"]) == (epochs, 0, 7)
+
+
+def scored(accuracy):
+    correct = np.arange(200) < 2 * accuracy
+    return {"accuracy": accuracy, "majority": 50.0, "correct": correct}
+
+
+@pytest.mark.parametrize(
+    ("penalised", "baseline", "answer"), [(50, 90, "holds"), (30, 52, "cannot tell")]
+)
+def test_a_claim_of_yours_needs_a_trained_baseline_and_names_its_own_data(
+    tmp_path, monkeypatch, penalised, baseline, answer
+):
+    monkeypatch.chdir(tmp_path)
+    experiment = Experiment(
+        "table6_count_based", {"output_dir": "out/table6_count_based", "jobs": 1}
+    )
+    datasets = experiment.datasets(save(reviews(20)), save(reviews(30), "other.csv"))
+    methods = {"penalised": penalised, "baseline": baseline}
+    runs = experiment.grid(lambda dataset, method: scored(method), dataset=datasets, method=methods)
+    mine = runs.where(dataset="mine.csv")
+    change = mine.where(method="penalised") - mine.where(method="baseline")
+    experiment.claim("It hurts", "Ours", claims.loss(change))
+    experiment.finish()
+    [entry] = ledger.read_claims("out")
+    assert (entry["answer"], entry["data"]) == (answer, ["mine.csv"])
+    page = ledger.markdown([entry])
+    assert "In the paper" not in page and "Zhao" not in page
+
+
+def test_an_english_lexicon_does_not_judge_another_language(notebook):
+    english = (
+        "the a of and in house dog cat tree run walk eat see go big small red old new good bad"
+    )
+    borrowed = f"{english} very slowly never water fire bread milk stone day night man".split()
+    frame = reviews()
+    frame["text"] += [" " + " ".join(np.roll(borrowed, row)[:8]) for row in range(len(frame))]
+    run = notebook("table4_neighbours", dataset=save(frame), epochs=2, vector_size=8)
+    assert "lexicon" in run.said and "left out" in run.said
+    assert [each["data"] for each in run.claims] == [["mine.csv"]]
+    assert "syntactic" not in run.claims[0]["claim"]
+
+
 def test_table2_speaks_of_your_file_and_learns_from_it(notebook):
     frame = reviews().replace({"good": 5, "bad": 1}).rename(columns={"label": "stars"})
-    standard = {"limit": 0, "schemes": ["L1 001"], "other_epochs": [], "vector_size": 8}
+    standard = {"schemes": ["L1 001"], "epochs": 9, "vector_size": 8}
     run = notebook("table2_newsgroups", dataset=save(frame), **standard)
     assert "Newsgroups" not in run.said and "sample=0.001" in run.said
     assert run.claims and all("mine.csv" in c["claim"] and c["answer"] for c in run.claims)
@@ -89,6 +181,7 @@ def test_table2_speaks_of_your_file_and_learns_from_it(notebook):
 
     starved = notebook("table2_newsgroups", dataset="mine.csv", sample=1e-9, **standard)
     assert "no better than the majority" in starved.said
+    assert {each["answer"] for each in starved.claims} == {"cannot tell"}
 
 
 def test_table6_on_one_file_of_chinese_without_spaces(notebook):
@@ -125,7 +218,7 @@ def test_a_pipeline_a_transformer_and_a_file_of_vectors_each_add_a_row(notebook)
     telling = np.repeat([[1.0, 0.5], [-1.0, 0.5]], 60, axis=0)
     WordVectors(words, telling).save_word2vec_format("vectors.txt")
     page = (Path(__file__).parents[2] / "docs/own-texts.md").read_text("utf-8")
-    row, comparison = re.findall(r"```python(.*?)```", page, re.DOTALL)
+    *_, row, comparison = re.findall(r"```python(.*?)```", page, re.DOTALL)
     rows = f"""{row}
 methods["TF-IDF"] = TfidfVectorizer()
 methods["Mine"] = "vectors.txt"
@@ -142,7 +235,7 @@ AUTHORS = """
 
 
 def test_runs_with_other_parameters_keep_their_results_apart(notebook):
-    options = {"dataset": save(reviews(100)), **TABLE6}
+    options = {"dataset": save(reviews(100)), "vector_size": 8, "higher_rate": 0.01}
     first = notebook("table6_count_based", epochs=1, **options)
     table = (first.folder / "table6.csv").read_bytes()
     second = notebook("table6_count_based", epochs=5, **options)

@@ -14,7 +14,7 @@ from paravec.batch.relative_links import move_prose
 from paravec.batch.status_lines import Display
 from paravec.batch.workspace import LAST
 from paravec.experiments.table_formats import duration
-from paravec.runs.replay_or_train import LACKS, PROFILE
+from paravec.runs.replay_or_train import BY_PROFILE, LACKS, PROFILE
 
 
 class Batch:
@@ -63,7 +63,9 @@ class Batch:
         if task.source.suffix == ".ipynb" and task.source.with_suffix(".py").exists():
             self._display.say(f"{task.name}: running the .ipynb, which was edited after the .py")
         self._display.update(task.name, "starting")
-        task = replace(task, environment=task.environment | {PROFILE: task.profile})
+        by_profile = " ".join(name for name in task.settings if name not in task.overrides)
+        profile = {PROFILE: task.profile, BY_PROFILE: by_profile}
+        task = replace(task, environment=task.environment | profile)
         told: list[str] = []
 
         def show(status: str) -> None:

@@ -21,6 +21,10 @@ from paravec.experiments.run_table import Runs
 from paravec.storage.files import write_text
 
 SCREEN_DPI = 96
+UNTRAINED = (
+    "A baseline here does no better than the majority class, so the comparison decides nothing. "
+    "It may need more texts or more epochs."
+)
 LEADS = {"paravec": {"leads": True}}  # an output's metadata, if it heads its page in the book
 
 
@@ -175,23 +179,34 @@ class Experiment(ExperimentBase):
         diagnosis: str = "",
         undecided: str = "",
         headline: bool = False,
+        on_own_data: str = "",
     ) -> None:
         """Answer a claim, by a rule from `claims` or by several named ones.
 
         A claim with nothing to compare does not apply to this data, and is left out.
 
-        where: its place in the paper.
+        where: its place in the paper, or "Ours" for a claim that the paper does not make.
         found: the result in a sentence, with figures from the runs. By default they are listed.
-        data: the datasets that it rests on, or their titles; by default, all.
+        data: the datasets that it rests on, or their titles. By default it is all of them, or
+            for a claim of ours, those whose runs it compares.
         note: a limit of the evidence. Like `diagnosis`, it is left out on your own data.
         diagnosis: the likeliest cause, which is shown if any part does not hold.
         undecided: a reason why this evidence cannot tell, whatever its intervals say.
         headline: whether it is one of the claims that lead the ledger and the README.
+        on_own_data: the statement for a reader's data, if the paper's would not describe it.
         """
         if not (parts := _parts(check)):
             return
+        estimates = [part.row.estimate for part in parts if part.row]
+        if data is None and where == ledger.OURS:
+            compared = {title for estimate in estimates for title in estimate.datasets}
+            data = [each for each in self._chosen(None) if each.title in compared] or None
         if not (datasets := self._chosen(data)):
             raise ValueError("A claim needs data: call experiment.datasets(...) first.")
+        if "user" in self._roles(datasets):
+            statement = on_own_data or statement
+            if any(estimate.untrained for estimate in estimates):
+                undecided = UNTRAINED
         entry = ledger.claim_entry(statement, where, parts, datasets, undecided)
         entry["found"] = found or _listed(entry)
         is_the_papers = entry["kind"] == "paper"
@@ -208,6 +223,8 @@ class Experiment(ExperimentBase):
         if estimates := Estimates.of(answers):
             entry = ledger.finding_entry(question, estimates, self._chosen(data))
             entry["found"] = found or _listed(entry)
+            if entry["kind"] == "user" and any(row.estimate.untrained for row in estimates):
+                entry["reason"] = UNTRAINED
             self._enter(entry, note)
 
     def _enter(self, entry: ledger.Claim, note: str) -> None:

@@ -17,6 +17,7 @@ from paravec.data.datasets.catalogue import DATASETS
 from paravec.data.datasets.loading import Dataset, Named, in_catalogue, load_dataset
 from paravec.experiments import (
     ledger,
+    own_settings,
     plain_messages,
     plots,
     published_parameters,
@@ -34,7 +35,7 @@ from paravec.experiments.run_table import Runs
 from paravec.experiments.runs_csv import RunsFile
 from paravec.experiments.table_formats import duration
 from paravec.runs.corpus_cache import encode
-from paravec.runs.replay_or_train import PROFILE, Supply
+from paravec.runs.replay_or_train import BY_PROFILE, PROFILE, Supply
 from paravec.storage.files import write_text
 from paravec.storage.locations import relative_address
 from paravec.storage.private import private_folder
@@ -57,7 +58,7 @@ class ExperimentBase:
         self.name = name
         figures = Path(os.environ.get("PARAVEC_FIGURES") or published_folder() or "figures")
         self._cell = ParametersCell(name, namespace)
-        self._settle_parameters(figures)
+        self._settle_parameters(figures, namespace)
         self._parameters = self._cell.values()
         self._jobs = namespace.get("jobs", -1)
         self._output_dir = str(namespace.get("output_dir") or "")
@@ -115,8 +116,8 @@ class ExperimentBase:
         if own := [data.title for data in loaded if data.role == "user"]:
             self.say(
                 f"## The paper's claims, asked of {literal(' and '.join(own))}\n\n"
-                "Each effect below holds here, does not, or cannot be told. Printed numbers are "
-                "not judged, and nothing enters the published ledger."
+                "Each gets one of four answers: holds, holds in part, does not hold, or cannot "
+                "tell. Printed numbers are not judged, and nothing enters the published ledger."
             )
         self._meet(loaded)
         return found
@@ -227,30 +228,47 @@ class ExperimentBase:
         ]
         self.say(" ".join(filter(None, said)))
 
-    def _settle_parameters(self, figures: Path) -> None:
-        """Check them; and for a replay, put the published values in place of the defaults."""
+    def _settle_parameters(self, figures: Path, namespace: dict[str, Any]) -> None:
+        """Check them. Those that the reader has not set give way to a replay, and to their data."""
         defaults, published = published_parameters.read(figures, self.name)
         # A notebook that is being published may have changed since that file was written.
         self._cell.check({} if os.environ.get(RECORD_TO) else defaults)
         self._replay = self._cell.asks_for_replay()
-        if not (self._replay and defaults) or PROFILE in os.environ:
-            return
-        taken = self._cell.take(defaults, published)
-        said = ["> **Replay, with the published settings.**"]
-        if taken:
-            values = ", ".join(f"`{name} = {value!r}`" for name, value in taken.items())
-            said.append(f"In place of the defaults, it takes {values}.")
-        if own := self._cell.unlike(defaults | published):
-            said.append(f"It keeps what you set for {', '.join(f'`{name}`' for name in own)}.")
-        if taken:
+        free = self._cell.left_alone(defaults, os.environ.get(BY_PROFILE, "").split())
+        replays = bool(self._replay and defaults) and PROFILE not in os.environ
+        new = {name: published[name] for name in free if replays and name in published}
+        values = {name: namespace[name] for name in self._cell.names} | new
+        # A replay that only adds a reader's file to the paper's data must still find its runs.
+        deciding = {"dataset": values.get("dataset")} if self._replay else values
+        own = own_settings.own_dataset(deciding)
+        if own and free:
+            new |= own_settings.for_own_data(values, free, own)
+        self._taken = self._cell.take(new)
+        self._announce(bool(own), replays, self._cell.unlike(defaults | published | new))
+
+    def _announce(self, is_own: bool, replays: bool, kept: list[str]) -> None:
+        """Say which values were taken, and why."""
+        said = []
+        if is_own and self._taken:
+            said.append("> **Settings to suit your data.**")
+        elif replays:
+            said.append("> **Replay, with the published settings.**")
+        if self._taken:
+            listed = ", ".join(f"`{name} = {value!r}`" for name, value in self._taken.items())
+            said.append(f"In place of the defaults, it takes {listed}.")
+        if replays and kept:
+            said.append(f"It keeps what you set for {', '.join(f'`{name}`' for name in kept)}.")
+        if self._taken and PROFILE not in os.environ:
             said.append("To keep a default, assign it in a new cell below the parameters.")
-        self.say(" ".join(said))
+        if said:
+            self.say(" ".join(said))
 
     def _refuse_stale_replay(self) -> None:
-        """Running the parameters cell brings the demo's values back, among the published ones."""
-        if self._cell.has_run_again() and (self._replay or self._cell.asks_for_replay()):
+        """Running the parameters cell brings the demo's values back, among those taken."""
+        differs = self._taken or self._replay or self._cell.asks_for_replay()
+        if differs and self._cell.has_run_again():
             raise ValueError(
-                "The parameters cell has run again. So that the replay gets its settings right, "
+                "The parameters cell has run again. So that the settings are right, "
                 "run the cell that makes the Experiment, and then those below it."
             )
 

@@ -1,6 +1,6 @@
 """Estimates with 95% intervals that count both sources of noise: the seed and the test set."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,9 @@ class Estimate:
     signed: bool = False
     one_side_once: bool = False
     freedom: float = np.inf  # the degrees of freedom behind the interval
+    # Of a difference: whether its baseline does no better than guessing, and its datasets' titles.
+    untrained: bool = field(default=False, compare=False, repr=False)
+    datasets: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     def __sub__(self, constant: float) -> "Estimate":
         """The distance from a number that is taken as exact."""

@@ -1,4 +1,4 @@
-"""A notebook's parameters as its kernel holds them: found, checked, and filled in for a replay.
+"""A notebook's parameters as its kernel holds them: found, checked, and filled in.
 
 A kernel also holds whatever earlier cells left behind, such as a user's texts, so a variable
 counts only if the parameters cell assigns it. That cell is the one that assigns `output_dir`.
@@ -9,7 +9,7 @@ import copy
 import linecache
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -26,7 +26,7 @@ TAKEN = "_paravec_taken"  # where a kernel keeps its `_Taken`
 
 
 class _Taken(NamedTuple):
-    """What a replay has put in place of the defaults."""
+    """What a replay, or a reader's own data, has put in place of the defaults."""
 
     cells_run: int
     replaced: dict[str, Any]
@@ -76,17 +76,16 @@ class ParametersCell:
                 with naming(name, self._notebook):
                     self._namespace[name] = from_python(value, defaults[name], name)
 
-    def take(self, defaults: Mapping[str, Any], published: Mapping[str, Any]) -> dict[str, Any]:
-        """Give each parameter that the reader has left alone its published value. Returns those."""
+    def left_alone(self, defaults: Mapping[str, Any], by_profile: Collection[str]) -> list[str]:
+        """The parameters that the reader has not set: a profile's, and untouched defaults."""
         assigned = self._assigned_since(self._position)
-        replaced = {
-            name: self._namespace[name]
-            for name in self.names
-            if name in published and name not in assigned
-            if _same(self._namespace[name], defaults[name])
-            if not _same(defaults[name], published[name])
-        }
-        taken = {name: published[name] for name in replaced}
+        untouched = defaults.keys() - assigned - set(self.unlike(defaults))
+        return [name for name in self.names if name in untouched or name in by_profile]
+
+    def take(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Give the parameters these values. Returns those that are new."""
+        replaced = {name: self._namespace[name] for name in self.unlike(values)}
+        taken = {name: values[name] for name in replaced}
         self._namespace.update(copy.deepcopy(taken))
         self._namespace[TAKEN] = _Taken(len(self._namespace.get("In", [])), replaced, taken)
         return taken

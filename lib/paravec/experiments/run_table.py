@@ -105,6 +105,7 @@ class Runs:
             runs.frame.iloc[0].filter([*labels, "test_set"]).to_dict()
             | {self.score: np.mean(list(runs.frame[self.score]), axis=0)}
             | {self._items(): np.mean(runs._values(), axis=0)}
+            | {"untrained": runs._is_untrained()}
             for runs in (self.by(*labels).values() if labels else [self])
         ]
         return replace(self, frame=pd.DataFrame(rows), labels=labels)
@@ -206,6 +207,9 @@ class Runs:
             estimate = intervals.paired(left, right)
         else:
             estimate = replace(intervals.over_seeds(left - right), signed=True)
+        titles = [title for runs in (self, other) for title in runs.frame.get("dataset", [])]
+        datasets = tuple(dict.fromkeys(titles))
+        estimate = replace(estimate, untrained=other._is_untrained(), datasets=datasets)
         gaps = dict(zip(seeds, left - right, strict=True))
         collapsed = any(map(replace(other, score=self.score)._is_collapse, gaps.values()))
         return Row({}, estimate, collapsed=collapsed, gaps=gaps, test_set=min(test_sets, default=0))
@@ -216,6 +220,12 @@ class Runs:
             return False
         lead = (self.frame["accuracy"] - self.frame["majority"]).mean()
         return bool(lead > 0 and intervals.mean(gaps).high < -max(lead / 2, LEAST_COLLAPSE))
+
+    def _is_untrained(self) -> bool:
+        """Whether half of these runs, or more, do no better than the majority class."""
+        if "untrained" in self.frame:  # as `mean` found
+            return bool(self.frame["untrained"].mean() >= 0.5)
+        return 2 * len(table_formats.at_the_floor(self.frame)) >= len(self)
 
     def _is_right_or_wrong(self) -> bool:
         return self.score == "accuracy" and "correct" in self.frame

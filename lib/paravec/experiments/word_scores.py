@@ -15,11 +15,13 @@ from paravec.evaluation import analogies, similarity
 from paravec.evaluation.sign_profiles import sign_profile, sign_profiles
 from paravec.evaluation.word_analogy import AnalogyScores
 from paravec.evaluation.word_lookup import Lookup
+from paravec.experiments.escaping import literal
 from paravec.experiments.text_scores import as_word_vectors
 from paravec.models.word_vectors import WordVectors
 
 # The question that section 4.2 of the cluster-driven paper discusses.
 _GRANDMOTHER = ("son", "daughter", "grandfather", "grandmother")
+_LEAST_COVERED = 5  # per cent of a test
 _NEAR = 10
 _FEWEST = 4
 
@@ -96,6 +98,19 @@ def score_words(
         after |= {f"words_{key}": share for key, share in sign_profile(changed.vectors).items()}
         scores |= {f"post_{key}": value for key, value in after.items()}
     return scores
+
+
+def covered_tasks(experiment: Any, runs: Any, tasks: dict[str, str]) -> dict[str, str]:
+    """The scores and their titles, less any of which a reader's words cover too little."""
+    kept = {}
+    for score, title in tasks.items():
+        share = runs.frame["coverage" if score == "total" else f"{score}_coverage"].min()
+        if experiment.own and share < _LEAST_COVERED:
+            said = f"Your words cover only {share:.1f}% of {literal(title)}"
+            experiment.say(f"> {said}, so that test decides nothing, and is left out below.")
+        else:
+            kept[score] = title
+    return kept
 
 
 def _named_pairs(pairs: Any) -> dict[str, Pairs]:

@@ -17,6 +17,7 @@ from paravec.storage.run_inputs import RECORD_TO, cell_read_own_file
 
 RETRAIN = "PARAVEC_RETRAIN"  # set by `paravec verify`: a JSON list of keys
 PROFILE = "PARAVEC_PROFILE"  # set by `paravec run`, whose profile has chosen every parameter
+BY_PROFILE = "PARAVEC_BY_PROFILE"  # those that it set, and the reader did not, with spaces between
 LACKS = "> **Replay: the record lacks"  # how the notice starts that comes before any training
 
 

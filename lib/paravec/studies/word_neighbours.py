@@ -6,9 +6,12 @@ from typing import Any
 import numpy as np
 from sklearn.preprocessing import normalize
 
-from paravec.data import Corpus
+from paravec.data import Corpus, load_dataset, tokenize_reviews
 from paravec.models import checks
 from paravec.models.word_vectors import WordVectors
+from paravec.runs.corpus_cache import encode
+
+LEAST_COVERED = 0.75  # of the tokens. The parts of speech cover 95% of reviews, and 45% of German
 
 
 def frequent(vectors: WordVectors, corpus: Corpus, least: int) -> WordVectors:
@@ -53,3 +56,18 @@ def leanings(corpus: Corpus, labels: np.ndarray | None) -> dict[str, Any]:
     shares = normalize(np.vstack(by_label), norm="l1")  # each label's row adds up to 1
     leaning = names[shares.argmax(axis=0)]
     return dict(zip(corpus.words, leaning.tolist(), strict=True))
+
+
+def is_english(experiment: Any, datasets: dict[str, Any], lexicon: Any) -> bool:
+    """Whether an English lexicon covers enough of a reader's texts. If not, it says so."""
+    if not experiment.own:
+        return True
+    corpus = encode(*map(load_dataset, datasets.values()), tokenizer=tokenize_reviews, min_count=1)
+    is_known = np.array([word in lexicon.entries for word in corpus.words])
+    share = corpus.counts[is_known].sum() / corpus.counts.sum()
+    if share < LEAST_COVERED:
+        experiment.say(
+            f"> **What needs an English lexicon is left out.** It knows only {share:.0%} of your "
+            "texts' tokens, so it cannot judge parts of speech or valence."
+        )
+    return bool(share >= LEAST_COVERED)

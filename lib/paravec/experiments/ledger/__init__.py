@@ -1,6 +1,7 @@
 """The claims ledger: every notebook's claims and findings, gathered into one page."""
 
 from paravec.experiments.ledger.entries import (
+    OURS,
     Claim,
     any_judged,
     claim_entry,
@@ -16,7 +17,7 @@ from paravec.experiments.ledger.papers import PAPERS
 from paravec.experiments.ledger.writing import published_pages, write_ledger
 
 __all__ = [
-    "PAPERS", "Claim", "accuracies", "any_judged", "claim_entry", "describe", "finding_entry",
-    "left_out", "markdown", "overview", "provenance", "published_pages", "ran_on_own_data",
-    "read_claims", "summary", "write_ledger",
+    "OURS", "PAPERS", "Claim", "accuracies", "any_judged", "claim_entry", "describe",
+    "finding_entry", "left_out", "markdown", "overview", "provenance", "published_pages",
+    "ran_on_own_data", "read_claims", "summary", "write_ledger",
 ]  # fmt: skip

@@ -17,6 +17,7 @@ from paravec.storage.files import PathLike
 Claim = dict[str, Any]
 
 RULES_VERSION = 3
+OURS = "Ours"  # in place of a section, for what no paper says
 FEW_SEEDS = "This rests on fewer than the six seeds that so close a comparison should have."
 MOST_NAMED = 2  # of the parts that share the commonest answer
 HEADINGS = {"name": "", "measured": "ours [95% interval]", "basis": "interval from"}
@@ -44,7 +45,7 @@ def claim_entry(
 
 def finding_entry(question: str, estimates: Estimates, datasets: list[Any]) -> Claim:
     """A question of our own, which has estimates and no verdict."""
-    entry = _entry(question, "Ours", datasets)
+    entry = _entry(question, OURS, datasets)
     entry["finding"] = True
     for name, row in zip(estimates.names(), estimates, strict=True):
         entry["parts"].append({"name": name} | _measured(row, _kind(datasets)))

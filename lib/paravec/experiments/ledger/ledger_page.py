@@ -7,10 +7,11 @@ from pathlib import Path
 
 from paravec.experiments.claims import Answer
 from paravec.experiments.escaping import literal
-from paravec.experiments.ledger.entries import Claim, anchor, evidence, outdated
+from paravec.experiments.ledger.entries import OURS, Claim, anchor, evidence, outdated
 from paravec.experiments.ledger.papers import PAPERS
 
 OTHERS = "Claims of other notebooks"
+ADDED = "Claims that the papers do not make"
 FINDINGS = "Our own questions"
 OPENINGS = {paper.title: paper.introduced() for paper in PAPERS} | {
     FINDINGS: "These reproduce nothing, so each has its measurements and none of the four answers."
@@ -48,11 +49,13 @@ an answer.
 
 def sections(claims: list[Claim]) -> dict[str, list[Claim]]:
     """The claims under their headings, in the papers' order, each with its `anchor` in the page."""
-    answered = [claim for claim in claims if not claim.get("finding")]
+    added = [claim for claim in claims if claim["where"] == OURS and not claim.get("finding")]
+    answered = [claim for claim in claims if claim not in added and not claim.get("finding")]
     found = {paper.title: _made_by(paper.notebooks(), answered) for paper in PAPERS}
     theirs = [name for paper in PAPERS for name in paper.notebooks()]
     others = sorted({claim["notebook"] for claim in claims} - set(theirs))
     found[OTHERS] = _made_by(others, answered)
+    found[ADDED] = _made_by(others + theirs, added)
     found[FINDINGS] = _made_by(others + theirs, [c for c in claims if c.get("finding")])
 
     seen: Counter[str] = Counter()
@@ -90,7 +93,7 @@ def _contents(title: str, claims: list[Claim]) -> str:
 
 def _entry(claim: Claim, root: str) -> str:
     name = claim["notebook"]
-    facts = [] if claim.get("finding") else [f"In the paper: {literal(claim['where'])}."]
+    facts = [] if claim["where"] == OURS else [f"In the paper: {literal(claim['where'])}."]
     if claim["data"]:
         facts.append(f"Measured on: {literal('; '.join(claim['data']))}.")
     facts.append(f"[See it in its notebook]({root}{name}/{name}.ipynb#{anchor(claim)}).")
