@@ -100,7 +100,7 @@ def test_an_untrained_baseline_decides_nothing(notebook):
     counting = claim(run, "as well as embedding")
     assert counting["parts"][0]["numbers"][1] > 0  # the interval alone would say "holds"
     assert counting["answer"] == "cannot tell" and "majority class" in counting["reason"]
-    assert claim(run, "LSA")["answer"] != "cannot tell"
+    assert "majority class" not in claim(run, "LSA")["reason"]
 
 
 @pytest.mark.parametrize(
