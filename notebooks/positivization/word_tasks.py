@@ -161,6 +161,10 @@ for score, task in tasks.items():
 coverage = pd.Series(coverage, name="covered").rename_axis("task").to_frame()
 experiment.table("coverage", coverage, "Questions and pairs (%) whose words are all known.")
 
+# On your own texts, a task is left out if they lack nearly all of its words.
+tasks = covered_tasks(experiment, trial, tasks)
+papers_tasks = {score: task for score, task in papers_tasks.items() if score in tasks}
+
 # %% [markdown]
 # ## How hard to penalise
 #
@@ -227,8 +231,9 @@ for score, task in tasks.items():
     scored = runs.on(score).assign(task=task)
     gaps.append(scored.difference("scheme", ["Post", *schemes], minus="Baseline", per="task"))
 
-plot = plots.differences(Estimates.concat(gaps), panels="task", label="change (points)")
-experiment.figure("changes", plot, "What each scheme does to each task, with its 95% interval.")
+if gaps:
+    plot = plots.differences(Estimates.concat(gaps), panels="task", label="change (points)")
+    experiment.figure("changes", plot, "What each scheme does to each task, with its 95% interval.")
 
 # %% [markdown]
 # ## The answers
@@ -243,7 +248,7 @@ MARGIN = -printed("positivization/text", "Post on 20 Newsgroups")  # the printed
 
 baseline = runs.where(scheme="Baseline").frame
 deciding = {}
-for score, task in covered_tasks(experiment, runs, papers_tasks).items():
+for score, task in papers_tasks.items():
     if baseline[score].mean() > MARGIN:
         deciding[score] = task
 experiment.say(f"The tasks that decide: {literal(', '.join(deciding.values())) or 'none'}.")
@@ -307,7 +312,7 @@ experiment.claim(
 # and Post at our settings, to show whether the answer comes from our code.
 
 # %%
-if with_gensim:
+if with_gensim and papers_tasks:
     trainers = model | {"gensim": GensimParagraphVector(**base.get_params())}
     compared = experiment.grid(
         run,
