@@ -183,7 +183,7 @@ def test_a_killed_batch_leaves_no_kernel_and_resumes_with_no_finished_run_lost(p
             return {"square": n * n}
 
         def run(n):
-            if n == 2 and not os.path.exists("ready"):
+            if n == 2 and not os.access("ready", os.F_OK):
                 hang()
             return square(n)
 

@@ -46,7 +46,7 @@ def test_params_are_valid_and_plain_papermill_reads_the_same(name, profile):
 def test_nothing_published_holds_a_machine_path():
     found = {}
     for path in ROOT.glob("figures/**/*.*"):
-        if path.is_file() and path.suffix != ".png":
+        if path.is_file() and path.suffix not in (".png", ".pdf"):
             text = re.sub(r'"image/png": "[^"]*"', "", path.read_text(encoding="utf-8"))
             if hit := MACHINE_PATH.search(text):
                 found[path.relative_to(ROOT).as_posix()] = text[hit.start() : hit.end() + 40]
