@@ -86,8 +86,7 @@ class Runs:
 
     def best(self, axis: str, by: str = "validation_accuracy") -> Any:
         """The label of `axis` with the highest mean of `by`. Of equals, the first."""
-        if by in ("accuracy", "macro_f1"):
-            raise ValueError(f"{by} is a test score, which must not choose. Use a validation one.")
+        refuse_test_score(by)
         scores = self.frame[self._column(by)].astype(float)
         if scores.isna().any():
             raise ValueError(f"Some of these runs have no {by}. Leave them out with where().")
@@ -271,6 +270,12 @@ class Runs:
                 f"and their scores {_listed(scores)}."
             )
         return name
+
+
+def refuse_test_score(by: str) -> None:
+    """No setting is chosen on test scores."""
+    if by in ("accuracy", "macro_f1"):
+        raise ValueError(f"{by} is a test score, which must not choose. Use a validation one.")
 
 
 def analogy_shares(row: pd.Series, kind: str) -> np.ndarray:

@@ -8,10 +8,8 @@ from typing import Any
 import pandas as pd
 
 from paravec.experiments.grid import combinations
-from paravec.experiments.run_table import Runs
+from paravec.experiments.run_table import Runs, refuse_test_score
 from paravec.runs.replay_or_train import Cell
-
-TEST_SCORES = ("accuracy", "macro_f1")
 
 
 def tuned(
@@ -23,8 +21,7 @@ def tuned(
     within: float,
 ) -> Runs:
     """`Experiment.tune`, where `grid` takes the axes and gives their runs."""
-    if by in TEST_SCORES:
-        raise ValueError(f"{by} is a test score, which must not choose. Use a validation one.")
+    refuse_test_score(by)
     groups = {name: axis for name, axis in axes.items() if name != "seed"}
     seeds = {"seed": axes["seed"]} if "seed" in axes else {}
     every = combinations(groups | dict(over) | seeds)
