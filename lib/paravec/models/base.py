@@ -1,6 +1,7 @@
 """What every estimator shares: taking texts in, and scikit-learn's conventions."""
 
 import warnings
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from paravec.storage.files import PathLike
 from paravec.storage.model_files import save_model, word_arrays
 
 from . import checks
+from .nearest import nearest_rows
 
 # These say what a model is. The others also steer inference, and may be changed after fit.
 _DEFINING = (
@@ -74,6 +76,26 @@ class TextVectorizer(TakesTexts, TransformerMixin, BaseEstimator):
             return self._array("documents").copy()
         return self._transform(corpus.tokens, corpus.offsets)
 
+    def similar_texts(self, query: Any, topn: int = 10) -> list[tuple[int, float]]:
+        """The rows of the training texts that are nearest to a text by cosine, with their cosines.
+
+        `query` is a string, a list of tokens, or a training text's row, which is then left out of
+        the answer. A text with no known word resembles none, and gets an empty list.
+        """
+        topn = checks.whole("topn", topn)
+        blocks = self._document_blocks()
+        if isinstance(query, str | list | tuple):
+            target, given = np.asarray(self.transform([query]))[0], []
+        elif isinstance(query, Integral):
+            row = checks.whole("A training text's row", query, 0, len(blocks[0]) - 1)
+            target, given = np.concatenate([block[row] for block in blocks]), [row]
+        else:
+            raise TypeError(
+                "query must be a string, a list of tokens or a training text's row, "
+                f"not {query!r:.60}."
+            )
+        return nearest_rows(blocks, target, topn, without=given) if target.any() else []
+
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """The class's name in lower case, numbered for each column."""
         check_is_fitted(self)
@@ -93,6 +115,10 @@ class TextVectorizer(TakesTexts, TransformerMixin, BaseEstimator):
 
     def _transform(self, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         raise NotImplementedError
+
+    def _document_blocks(self) -> list[np.ndarray]:
+        """The matrices that, side by side, are `document_vectors_`."""
+        return [self._array("documents")]
 
     def _output_size(self) -> int:
         return self._array("documents").shape[1]

@@ -54,7 +54,7 @@ class ClusterDriven(NeuralModel):
     @property
     def document_vectors_(self) -> np.ndarray:
         """The training texts' vectors under the current `pooling`, each part computed once."""
-        parts = [self._per_text(part) for part in self._parts()]
+        parts = self._document_blocks()
         return parts[0] if len(parts) == 1 else np.hstack(parts)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -95,6 +95,9 @@ class ClusterDriven(NeuralModel):
 
     def _parts(self) -> list[str]:
         return POOLINGS[checks.one_of("pooling", self.pooling, POOLINGS)]
+
+    def _document_blocks(self) -> list[np.ndarray]:
+        return [self._per_text(part) for part in self._parts()]
 
     def _vectors(self, name: str, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         if name == "average":

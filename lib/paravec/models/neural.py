@@ -303,6 +303,9 @@ class NeuralModel(TextVectorizer):
         """These texts' rows of the array of this name."""
         return self._transform(tokens, offsets)
 
+    def _document_blocks(self) -> list[np.ndarray]:
+        return [self._per_text("documents")]
+
     def _output_size(self) -> int:
         return self._array("words" if "words" in self.arrays_ else "contexts").shape[1]
 

@@ -87,18 +87,18 @@ class WordVectors:
         As in gensim, `word` or `positive` is added and `negative` subtracted. Each is a word, a
         vector, or a list of those or of (word, weight). Words count at unit length.
         """
+        from .nearest import nearest_rows  # Numba is slow to import, and only this call needs it
+
         terms = [*_terms(word, 1), *_terms(positive, 1), *_terms(negative, -1)]
         if not terms:
             raise ValueError("Give a word or a vector, or some as positive= or negative=.")
         given = [self._row(term) for term, _ in terms if isinstance(term, str)]
-        target = np.sum([weight * self._vector(term) for term, weight in terms], axis=0)
         if len(terms) == len(given) == 1:  # one word needs no scaling, which would round it
             target = terms[0][1] * self.vectors[given[0]]
-        norms = np.linalg.norm(self.vectors, axis=1) * np.linalg.norm(target, axis=0)
-        cosines = self.vectors @ target / np.maximum(norms, 1e-30)
-        order = np.argsort(-cosines, kind="stable")
-        nearest = order[~np.isin(order, given)][: checks.whole("topn", topn)]
-        return [(self.words[other], float(cosines[other])) for other in nearest]
+        else:
+            target = np.sum([weight * self._vector(term) for term, weight in terms], axis=0)
+        nearest = nearest_rows([self.vectors], target, checks.whole("topn", topn), without=given)
+        return [(self.words[row], cosine) for row, cosine in nearest]
 
     def similarity(self, a: Any, b: Any) -> float:
         """The cosine of two words or vectors."""
