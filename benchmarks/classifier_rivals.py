@@ -1,4 +1,4 @@
-"""Tuned TF-IDF, NBSVM and fastText. They read the same words as TextClassifier does.
+"""scikit-learn's TF-IDF, with and without characters, and NBSVM and fastText.
 
 Each is tuned on a fifth of the training texts, and then fitted to them all.
 """
@@ -11,31 +11,57 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_union
+from sklearn.svm import LinearSVC
 
 from paravec.classifier.ngram_index import NgramIndex
 from paravec.data import tokenize
 from paravec.data.counting import count_matrix
 from paravec.data.word_ids import encode_all
 from paravec.evaluation.classification import holdout
-from paravec.rivals.linear import NBSVM, TfidfSVM
+from paravec.rivals.linear import NBSVM
 
-TFIDF = [TfidfSVM(C=C) for C in (0.1, 0.3, 1, 3, 10)]
+WORDS = TfidfVectorizer(sublinear_tf=True, dtype=np.float32)
+PAIRS = clone(WORDS).set_params(ngram_range=(1, 2))
+OUR_PAIRS = clone(PAIRS).set_params(tokenizer=tokenize, token_pattern=None, min_df=2)
+CHARACTERS = clone(WORDS).set_params(analyzer="char_wb", ngram_range=(2, 5))
+WITH_CHARACTERS = make_union(PAIRS, CHARACTERS)
+SVM = LinearSVC(dual=True, tol=0.1, random_state=0)  # LIBLINEAR's own, quicker, defaults
+SVMS = [clone(SVM).set_params(C=C) for C in (0.1, 0.3, 1, 3)]
 NB = [NBSVM(alpha=alpha, beta=beta) for alpha in (1, 0.1) for beta in (0.25, 1)]
 FASTTEXT = [(0.1, 5), (0.5, 5), (0.5, 15), (1.0, 25), (2.0, 50)]  # learning rate and epochs
 
 Method = Callable[[list[str], np.ndarray, list[str]], np.ndarray]  # texts, classes, new texts
 
 
-def on_bigrams(candidates: list[Any]) -> Method:
+def tuned(candidates: list[Any], X: Any, y: np.ndarray) -> tuple[float, Any]:
+    """The best score on the held-out fifth, and an unfitted copy of the model that got it."""
+    [(fit, held)] = holdout(y)
+    scores = [clone(model).fit(X[fit], y[fit]).score(X[held], y[held]) for model in candidates]
+    return max(scores), clone(candidates[np.argmax(scores)])
+
+
+def tfidf(*vectorizers: Any) -> Method:
+    """A linear SVM on the best of these ways to turn texts into rows."""
+
     def method(texts: list[str], y: np.ndarray, new: list[str]) -> np.ndarray:
-        known, unseen = encode_all(texts, tokenize), encode_all(new, tokenize)
-        index = NgramIndex.learn(known, longest=2, min_count=1, most=len(known.tokens))
-        X, X_new = (count_matrix(*index.encode(part), len(index)) for part in (known, unseen))
-        [(fit, held)] = holdout(y)
-        best = max(candidates, key=lambda m: clone(m).fit(X[fit], y[fit]).score(X[held], y[held]))
-        return clone(best).fit(X, y).predict(X_new)
+        trials = []
+        for vectorizer in map(clone, vectorizers):
+            X = vectorizer.fit_transform(texts)
+            trials.append((*tuned(SVMS, X, y), vectorizer, X))
+        _, svm, vectorizer, X = max(trials, key=lambda trial: trial[0])
+        return svm.fit(X, y).predict(vectorizer.transform(new))
 
     return method
+
+
+def nbsvm(texts: list[str], y: np.ndarray, new: list[str]) -> np.ndarray:
+    known, unseen = encode_all(texts, tokenize), encode_all(new, tokenize)
+    index = NgramIndex.learn(known, longest=2, min_count=1, most=len(known.tokens))
+    X, X_new = (count_matrix(*index.encode(part), len(index)) for part in (known, unseen))
+    _, best = tuned(NB, X, y)
+    return best.fit(X, y).predict(X_new)
 
 
 def fasttext(program: str) -> Method:

@@ -3,7 +3,7 @@
 #
 # Both papers train their vectors on the test texts too, without the labels. A classifier in use
 # cannot do that, since its texts arrive later. The vectors also have a cheap rival in *n-grams*,
-# the runs of one, two or three words that a text holds.
+# the short runs of words, or of characters, that a text holds.
 #
 # [`TextClassifier`](../../docs/classifier.md) blends the vectors with n-grams. This notebook keeps
 # every test text unseen, and asks three questions of our own:
@@ -43,16 +43,21 @@ datasets = experiment.datasets(dataset, *more_datasets, limit=limit)
 # %% [markdown]
 # ## The method
 #
-# `TextClassifier` fits linear models to three kinds of features:
+# `TextClassifier` fits linear models to four kinds of features:
 #
 # | Part | A text is |
 # |:--|:--|
 # | TF-IDF | its words and word pairs, weighted by rarity |
 # | NBSVM | its words, pairs and triples, weighted by how far each favours a class |
+# | Characters | the runs of one to five characters in its words, weighted in both of those ways |
 # | Vectors | the sum of its words' and pairs' vectors |
 #
+# Characters let a word that was never seen, such as "dullest", count like one that was, such as
+# "dull". That matters most in short texts, and in languages that give a word many forms.
+#
 # The vectors come from the centric model (CCD) of Zhao et al. (2016), which draws the words of one
-# text towards a common point. It needs no labels.
+# text towards a common point. It needs no labels. Alone, the vectors train for as long as
+# `epochs="auto"` says. In the blend they train more briefly, to save time.
 #
 # Each model $m$ gives a text the scores $s_m$, one for each class. The blend adds them up with
 # weights $w_m$, and softmax turns the sums into probabilities:
@@ -63,11 +68,11 @@ datasets = experiment.datasets(dataset, *more_datasets, limit=limit)
 # as four stars might towards five. All of $w$, $b$ and $M$ are fitted on training texts that were
 # held out from the models. A part that stands alone is tuned in the same way.
 #
-# Below, "Both n-grams" is the blend of TF-IDF and NBSVM, with no vectors. A dataset with no test
-# set of its own is tested on a fifth of its texts.
+# Below, "All n-grams" is the blend of the first three parts, with no vectors. A dataset with no
+# test set of its own is tested on a fifth of its texts.
 
 # %%
-NGRAMS = "Both n-grams"
+NGRAMS = "All n-grams"
 BLEND = "N-grams + vectors"
 HELPED = "The same, with unlabelled texts"
 ALL = 0  # the size that stands for all the training texts
@@ -75,9 +80,10 @@ ALL = 0  # the size that stands for all the training texts
 methods = {
     "TF-IDF": {"features": ["tfidf"]},
     "NBSVM": {"features": ["nb"]},
+    "Characters": {"features": ["characters"]},
     "Vectors": {"features": ["vectors"]},
-    NGRAMS: {"features": ["tfidf", "nb"]},
-    BLEND: {"features": ["tfidf", "nb", "vectors"]},  # the default
+    NGRAMS: {"features": ["tfidf", "nb", "characters"]},
+    BLEND: {"features": ["tfidf", "nb", "characters", "vectors"]},  # the default
 }
 
 
@@ -211,8 +217,8 @@ experiment.table("gains_by_size", table, caption)
 
 # %%
 def seeds_for(method: str) -> list[int]:
-    """A lone linear model has no random start, so one run will do."""
-    return seeds[:1] if method in ("TF-IDF", "NBSVM") else seeds
+    """Lone n-grams have no random start, and lone vectors are slow, so a part runs only once."""
+    return seeds if method in (NGRAMS, BLEND) else seeds[:1]
 
 
 full = experiment.grid(run, dataset=datasets, method=methods, size=[ALL], seed=seeds_for)
@@ -220,7 +226,7 @@ caption = "Accuracy ± its standard deviation over seeds, and macro F1 (%), on u
 experiment.scores("accuracy", full, ["dataset", "method"], caption)
 
 # %%
-for part in ["TF-IDF", "NBSVM"]:
+for part in ["TF-IDF", "NBSVM", "Characters"]:
     gains = full.difference("method", BLEND, minus=part, per="dataset")
     experiment.finding(
         f"Is TextClassifier's blend more accurate than {part} alone?",
@@ -233,7 +239,8 @@ for part in ["TF-IDF", "NBSVM"]:
 # the mean probability of the predicted label, which should be close to the accuracy.
 
 # %%
-columns = ["tfidf share", "nb share", "vectors share", "confidence", "accuracy"]
+shares = ["tfidf share", "nb share", "characters share", "vectors share"]
+columns = [*shares, "confidence", "accuracy"]
 blends = full.where(method=BLEND).frame
 table = blends.groupby("dataset", sort=False)[columns].mean()
 experiment.table("blend", table, "Each part's share of the blend, and how sure the blend is (%).")

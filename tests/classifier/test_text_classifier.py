@@ -83,7 +83,7 @@ def test_an_explanation_adds_up_to_the_decision(reviews):
     assert pushes.name == "neg against pos"
     assert pushes.sum() == pytest.approx(odds - before, abs=1e-4)
     assert {"dull", "boring", "worst"} & set(pushes.index[:3]) and "of the" in pushes
-    assert classifier.explain("zzzz").empty
+    assert classifier.explain("жжжж").empty
 
 
 @pytest.mark.parametrize("pair", [(3, -7), (False, True), ("NA", "007"), (0.5, 2.0)], ids=str)
@@ -130,6 +130,17 @@ def test_unlabelled_texts_teach_words_that_no_labelled_text_has():
     classifier = TextClassifier(features="vectors", vectors=vectors)
     classifier.fit(labelled, Y, unlabelled=texts_about([0, 1] * 200))
     assert classifier.predict(["fur", "paw", "bun", "pie"]).tolist() == [0, 0, 1, 1]
+
+
+def test_vectors_alone_train_long_enough_for_600_sentences():
+    random, topics = np.random.default_rng(0), np.arange(1200) % 6
+    texts = []
+    for topic in topics:
+        telling = [f"t{topic}w{k}" for k in random.integers(40, size=3)]
+        common = [f"w{k}" for k in random.integers(200, size=6)]
+        texts.append(" ".join(telling + common))
+    classifier = TextClassifier(features="vectors", folds=2).fit(texts[:600], topics[:600])
+    assert classifier.score(texts[600:], topics[600:]) > 0.97  # 20 epochs give 0.85
 
 
 def test_repeated_texts_do_not_flatter_the_held_out_score():
@@ -189,7 +200,6 @@ def test_the_ngrams_are_those_of_scikit_learn():
 
 
 def test_the_svm_is_liblinears(monkeypatch):
-    monkeypatch.setattr(svm, "TOLERANCE", 1e-5)
     monkeypatch.setattr(svm, "MOST_PASSES", 1000)
     random = np.random.default_rng(0)
     X = sp.random(60, 20, 0.3, "csr", np.float32, random_state=0)
@@ -197,7 +207,7 @@ def test_the_svm_is_liblinears(monkeypatch):
     scale /= np.sqrt(np.mean(np.sum((X[rows].toarray() * scale) ** 2, axis=1)))
     theirs = LinearSVC(C=2, intercept_scaling=svm.BIAS**0.5, tol=1e-8)
     theirs.fit(X[rows].toarray() * scale, inside)
-    *_, ours = svm.svm_path(X, rows, inside, scale, [0.5, 2])
+    *_, ours = svm.svm_path(X, rows, inside, scale, [0.5, 2], tolerance=1e-5)
     np.testing.assert_allclose(ours, [*(theirs.coef_[0] * scale), *theirs.intercept_], atol=1e-3)
 
 
@@ -221,7 +231,7 @@ def test_tiny_scores_of_few_texts_still_give_sure_probabilities():
 
 def test_its_naive_bayes_is_scikit_learns():
     y = np.arange(30) % 3
-    data = TextClassifier()._training(encode_all(texts_about(y), tokenize), y, 0)
+    data = TextClassifier()._training(encode_all(texts_about(y), tokenize), [], y, 0)
     *_, ours = feature_models.tfidf(data, np.arange(24))
     X = data.X[:, : len(data.index.words)].multiply(data.idf[: len(data.index.words)]).toarray()
     X = X[:, X[:24].any(axis=0)]

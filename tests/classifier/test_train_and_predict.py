@@ -130,7 +130,7 @@ def test_a_test_folder_is_scored_and_not_trained_on():
         write(f"data/{part}.csv", [["text", "label"], *ROWS, *extra])
     said = paravec("train", "data", "--out", "m")
     assert "On 1 texts" in said and "36 test texts are not scored" in said
-    assert load("m").explain("zebra").empty
+    assert "with stripes" not in load("m").explain("a zebra with stripes", topn=None)
 
 
 def test_a_classifier_that_learned_nothing_says_so():

@@ -1,7 +1,8 @@
-"""The three kinds of features. Each gives linear models of the same sparse rows.
+"""The four kinds of features. Each gives linear models of sparse rows.
 
 A model is a matrix with a column for each class, a row for each n-gram, and a last row of
-intercepts. So any blend of models is one such matrix too.
+intercepts. So any blend of models of the same rows is one such matrix too. The n-grams are runs of
+words, except in `characters`.
 """
 
 from collections.abc import Callable
@@ -14,8 +15,9 @@ from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
+from paravec.classifier.character_index import CharacterIndex
 from paravec.classifier.ngram_index import NgramIndex
-from paravec.classifier.svm import svm_path
+from paravec.classifier.svm import TOLERANCE, svm_path
 from paravec.data import Corpus
 from paravec.data.counting import NGRAM_JOINER, count_ids, renumber
 
@@ -24,6 +26,11 @@ SMOOTHING = 0.3  # what naive Bayes adds to each word's total TF-IDF
 VECTOR_COST = 0.03  # logistic regression's C
 VECTOR_MIN_COUNT = 3
 UNSEEN_CLASS = -10  # the vectors' score for a class that has no training text
+# With more classes, naive Bayes on characters adds little, and a closer fit repays the time better.
+FEW_CLASSES = 5
+FINE_TOLERANCE = 0.03
+
+_COPIED_ROWS = 5000
 
 
 @dataclass
@@ -38,34 +45,42 @@ class Training:
     idf: np.ndarray
     min_count: int
     vectors: Any  # an unfitted model of word vectors
+    character_index: CharacterIndex
+    character_X: sp.csr_matrix
+    character_min_count: int
 
     @property
     def n_classes(self) -> int:
         return int(self.y.max()) + 1
 
-    def texts_with(self, rows: np.ndarray) -> np.ndarray:
-        """How many of these texts hold each n-gram."""
-        return count_ids(self.X[rows].indices, len(self.index))
+    def matrix(self, part: str) -> sp.csr_matrix:
+        """The rows that this part's models read."""
+        return self.character_X if part == "characters" else self.X
 
 
 def tfidf(data: Training, rows: np.ndarray) -> list[np.ndarray]:
     """SVMs on words and pairs, each weighted by its rarity, and naive Bayes on the words."""
-    scale = data.idf * (data.index.lengths <= 2) * (data.texts_with(rows) >= data.min_count)
+    scale = data.idf * (data.index.lengths <= 2) * (_texts_with(data.X, rows) >= data.min_count)
     words = np.flatnonzero(scale[: len(data.index.words)])
-    return [*_svms(data, rows, lambda inside: scale), _complement_bayes(data, rows, words)]
+    return [*_svms(data, data.X, rows, lambda inside: scale), _complement_bayes(data, rows, words)]
 
 
 def naive_bayes(data: Training, rows: np.ndarray) -> list[np.ndarray]:
     """SVMs on n-grams weighted by how far they favour the class (Wang and Manning, 2012)."""
-    everywhere = data.texts_with(rows)
-    seen = everywhere >= data.min_count
+    everywhere = _texts_with(data.X, rows)
+    return _ratio_svms(data, data.X, rows, everywhere, everywhere >= data.min_count)
 
-    def log_count_ratio(inside: np.ndarray) -> np.ndarray:
-        here = data.texts_with(rows[inside])
-        p, q = np.float32(1) + here * seen, np.float32(1) + (everywhere - here) * seen
-        return seen * np.log(p / q * (q[seen].sum() + 1) / (p[seen].sum() + 1))
 
-    return _svms(data, rows, log_count_ratio)
+def characters(data: Training, rows: np.ndarray) -> list[np.ndarray]:
+    """SVMs on runs of characters, weighted by rarity and, for a few classes, by naive Bayes."""
+    X = data.character_X
+    everywhere = _texts_with(X, rows)
+    seen = everywhere >= data.character_min_count
+    scale = data.character_index.idf * seen
+    if data.n_classes > FEW_CLASSES:
+        return _svms(data, X, rows, lambda inside: scale, FINE_TOLERANCE)
+    by_rarity = _svms(data, X, rows, lambda inside: scale)
+    return by_rarity + _ratio_svms(data, X, rows, everywhere, seen)
 
 
 def vectors(data: Training, rows: np.ndarray) -> list[np.ndarray]:
@@ -90,24 +105,49 @@ def vectors(data: Training, rows: np.ndarray) -> list[np.ndarray]:
     return [weights]
 
 
-PARTS = {"tfidf": tfidf, "nb": naive_bayes, "vectors": vectors}
+PARTS = {"tfidf": tfidf, "nb": naive_bayes, "characters": characters, "vectors": vectors}
 
 
 def scores(X: sp.csr_matrix, model: np.ndarray) -> np.ndarray:
     return X @ model[:-1] + model[-1]
 
 
+def _texts_with(X: sp.csr_matrix, rows: np.ndarray) -> np.ndarray:
+    """How many of these texts hold each n-gram."""
+    counts = np.zeros(X.shape[1], np.int64)
+    for start in range(0, len(rows), _COPIED_ROWS):
+        counts += count_ids(X[rows[start : start + _COPIED_ROWS]].indices, X.shape[1])
+    return counts
+
+
 def _svms(
-    data: Training, rows: np.ndarray, scale: Callable[[np.ndarray], np.ndarray]
+    data: Training,
+    X: sp.csr_matrix,
+    rows: np.ndarray,
+    scale: Callable[[np.ndarray], np.ndarray],
+    tolerance: float = TOLERANCE,
 ) -> list[np.ndarray]:
     """A model for each cost, one class against the rest."""
-    models = np.zeros((len(COSTS), len(data.index) + 1, data.n_classes), np.float32)
+    models = np.zeros((len(COSTS), X.shape[1] + 1, data.n_classes), np.float32)
     for number in range(data.n_classes == 2, data.n_classes):
         inside = data.y[rows] == number
-        models[:, :, number] = list(svm_path(data.X, rows, inside, scale(inside), COSTS))
+        models[:, :, number] = list(svm_path(X, rows, inside, scale(inside), COSTS, tolerance))
     if data.n_classes == 2:
         models[:, :, 0] = -models[:, :, 1]
     return list(models)
+
+
+def _ratio_svms(
+    data: Training, X: sp.csr_matrix, rows: np.ndarray, everywhere: np.ndarray, seen: np.ndarray
+) -> list[np.ndarray]:
+    """SVMs on the `seen` columns, of which `everywhere` counts the texts among these rows."""
+
+    def log_count_ratio(inside: np.ndarray) -> np.ndarray:
+        here = _texts_with(X, rows[inside])
+        p, q = np.float32(1) + here * seen, np.float32(1) + (everywhere - here) * seen
+        return seen * np.log(p / q * (q[seen].sum() + 1) / (p[seen].sum() + 1))
+
+    return _svms(data, X, rows, log_count_ratio)
 
 
 def _complement_bayes(data: Training, rows: np.ndarray, words: np.ndarray) -> np.ndarray:

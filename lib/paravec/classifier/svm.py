@@ -24,6 +24,7 @@ def svm_path(
     inside: np.ndarray,
     scale: np.ndarray,
     costs: Sequence[float],
+    tolerance: float = TOLERANCE,
 ) -> Iterator[np.ndarray]:
     """For each cost C, the weights of X's own columns, and last the intercept.
 
@@ -41,7 +42,7 @@ def svm_path(
     for cost in costs:
         for _ in range(MOST_PASSES):
             matrix, order = (X.indptr, X.indices, X.data), random.permutation(rows)
-            if _one_pass(*matrix, order, signs, squares, lengths, cost, duals, weights) < TOLERANCE:
+            if _one_pass(*matrix, order, signs, squares, lengths, cost, duals, weights) < tolerance:
                 break
         yield weights.copy()
 

@@ -3,8 +3,8 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, product
-from typing import Any, Self
+from itertools import chain, pairwise, product
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 from tqdm import tqdm
 
 from paravec.classifier.blending import spread
+from paravec.classifier.character_index import MOST_BITS, CharacterIndex
 from paravec.classifier.class_labels import numbered
 from paravec.classifier.feature_models import PARTS, Training, scores
 from paravec.classifier.ngram_index import NgramIndex
@@ -25,6 +26,7 @@ from paravec.classifier.weighting import rarity, weighted
 from paravec.data.argument_checks import one_of, whole
 from paravec.data.corpus import LONGEST_NGRAM, encode_new, texts_and_tokenizer
 from paravec.data.counting import count_matrix
+from paravec.data.default_tokenizer import tokenize
 from paravec.data.tokenizers import Tokenizer
 from paravec.data.word_ids import Encoded, as_documents
 from paravec.models.base import TakesTexts, TextVectorizer
@@ -42,10 +44,12 @@ class TextClassifier(TakesTexts, ClassifierMixin, BaseEstimator):
     """Fits a linear model to each kind of feature, and weighs them on held-out texts.
 
     features: any of "tfidf" (words and pairs, weighted by rarity), "nb" (n-grams, weighted by
-        naive Bayes) and "vectors" (word vectors, summed with TF-IDF weights).
+        naive Bayes), "characters" (runs of one to five of them, within words) and "vectors" (word
+        vectors, summed with TF-IDF weights).
     vectors: the unfitted model that learns those vectors. None is CCD on words and pairs.
     ngrams: the longest run of words that counts as a feature.
-    min_count: rarer n-grams are dropped. None is 1 up to 500,000 words of text, and then 2.
+    min_count: rarer n-grams are dropped. None is 1 up to 500,000 words of text, and then 2;
+        for runs of characters it is always 2.
     folds: hold out each of this many folds in turn. None holds out fifths until 4,000 texts have
         had their turn.
     class_weight: "balanced" decides as if all classes were equally common.
@@ -56,7 +60,7 @@ class TextClassifier(TakesTexts, ClassifierMixin, BaseEstimator):
     features. docs/classifier.md shows how to use it.
     """
 
-    features: Sequence[str] = ("tfidf", "nb", "vectors")
+    features: Sequence[str] = ("tfidf", "nb", "characters", "vectors")
     vectors: TextVectorizer | None = None
     ngrams: int = 3
     min_count: int | None = None
@@ -66,6 +70,9 @@ class TextClassifier(TakesTexts, ClassifierMixin, BaseEstimator):
     random_state: Any = 0
     n_jobs: int | None = 1
     verbose: bool = False
+
+    # Their index and their model, if the blend gave characters a say.
+    _characters = cast("tuple[CharacterIndex, np.ndarray] | None", None)
 
     def fit(self, X: Any, y: Any, *, unlabelled: Any = ()) -> Self:
         """Learn from texts and their labels. The vectors learn from `unlabelled` texts too."""
@@ -78,7 +85,8 @@ class TextClassifier(TakesTexts, ClassifierMixin, BaseEstimator):
             raise ValueError(f"There are {len(labelled):,} texts but {len(y):,} labels.")
         extra = as_documents(texts_and_tokenizer(unlabelled, None)[0])
         texts = encode_new(chain(labelled, extra if "vectors" in parts else ()), tokenizer)
-        data = self._training(texts, y, seed)
+        strings = _strings(labelled, texts, tokenizer) if "characters" in parts else []
+        data = self._training(texts, strings, y, seed)
         validation = self._validate(data, parts, held_out_rows(texts, y, self.folds, seed))
 
         blend = validation.blend(parts)
@@ -95,8 +103,14 @@ class TextClassifier(TakesTexts, ClassifierMixin, BaseEstimator):
             return np.tensordot(weights[part].astype(np.float32), models, 1)
 
         model = np.zeros((len(data.index) + 1, len(classes)), np.float32)
-        model = sum(self._each("Training", [delayed(weighed)(part) for part in chosen]), model)
-        model = model @ blend.mixing.astype(np.float32)
+        mixing, of_characters = blend.mixing.astype(np.float32), None
+        trained = self._each("Training", [delayed(weighed)(part) for part in chosen])
+        for part, matrix in zip(chosen, trained, strict=True):
+            if part == "characters":
+                of_characters = data.character_index, matrix @ mixing
+            else:
+                model += matrix
+        model = model @ mixing
         model[-1] += blend.shifts
 
         moves = {part: float(spread(validation.scores[part] @ weights[part])) for part in parts}
@@ -104,7 +118,7 @@ class TextClassifier(TakesTexts, ClassifierMixin, BaseEstimator):
         self.classes_, self.tokenizer_ = classes, tokenizer
         self.text_column_: str | None = None  # where `paravec predict` looks first
         self._validation: Validation | None = validation
-        self._index, self._model = data.index, model
+        self._index, self._model, self._characters = data.index, model, of_characters
         self._word_idf = data.idf[: len(data.index.words)]
         return self
 
@@ -115,23 +129,27 @@ class TextClassifier(TakesTexts, ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """A row for each text, with the probabilities of `classes_`."""
-        return softmax(scores(self._rows(X), self._model).astype(float), axis=1)
+        return softmax(self._scores(*self._read(X)).astype(float), axis=1)
 
     def explain(self, text: str, topn: int | None = 10) -> pd.Series:
         """The words and phrases that moved the decision most, or all of them for `topn=None`.
 
         Each number is what the phrase adds to the log odds of the predicted label against the
-        runner-up. A negative one speaks for the runner-up.
+        runner-up. A negative one speaks for the runner-up. A word's number includes what its
+        runs of characters add.
         """
         if not isinstance(text, str):
             raise TypeError(f"explain takes one text as a string, not {text!r:.60}.")
-        row = self._rows([text])
-        first, second = np.argsort(-scores(row, self._model)[0], kind="stable")[:2]
-        pushes = row.data * (self._model[row.indices, first] - self._model[row.indices, second])
-        order = np.argsort(-np.abs(pushes), kind="stable")[: np.count_nonzero(pushes)][:topn]
-        phrases = [self._index.name(column) for column in row.indices[order]]
-        name = f"{self.classes_[first]} against {self.classes_[second]}"
-        return pd.Series(pushes[order], phrases, float, name)
+        row, strings = self._read([text])
+        first, second = np.argsort(-self._scores(row, strings)[0], kind="stable")[:2]
+        leads = self._model[row.indices, first] - self._model[row.indices, second]
+        pushes = pd.Series(row.data * leads, [self._index.name(c) for c in row.indices], float)
+        if self._characters:
+            index, model = self._characters
+            spellings = index.by_word(strings[0], model[:, first] - model[:, second])
+            pushes = pushes.add(spellings.groupby(level=0).sum(), fill_value=0)
+        pushes = pushes[pushes != 0].sort_values(key=abs, ascending=False, kind="stable")
+        return pushes.iloc[:topn].rename(f"{self.classes_[first]} against {self.classes_[second]}")
 
     def held_out(self, features: Sequence[str] | str | None = None) -> pd.DataFrame:
         """The `label`, `predicted` label and its `probability` for each text that `fit` held out.
@@ -156,6 +174,12 @@ class TextClassifier(TakesTexts, ClassifierMixin, BaseEstimator):
         header = {"classes": self.classes_.tolist(), "shares": self.shares_}
         header |= {"ngrams": self._index.longest, "text_column": self.text_column_}
         arrays = {"keys": self._index.keys, "idf": self._word_idf, "weights": self._model}
+        if self._characters:
+            index, model = self._characters
+            header |= {"characters": {"bits": index.bits, "reach": index.reach}}
+            arrays |= {"buckets": index.buckets, "character_idf": index.idf}
+            # Without "weights", a release that would ignore the characters asks for an upgrade.
+            arrays |= {"word_weights": arrays.pop("weights"), "character_weights": model}
         write_model(self, path, header, pack_strings("vocabulary", self._index.words) | arrays)
 
     def _restore(
@@ -167,10 +191,25 @@ class TextClassifier(TakesTexts, ClassifierMixin, BaseEstimator):
         self.tokenizer_, self.text_column_ = tokenizer, header["text_column"]
         self._validation = None
         self._index = NgramIndex(words, keys, whole("ngrams", header["ngrams"], 1, LONGEST_NGRAM))
-        self._model, self._word_idf = arrays["weights"], arrays["idf"]
-        shapes = (len(self._index) + 1, len(self.classes_)), (len(words),)
-        return (self._model.shape, self._word_idf.shape) == shapes and bool(
-            np.all(np.diff(keys) > 0)
+        self._model = arrays["word_weights" if "characters" in header else "weights"]
+        self._word_idf = arrays["idf"]
+        return (
+            self._model.shape == (len(self._index) + 1, len(self.classes_))
+            and self._word_idf.shape == (len(words),)
+            and bool(np.all(np.diff(keys) > 0))
+            and ("characters" not in header or self._restore_characters(header, arrays))
+        )
+
+    def _restore_characters(self, header: dict[str, Any], arrays: dict[str, np.ndarray]) -> bool:
+        bits = whole("bits", header["characters"]["bits"], 1, MOST_BITS)
+        reach = whole("reach", header["characters"]["reach"])
+        buckets, model = arrays["buckets"], arrays["character_weights"]
+        idf = np.array(arrays["character_idf"])  # a mapped array would compile the kernel again
+        self._characters = CharacterIndex(buckets, idf, bits, reach), model
+        return (
+            model.shape == (len(buckets) + 1, len(self.classes_))
+            and idf.shape == buckets.shape == (len(buckets),)
+            and bool(np.all((buckets >= 0) & (buckets < 1 << bits)))
         )
 
     def _checked_parts(self) -> list[str]:
@@ -186,7 +225,7 @@ class TextClassifier(TakesTexts, ClassifierMixin, BaseEstimator):
             raise TypeError(f"vectors takes a model such as ClusterDriven(), not {self.vectors!r}.")
         return [part for part in reversed(PARTS) if part in parts]  # the slowest starts first
 
-    def _training(self, texts: Encoded, y: np.ndarray, seed: int) -> Training:
+    def _training(self, texts: Encoded, strings: list[str], y: np.ndarray, seed: int) -> Training:
         lengths = np.diff(texts.offsets)[: len(y)]
         min_count = self.min_count or (1 if lengths.sum() <= 500_000 else 2)
         most = min(MOST_NGRAMS, MOST_WEIGHTS // (self.ngrams * (int(y.max()) + 1)))
@@ -199,16 +238,32 @@ class TextClassifier(TakesTexts, ClassifierMixin, BaseEstimator):
         idf = rarity(counts)
         X = weighted(counts, lengths, idf[: len(index.words)])
 
-        vectors = usual_vectors(len(texts.tokens)) if self.vectors is None else clone(self.vectors)
+        character_min_count = self.min_count or 2
+        most = min(MOST_NGRAMS, MOST_WEIGHTS // (int(y.max()) + 1))
+        character_index = CharacterIndex.learn(strings, character_min_count, most)
+        no_rows = sp.csr_matrix((0, len(character_index)), dtype=np.float32)
+        character_X = sp.vstack([no_rows, *character_index.row_batches(strings)], "csr")
+
+        of_words = index, columns, offsets, X, y, idf, min_count, self._vectors(texts, seed)
+        return Training(*of_words, character_index, character_X, character_min_count)
+
+    def _vectors(self, texts: Encoded, seed: int) -> TextVectorizer:
+        if self.vectors is not None:
+            vectors = clone(self.vectors)
+        elif set(_as_list(self.features)) == {"vectors"}:
+            vectors = usual_vectors()
+        else:
+            vectors = usual_vectors(len(texts.tokens))
         vectors.set_params(ngrams=min(vectors.ngrams, self.ngrams))
         if hasattr(vectors, "random_state"):
             vectors.set_params(random_state=seed)
-        return Training(index, columns, offsets, X, y, idf, min_count, vectors)
+        return vectors
 
     def _validate(self, data: Training, parts: list[str], folds: list[np.ndarray]) -> Validation:
         def scored(part: str, held: np.ndarray) -> np.ndarray:
             models = PARTS[part](data, np.delete(np.arange(len(data.y)), held))
-            return np.dstack([scores(data.X[held], model) for model in models])
+            X = data.matrix(part)[held]
+            return np.dstack([scores(X, model) for model in models])
 
         done = self._each("Validating", [delayed(scored)(*task) for task in product(parts, folds)])
         results = iter(list(done))
@@ -221,19 +276,50 @@ class TextClassifier(TakesTexts, ClassifierMixin, BaseEstimator):
         done = Parallel(self.n_jobs, require="sharedmem", return_as="generator")(tasks)
         return iter(tqdm(done, title, len(tasks), unit=" models", disable=not self.verbose))
 
-    def _rows(self, X: Any) -> sp.csr_matrix:
+    def _read(self, X: Any) -> tuple[sp.csr_matrix, list[str]]:
+        """The texts' rows of words, and the strings whose characters count."""
         if not hasattr(self, "_model"):  # scikit-learn's test is slow beside labelling one text
             check_is_fitted(self)
-        texts = encode_new(*texts_and_tokenizer(X, self.tokenizer or self.tokenizer_))
+        X, tokenizer = texts_and_tokenizer(X, self.tokenizer or self.tokenizer_)
+        documents = list(as_documents(X))
+        texts = encode_new(documents, tokenizer)
         counts = count_matrix(*self._index.encode(texts), len(self._index))
-        return weighted(counts, np.diff(texts.offsets), self._word_idf)
+        rows = weighted(counts, np.diff(texts.offsets), self._word_idf)
+        return rows, _strings(documents, texts, tokenizer) if self._characters else []
+
+    def _scores(self, rows: sp.csr_matrix, strings: list[str]) -> np.ndarray:
+        total = scores(rows, self._model)
+        if self._characters and strings:
+            index, model = self._characters
+            total += np.vstack([scores(batch, model) for batch in index.row_batches(strings)])
+        return total
 
 
-def usual_vectors(tokens: int) -> ClusterDriven:
-    """The default model of vectors for this many words of text, as chosen on validation texts."""
-    epochs = int(np.clip(12_000_000 // max(tokens, 1), 5, 20))
-    settings = {"vector_size": 128, "negative": 2, "sample": 1e-4, "learning_rate": 0.1}
-    return ClusterDriven(ngrams=2, epochs=epochs, **settings)  # type: ignore[arg-type]
+def usual_vectors(blended_tokens: int | None = None) -> ClusterDriven:
+    """The default model of vectors, as chosen on validation texts.
+
+    Vectors that join a blend, for this many words of text, train only briefly. More epochs would
+    multiply its time, and gain little or nothing (see benchmarks/classifier.md).
+    """
+    model = ClusterDriven(ngrams=2, vector_size=128, negative=2, sample=1e-4, learning_rate=0.1)
+    if blended_tokens is not None:
+        model.set_params(epochs=int(np.clip(12_000_000 // max(blended_tokens, 1), 5, 20)))
+    return model
+
+
+def _strings(documents: list[Any], texts: Encoded, tokenizer: Tokenizer | None) -> list[str]:
+    """Each text as it was typed, with the punctuation that the default tokeniser drops.
+
+    What any other tokeniser drops is meant to go unread, so there a text is its tokens.
+    """
+    as_typed = tokenizer is None or tokenizer is tokenize
+    strings = []
+    for document, (start, end) in zip(documents, pairwise(texts.offsets), strict=False):
+        if as_typed and isinstance(document, str):
+            strings.append(document)
+        else:
+            strings.append(" ".join([texts.words[t] for t in texts.tokens[start:end].tolist()]))
+    return strings
 
 
 def _as_list(features: Sequence[str] | str | None) -> list[str]:
