@@ -261,7 +261,9 @@ experiment.claim(
 # %%
 if middle < 1 and highest == 1:
     timings = averaged.where(dataset=first).frame
-    seconds = timings.groupby("weight")["train_seconds"].mean()
+    # On your own texts each λ gets the epochs that it needs, so we compare one epoch's time.
+    per_run = timings["train_seconds"] / timings.get("epochs", 1)
+    seconds = per_run.groupby(timings["weight"]).mean()
     share = seconds[highest] / seconds[middle]
     experiment.claim(
         "CCD trains faster alone than together with CBOW",

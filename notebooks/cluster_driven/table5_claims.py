@@ -152,16 +152,19 @@ def points(title: str, method: str) -> np.ndarray:
     return 100.0 * np.stack(correct)
 
 
+from_global = runs.difference("method", "CCD", minus="CBOW", per="dataset")
+
 excess = {}
 for title in long:
     global_gain = points(title, "CCD") - points(title, "CBOW")
     svm_gain = points(title, "SVM-bi") - points(title, "SVM-uni")
     nbsvm_gain = points(title, "NBSVM-bi") - points(title, "NBSVM-uni")
     order_gain = (svm_gain + nbsvm_gain) / 2
-    excess[title] = intervals.paired(global_gain, order_gain)
+    # If a model behind either gain is badly trained, their difference decides nothing either.
+    both_gains = [from_global.where(dataset=title).only, from_order.where(dataset=title).only]
+    excess[title] = intervals.paired(global_gain, order_gain).resting_on(both_gains)
 
 # %%
-from_global = runs.difference("method", "CCD", minus="CBOW", per="dataset")
 printed_global_gain = experiment.printed("cluster_driven/text", "gain from global information")
 beyond_order = Estimates.of(excess).beside(printed_global_gain - printed_order_gain)
 

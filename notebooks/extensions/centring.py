@@ -178,6 +178,7 @@ def run(dataset: list, model: BaseEstimator, soft: float, seed: int) -> Iterator
 
 
 # %%
+experiment.train_equally_long("soft")  # a penalty gets the epochs of the model without it
 runs = experiment.grid(run, dataset=corpora, model=models, soft=[0, strength], seed=seeds)
 logistic = runs.where(classifier="logistic")
 nearest = runs.where(classifier="nearest text")

@@ -238,6 +238,7 @@ def penalties_for(model: str) -> dict:
     return penalties if model == "PV-DBOW" else {"none": {}}
 
 
+experiment.train_equally_long("penalty")  # a penalty gets the epochs of the model without it
 runs = experiment.grid(run, corpus=corpora, model=models_for, penalty=penalties_for, seed=seeds)
 logistic = runs.where(learner="logistic")
 bayes = runs.where(learner="naive Bayes")

@@ -136,6 +136,7 @@ def run(dataset: dict, model: ParagraphVector, scheme: str, strength: float, see
 # %%
 base = ParagraphVector(train_words=True, vector_size=vector_size, window=window, **settings)
 schedules = rules.schedules(base, [epochs, *other_epochs], [learning_rate, *other_rates])
+experiment.train_equally_long("scheme", "strength")  # a penalty gets the epochs of its baseline
 
 tuned = experiment.tune(
     run,

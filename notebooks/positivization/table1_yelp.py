@@ -108,6 +108,7 @@ def run(dataset: dict, model: ParagraphVector, scheme: str, strength: float, see
 base = ParagraphVector(train_words=True, vector_size=vector_size, window=window, **settings)
 schedules = rules.schedules(base, [epochs, *other_epochs], [learning_rate, *other_rates])
 candidates = schedules if tune else rules.schedules(base, [epochs], [learning_rate])
+experiment.train_equally_long("scheme", "strength")  # a penalty gets the epochs of its baseline
 
 tuned = experiment.tune(
     run,

@@ -147,6 +147,7 @@ base = ParagraphVector(
     learning_rate=learning_rate,
 )
 model = {"ours": base}
+experiment.train_equally_long("scheme", "strength")  # a penalty gets the epochs of its baseline
 
 trial = experiment.grid(
     run, dataset=datasets, model=model, scheme="Baseline", strength=0.0, seed=seeds[:1]

@@ -21,7 +21,7 @@ from paravec.experiments import Experiment, claims, ledger, score_method
 from paravec.runs.replay_or_train import BY_PROFILE, PROFILE
 
 FIGURE4 = {"sentences": [], "limit": 0, "global_weights": [0.0, 1.0], "vector_size": 8}
-TABLE6 = {"epochs": 9, "vector_size": 8}  # set, so that they stay small
+TABLE6 = {"epochs": 9, "vector_size": 8, "n_folds": 3}  # set, so that they stay small
 
 
 def reviews(size=400, word="{}{}".format, space=" ", seed=0):
@@ -70,7 +70,7 @@ def test_on_the_papers_data_a_planted_gain_holds(notebook, tmp_path, monkeypatch
 
 @pytest.mark.parametrize(("data", "answer"), [(apart, "holds"), (reviews, "does not hold")])
 def test_an_effect_holds_here_only_if_it_is_there(notebook, data, answer):
-    run = notebook("figure4_global_weight", dataset=save(data()), epochs=30, **FIGURE4)
+    run = notebook("figure4_global_weight", dataset=save(data()), epochs=60, n_folds=3, **FIGURE4)
     gain = claim(run, "raises accuracy")
     assert not any("sentiment" in each["claim"] for each in run.claims)
     assert (gain["answer"], gain["data"]) == (answer, ["mine.csv"])
@@ -86,8 +86,8 @@ def test_naming_a_file_is_enough_to_train_the_models(notebook):
     run = notebook("table6_count_based", dataset=save(reviews(100)))
     taken = parameters(run.folder)
     assert (taken["limit"], taken["small_dataset"], taken["vector_size"]) == (0, "", 20)
-    assert taken["more_epochs"] == 2 * taken["epochs"] > 200
-    assert f"epochs = {taken['epochs']}" in run.said
+    assert "epochs = 'auto'" in run.said
+    assert (run.table("runs", None)["epochs"].dropna() > 100).all()
     assert run.table("scores", 1)["accuracy"]["PV-DBOW"] > 90
     assert all(each["data"] == ["mine.csv"] for each in run.claims)
 
@@ -292,3 +292,33 @@ def test_a_name_that_is_also_a_folder_of_yours_is_refused(tmp_path, monkeypatch,
         experiment.datasets(named)
     experiment.datasets("./rt2k")
     assert experiment.own
+
+
+def test_global_information_is_not_weighed_against_an_untrained_model(notebook):
+    noise = reviews(seed=1)["text"].str.replace("good|bad", "x", regex=True)
+    options = {"epochs": 1, "pairwise_epochs": 1, "vector_size": 2, "n_folds": 2}
+    run = notebook("table5_claims", dataset=save(reviews().assign(text=noise)), **options)
+    assert "majority class" in claim(run, "worth more than word order")["reason"]
+
+
+def test_english_analogies_do_not_judge_another_language(notebook):
+    with pytest.raises(ValueError, match="analogy_file"):
+        notebook("table2_analogy_gain", dataset=save(reviews()))
+    assert not list(Path().rglob("runs.csv"))  # nothing was trained first
+
+
+@pytest.mark.parametrize(
+    ("name", "parameter", "value"),
+    [
+        ("table2_analogy_gain", "vector_sizes", []),
+        ("figure4_global_weight", "global_weights", []),
+        ("figure4_global_weight", "epochs", 0),
+        ("table5_sentiment", "pairwise_epochs", -1),
+        ("table6_count_based", "other_epochs", [5, 0]),
+        ("table6_count_based", "n_folds", 1),
+    ],
+)
+def test_a_value_that_cannot_work_is_refused_at_once(notebook, name, parameter, value):
+    with pytest.raises(ValueError, match=f"In {name}, {parameter} "):
+        notebook(name, **{parameter: value})
+    assert not Path("runs").exists()

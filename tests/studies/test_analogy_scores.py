@@ -5,11 +5,13 @@ import pandas as pd
 import pytest
 
 from paravec import WordVectors
+from paravec.data.analogies_and_pairs import read_questions
 from paravec.experiments import Runs, printed
 from paravec.rivals.networks import pytorch
 from paravec.studies.analogies import (
     by_kind,
     covered_kinds,
+    own_questions,
     printed_accuracies,
     printed_rows,
     question_halves,
@@ -88,3 +90,15 @@ def test_without_pytorch_a_neural_rival_is_replayed_or_explained(monkeypatch, re
     rivals = rivals_by_size(SimpleNamespace(say=said.append), budgets, [50, 100], replay)
     assert ("C&W" in rivals[50]) == replay != any(pytorch.HOW_TO_GET in line for line in said)
     assert list(rivals[100]) == ["GloVe"] and repr(rivals[100]["GloVe"]) == "GloVe(epochs=5)"
+
+
+def test_a_kind_of_question_that_a_readers_words_lack_is_left_out(tmp_path):
+    plurals = read_questions()["gram8-plural"]
+    words = {word for question in plurals for word in question}
+    path = tmp_path / "mine.csv"
+    pd.DataFrame({"text": [" ".join([*words, *FAMILY])] * 2}).to_csv(path, index=False)
+    said = []
+    experiment = SimpleNamespace(own=True, say=said.append)
+    questions = own_questions(experiment, {"mine": str(path)}, 1, "")
+    assert "gram8-plural" in questions and "family" not in questions
+    assert len(said) == 1 and "semantic" in said[0]

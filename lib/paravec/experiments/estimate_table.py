@@ -187,9 +187,7 @@ def _mean(labels: dict[str, Any], rows: list[Row]) -> Row:
         raise ValueError("These rows have no seed in common, and cannot be pooled.")
     gaps = {seed: np.mean([_gap(row, seed) for row in rows], axis=0) for seed in seeds}
     estimate = replace(intervals.of_scores(list(gaps.values())), signed=True)
-    is_untrained = 2 * sum(row.estimate.untrained for row in rows) >= len(rows)
-    titles = dict.fromkeys(title for row in rows for title in row.estimate.datasets)
-    estimate = replace(estimate, untrained=is_untrained, datasets=tuple(titles))
+    estimate = estimate.resting_on([row.estimate for row in rows])
     printed = float(np.mean([row.printed for row in rows]))
     collapsed = any(row.collapsed for row in rows)
     return Row(labels, estimate, printed, collapsed, gaps, rows[0].test_set)

@@ -15,6 +15,7 @@ from paravec.experiments.claims import Answer, Check, Measured, Part
 from paravec.experiments.escaping import literal
 from paravec.experiments.estimate_table import Estimates, in_a_sentence
 from paravec.experiments.experiment_base import ExperimentBase
+from paravec.experiments.intervals import Estimate
 from paravec.experiments.printed import printed
 from paravec.experiments.privacy import HIDDEN
 from paravec.experiments.run_table import Runs
@@ -24,6 +25,10 @@ SCREEN_DPI = 96
 UNTRAINED = (
     "A baseline here does no better than the majority class, so the comparison decides nothing. "
     "It may need more texts or more epochs."
+)
+STILL_RISING = (
+    "A model here was still improving when its training stopped, so the comparison decides "
+    "nothing. It needs more epochs."
 )
 LEADS = {"paravec": {"leads": True}}  # an output's metadata, if it heads its page in the book
 
@@ -205,8 +210,7 @@ class Experiment(ExperimentBase):
             raise ValueError("A claim needs data: call experiment.datasets(...) first.")
         if "user" in self._roles(datasets):
             statement = on_own_data or statement
-            if any(estimate.untrained for estimate in estimates):
-                undecided = UNTRAINED
+            undecided = _doubt(estimates) or undecided
         entry = ledger.claim_entry(statement, where, parts, datasets, undecided)
         entry["found"] = found or _listed(entry)
         is_the_papers = entry["kind"] == "paper"
@@ -223,8 +227,8 @@ class Experiment(ExperimentBase):
         if estimates := Estimates.of(answers):
             entry = ledger.finding_entry(question, estimates, self._chosen(data))
             entry["found"] = found or _listed(entry)
-            if entry["kind"] == "user" and any(row.estimate.untrained for row in estimates):
-                entry["reason"] = UNTRAINED
+            if entry["kind"] == "user":
+                entry["reason"] = _doubt([row.estimate for row in estimates])
             self._enter(entry, note)
 
     def _enter(self, entry: ledger.Claim, note: str) -> None:
@@ -262,6 +266,13 @@ class Experiment(ExperimentBase):
             display(shown, raw=True, metadata=metadata)
         else:
             self.say(markdown)
+
+
+def _doubt(estimates: list[Estimate]) -> str:
+    """Why these cannot be trusted on a reader's data; empty if they can."""
+    if any(estimate.untrained for estimate in estimates):
+        return UNTRAINED
+    return STILL_RISING if any(estimate.rising for estimate in estimates) else ""
 
 
 def _parts(check: Check | Mapping[str, Check]) -> list[Part]:

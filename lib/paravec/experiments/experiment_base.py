@@ -34,8 +34,10 @@ from paravec.experiments.results_folder import results_folder
 from paravec.experiments.run_table import Runs
 from paravec.experiments.runs_csv import RunsFile
 from paravec.experiments.table_formats import duration
+from paravec.experiments.training_length import LengthCheck
 from paravec.runs.corpus_cache import encode
-from paravec.runs.replay_or_train import BY_PROFILE, PROFILE, Supply
+from paravec.runs.record import Run
+from paravec.runs.replay_or_train import BY_PROFILE, PROFILE, Cell, Supply
 from paravec.storage.files import write_text
 from paravec.storage.locations import relative_address
 from paravec.storage.private import private_folder
@@ -66,6 +68,8 @@ class ExperimentBase:
         self.folder = folder.expanduser().absolute()
         self.folder.mkdir(parents=True, exist_ok=True)
         self._supply = Supply(name, figures if self._replay else None, self.say)
+        own = own_settings.own_dataset({name: namespace[name] for name in self._cell.names})
+        self._lengths = LengthCheck(self._supplied, own, self.say) if own else None
         self._named: dict[str, dict[str, Any]] = {}
         self._datasets: dict[str, Any] = {}
         self._runs = RunsFile(self.folder / "runs.csv", self._cell.names)
@@ -163,10 +167,13 @@ class ExperimentBase:
         An axis is a list of plain values; or a dict, whose keys label the values that `run` gets;
         or a function that gives one of those from the labels of earlier axes. `run` returns a dict
         of scores, or yields several. Runs go in parallel, and none is computed twice.
+
+        On a reader's own texts, a model with `epochs="auto"` trains on while its validation score
+        rises. One that is still rising at the end decides no claim.
         """
         self._refuse_stale_replay()
         cells, announced = combinations(axes), bool(self._supply.replayed)
-        done = self._supply.runs(run, cells, self._jobs, self.own)
+        done = self._lengths.runs(run, cells) if self._lengths else self._supplied(run, cells)
         read = [entry for each in done for entry in each["inputs"] if "dataset" in entry]
         self._meet([SimpleNamespace(**entry) for entry in read])
         if self._supply.replayed and not announced:
@@ -179,6 +186,14 @@ class ExperimentBase:
         self._runs.add(run, cells, done, runs, self.own)
         self._warn_of_floor(runs)
         return runs
+
+    def train_equally_long(self, *axes: str) -> None:
+        """On a reader's own texts, runs that differ only in these axes get the first one's epochs.
+
+        Use it where a treatment, such as a penalty, is compared with the same training without it.
+        """
+        if self._lengths:
+            self._lengths.alike.update(axes)
 
     def say(self, markdown: str) -> None:
         """Show computed prose. Pass any text from the data through `literal` first."""
@@ -227,6 +242,9 @@ class ExperimentBase:
             "" if PROFILE in os.environ else f"Its files are in {literal(self.folder)}.",
         ]
         self.say(" ".join(filter(None, said)))
+
+    def _supplied(self, run: Callable[..., Any], cells: list[Cell]) -> list[Run]:
+        return self._supply.runs(run, cells, self._jobs, self.own)
 
     def _settle_parameters(self, figures: Path, namespace: dict[str, Any]) -> None:
         """Check them. Those that the reader has not set give way to a replay, and to their data."""

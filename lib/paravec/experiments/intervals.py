@@ -1,5 +1,6 @@
 """Estimates with 95% intervals that count both sources of noise: the seed and the test set."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -23,6 +24,18 @@ class Estimate:
     # Of a difference: whether its baseline does no better than guessing, and its datasets' titles.
     untrained: bool = field(default=False, compare=False, repr=False)
     datasets: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    # Whether a model behind it would still gain from more epochs.
+    rising: bool = field(default=False, compare=False, repr=False)
+
+    def resting_on(self, parts: Sequence["Estimate"]) -> "Estimate":
+        """This estimate, which was worked out from these, with their doubts and their datasets."""
+        titles = dict.fromkeys(title for part in parts for title in part.datasets)
+        return replace(
+            self,
+            untrained=2 * sum(part.untrained for part in parts) >= len(parts),
+            rising=any(part.rising for part in parts),
+            datasets=tuple(titles),
+        )
 
     def __sub__(self, constant: float) -> "Estimate":
         """The distance from a number that is taken as exact."""

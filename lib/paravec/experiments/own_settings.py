@@ -7,7 +7,7 @@ names, so this one table serves them all. It follows from the corpus's size, nev
 from collections.abc import Mapping
 from typing import Any
 
-from paravec.data import load_dataset, tokenize_reviews
+from paravec.data import Corpus, load_dataset, tokenize_reviews
 from paravec.data.datasets.loading import Named, in_catalogue
 from paravec.engine import Matrix, Objective, Source, Term
 from paravec.experiments.users_datasets import suited
@@ -30,6 +30,8 @@ EXTRAS = (
     "other_shifts", "other_min_counts", "other_rates", "other_steps", "other_pairwise_weights",
     "other_positives", "other_samples", "other_limits", "piece_lengths",
 )  # fmt: skip
+EPOCHS = ("epochs", "pairwise_epochs", "pcd_epochs", "word_epochs", "other_epochs", "pv_epochs")
+FEW_TEXTS = 2500  # with fewer, five folds leave under a thousand texts for validation
 WITH_TEXT_VECTORS = Objective((Term(Source.DOCUMENT, Matrix.WORDS),))
 
 
@@ -55,35 +57,29 @@ def for_own_data(values: Mapping[str, Any], free: list[str], own: Named) -> dict
     new |= dict.fromkeys(["vector_size", "word_vector_size"], size)
     new |= {name: [size] for name in ("vector_sizes", "rival_sizes")}
     new |= {name: sample for name in ("sample", "word_sample") if values.get(name) is not None}
-
-    epochs = auto_epochs(corpus, WITH_TEXT_VECTORS)
-    is_alone = len(_each([kept.get(name) for name in ("dataset", *COMPANIONS)])) == 1
-    new |= _schedules(values, epochs if "epochs" in free else values.get("epochs", 0), is_alone)
-    new |= _whole_models(values, size, epochs)
+    new |= {"n_folds": 10 if len(corpus) < FEW_TEXTS else 5}
+    new |= _schedules(values, free, corpus)
+    new |= _whole_models(values, size)
     return {name: new[name] for name in free if name in new}
 
 
-def _schedules(values: Mapping[str, Any], epochs: int, is_alone: bool) -> dict[str, Any]:
-    """Each model sizes itself, except where a notebook compares a number with twice as many."""
-    new: dict[str, Any] = dict.fromkeys(["epochs", "pairwise_epochs", "pcd_epochs"], "auto")
-    new["word_epochs"] = "auto"
-    if "more_epochs" in values:  # Tables 5 and 6, where one number would serve several datasets
-        new["other_epochs"] = []
-        if is_alone:
-            new |= {"epochs": epochs, "more_epochs": 2 * epochs, "tune_large": True}
-    elif "pv_epochs" in values:  # the extensions, where other_epochs is for the other models
-        new |= {"epochs": epochs, "pv_epochs": [2 * epochs], "other_epochs": epochs}
-    elif "other_epochs" in values:  # positivization
-        new |= {"epochs": epochs, "other_epochs": [2 * epochs], "tune": True}
+def _schedules(values: Mapping[str, Any], free: list[str], corpus: Corpus) -> dict[str, Any]:
+    """Each model finds its own epochs in `Experiment.grid`, so no other numbers need trying."""
+    names = [name for name in EPOCHS if name in values]
+    lists = [name for name in names if isinstance(values[name], list)]
+    new: dict[str, Any] = {name: [] if name in lists else "auto" for name in names}
+    if any(values[name] for name in lists if name not in free):  # the reader compares numbers
+        new["epochs"] = auto_epochs(corpus, WITH_TEXT_VECTORS)
+    new["more_epochs"] = new["epochs"] if "epochs" in free else values.get("epochs")
     return new
 
 
-def _whole_models(values: Mapping[str, Any], size: int, epochs: int) -> dict[str, Any]:
+def _whole_models(values: Mapping[str, Any], size: int) -> dict[str, Any]:
     """The parameters of specification_curve and ngrams, which each hold a model's settings."""
     sized = {"vector_size": size, "epochs": "auto"}
     architectures = dict.fromkeys(model[0] for model in values.get("models", []))
     return {
-        "models": [[architecture, size, epochs] for architecture in architectures],
+        "models": [[architecture, size, "auto"] for architecture in architectures],
         "start": values.get("start", {}) | sized,
         "final": values.get("final", {}) | sized,
         "changes": [each for each in values.get("changes", []) if not each.keys() & sized.keys()],

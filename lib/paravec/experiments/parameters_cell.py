@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from paravec.experiments.parameter_limits import check_limits
 from paravec.runs.hashing import Unhashable, content_hash
 from paravec.runs.parameter_types import from_python, naming, unknown
 
@@ -75,6 +76,7 @@ class ParametersCell:
             if name in defaults and not _same(value, defaults[name]):
                 with naming(name, self._notebook):
                     self._namespace[name] = from_python(value, defaults[name], name)
+                    check_limits(self._namespace[name], defaults[name], name, self._notebook)
 
     def left_alone(self, defaults: Mapping[str, Any], by_profile: Collection[str]) -> list[str]:
         """The parameters that the reader has not set: a profile's, and untouched defaults."""

@@ -16,6 +16,7 @@ from paravec.experiments.intervals import Estimate
 from paravec.runs.record import Run
 from paravec.runs.replay_or_train import Cell
 
+RISING = "still_rising"  # the column that marks a model which needs more epochs
 LEAST_COLLAPSE = 5  # points; a weak baseline has little lead to lose
 
 
@@ -104,7 +105,7 @@ class Runs:
             runs.frame.iloc[0].filter([*labels, "test_set"]).to_dict()
             | {self.score: np.mean(list(runs.frame[self.score]), axis=0)}
             | {self._items(): np.mean(runs._values(), axis=0)}
-            | {"untrained": runs._is_untrained()}
+            | {"untrained": runs._is_untrained(), RISING: runs._is_rising()}
             for runs in (self.by(*labels).values() if labels else [self])
         ]
         return replace(self, frame=pd.DataFrame(rows), labels=labels)
@@ -113,8 +114,8 @@ class Runs:
         """One cell's score, with a 95% interval over its seeds and any per-item results."""
         values = list(self._by_seed().values())
         if self._is_right_or_wrong():
-            return intervals.accuracy(values)
-        found = intervals.of_scores(values)
+            return replace(intervals.accuracy(values), rising=self._is_rising())
+        found = replace(intervals.of_scores(values), rising=self._is_rising())
         if self.score in ("accuracy", "macro_f1"):  # few seeds give an interval wider than 0 to 100
             return replace(found, low=max(found.low, 0.0), high=min(found.high, 100.0))
         return found
@@ -209,6 +210,7 @@ class Runs:
         titles = [title for runs in (self, other) for title in runs.frame.get("dataset", [])]
         datasets = tuple(dict.fromkeys(titles))
         estimate = replace(estimate, untrained=other._is_untrained(), datasets=datasets)
+        estimate = replace(estimate, rising=self._is_rising() or other._is_rising())
         gaps = dict(zip(seeds, left - right, strict=True))
         collapsed = any(map(replace(other, score=self.score)._is_collapse, gaps.values()))
         return Row({}, estimate, collapsed=collapsed, gaps=gaps, test_set=min(test_sets, default=0))
@@ -225,6 +227,9 @@ class Runs:
         if "untrained" in self.frame:  # as `mean` found
             return bool(self.frame["untrained"].mean() >= 0.5)
         return 2 * len(table_formats.at_the_floor(self.frame)) >= len(self)
+
+    def _is_rising(self) -> bool:
+        return RISING in self.frame and bool(self.frame[RISING].eq(True).any())
 
     def _is_right_or_wrong(self) -> bool:
         return self.score == "accuracy" and "correct" in self.frame
@@ -284,8 +289,9 @@ def analogy_shares(row: pd.Series, kind: str) -> np.ndarray:
     chosen = {"semantic": semantic, "syntactic": row.get("is_syntactic", ~semantic)}
     asked = (chosen | {"total": semantic | ~semantic})[kind]
     if not asked.any():
+        which = "analogy questions" if kind == "total" else f"{kind} analogy questions"
         raise ValueError(
-            f"The vocabulary covers no {kind} question. Use more text in the questions' language."
+            f"The vocabulary covers none of the {which}. Use more text in their language."
         )
     return intervals.analogies_by_answer(row["correct"][asked], row["expected"][asked])
 

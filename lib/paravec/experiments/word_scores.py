@@ -21,7 +21,7 @@ from paravec.models.word_vectors import WordVectors
 
 # The question that section 4.2 of the cluster-driven paper discusses.
 _GRANDMOTHER = ("son", "daughter", "grandfather", "grandmother")
-_LEAST_COVERED = 5  # per cent of a test
+LEAST_COVERED = 5  # per cent of a test
 _NEAR = 10
 _FEWEST = 4
 
@@ -105,12 +105,17 @@ def covered_tasks(experiment: Any, runs: Any, tasks: dict[str, str]) -> dict[str
     kept = {}
     for score, title in tasks.items():
         share = runs.frame["coverage" if score == "total" else f"{score}_coverage"].min()
-        if experiment.own and share < _LEAST_COVERED:
-            said = f"Your words cover only {share:.1f}% of {literal(title)}"
-            experiment.say(f"> {said}, so that test decides nothing, and is left out below.")
+        if experiment.own and share < LEAST_COVERED:
+            experiment.say(too_little_covered(share, title))
         else:
             kept[score] = title
     return kept
+
+
+def too_little_covered(share: float, title: str) -> str:
+    """The note on a test that is left out."""
+    said = f"Your words cover only {share:.1f}% of {literal(title)}"
+    return f"> {said}, so that test decides nothing, and is left out below."
 
 
 def _named_pairs(pairs: Any) -> dict[str, Pairs]:

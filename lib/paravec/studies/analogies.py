@@ -1,5 +1,6 @@
 """What the notebooks on analogies share: their questions, their rivals and their scores."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -7,9 +8,16 @@ import numpy as np
 import pandas as pd
 
 from paravec.data import load_dataset, tokenize_wikipedia
+from paravec.data.analogies_and_pairs import Questions, read_questions
+from paravec.evaluation import analogies
 from paravec.experiments.escaping import literal
-from paravec.experiments.run_table import Runs, analogy_shares
-from paravec.experiments.word_scores import own_tests, score_words
+from paravec.experiments.run_table import RISING, Runs, analogy_shares
+from paravec.experiments.word_scores import (
+    LEAST_COVERED,
+    own_tests,
+    score_words,
+    too_little_covered,
+)
 from paravec.models import checks
 from paravec.models.word_vectors import WordVectors
 from paravec.rivals.glove import GloVe
@@ -24,13 +32,41 @@ _BY_QUESTION = ("correct", "is_semantic", "is_syntactic", "expected")
 
 
 def own_questions(experiment: Any, datasets: dict[str, Any], min_count: int, path: str) -> Any:
-    """The questions in a reader's file, checked against each vocabulary; None for no file."""
-    if not path:
+    """The questions in a reader's file, checked against each vocabulary.
+
+    With no file they are those of Google's that suit a reader's texts, and None on other data.
+    """
+    if not (path or experiment.own):
         return None
-    for dataset in datasets.values():
-        corpus = encode(load_dataset(dataset), tokenizer=tokenize_wikipedia, min_count=min_count)
+    corpora = [
+        encode(load_dataset(dataset), tokenizer=tokenize_wikipedia, min_count=min_count)
+        for dataset in datasets.values()
+    ]
+    if not path:
+        return _covered_questions(experiment, max((corpus.words for corpus in corpora), key=len))
+    for corpus in corpora:
         questions = own_tests(experiment, corpus, path)["questions"]
     return questions
+
+
+def _covered_questions(experiment: Any, words: Sequence[str]) -> Questions:
+    """Google's questions, less any kind of which these words cover too little."""
+    asked = analogies(WordVectors(words, np.zeros((len(words), 1))))
+    kinds = {"semantic": asked.is_semantic, "syntactic": asked.is_syntactic}
+    shares = {kind: 100 * asked.covered[is_kind].mean() for kind, is_kind in kinds.items()}
+    if max(shares.values()) < LEAST_COVERED:
+        raise ValueError(
+            f"Your words cover only {asked.coverage:.1%} of Google's analogies, which are in "
+            "English, and this notebook has no other test. Give questions in your texts' own "
+            "words as analogy_file."
+        )
+    sections: set[str] = set()
+    for kind, share in shares.items():
+        if share < LEAST_COVERED:
+            experiment.say(too_little_covered(share, f"Google's {kind} analogies"))
+        else:
+            sections.update(asked.section[kinds[kind]])
+    return {name: section for name, section in read_questions().items() if name in sections}
 
 
 def rivals_by_size(
@@ -91,9 +127,10 @@ def by_kind(runs: Runs) -> Runs:
         labels = run[runs.labels].to_dict()
         for kind in kinds:
             scores = {"accuracy": run[kind], "accuracy_by_item": analogy_shares(run, kind)}
+            scores[RISING] = run.get(RISING, False)
             rows.append(labels | {"kind": kind} | scores)
     frame = pd.DataFrame(rows).rename(columns={"size": "dimensions"})
-    return Runs(frame, list(frame.columns.drop(["accuracy", "accuracy_by_item"])))
+    return Runs(frame, list(frame.columns.drop(["accuracy", "accuracy_by_item", RISING])))
 
 
 def why_too_weak(scores: Runs) -> str:

@@ -78,12 +78,13 @@ def with_mass_left(runs: Runs) -> Runs:
 
 
 def schedules(
-    model: BaseEstimator, epochs: Sequence[int], rates: Sequence[float]
+    model: BaseEstimator, epochs: Sequence[int | str], rates: Sequence[float]
 ) -> dict[str, BaseEstimator]:
     """A copy of `model` for each length of training and each learning rate, the shortest first."""
     copies = {}
     for length, rate in product(sorted(epochs), sorted(rates)):
-        name = f"1 epoch at rate {rate:g}" if length == 1 else f"{length} epochs at rate {rate:g}"
+        how_long = {1: "1 epoch", "auto": "enough epochs"}.get(length, f"{length} epochs")
+        name = f"{how_long} at rate {rate:g}"
         copies[name] = clone(model).set_params(epochs=length, learning_rate=rate)
     return copies
 
