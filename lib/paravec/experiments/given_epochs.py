@@ -127,7 +127,7 @@ def _trained_parts(estimator: BaseEstimator) -> list[NeuralModel]:
     return [part for part in parts if isinstance(part, NeuralModel)]
 
 
-def _datasets(value: Any) -> Iterator[dict[str, Any]]:
+def _datasets(value: Any) -> Iterator[Named]:
     """What `Experiment.datasets` gave, in lists and dicts of any depth."""
     if isinstance(value, dict) and "path" in value:
         yield value
