@@ -199,7 +199,10 @@ def test_the_ngrams_are_those_of_scikit_learn():
     np.testing.assert_array_equal(ours.toarray(), counter.transform(new).toarray()[:, order])
 
 
-def test_the_svm_is_liblinears(monkeypatch):
+@pytest.mark.parametrize("revisits", [0, 3])
+def test_the_svm_is_liblinears(revisits, monkeypatch):
+    monkeypatch.setattr(svm, "TOLERANCE", 1e-5)
+    monkeypatch.setattr(svm, "TOLERANCE_WITH_REVISITS", 1e-5)
     monkeypatch.setattr(svm, "MOST_PASSES", 1000)
     random = np.random.default_rng(0)
     X = sp.random(60, 20, 0.3, "csr", np.float32, random_state=0)
@@ -207,7 +210,7 @@ def test_the_svm_is_liblinears(monkeypatch):
     scale /= np.sqrt(np.mean(np.sum((X[rows].toarray() * scale) ** 2, axis=1)))
     theirs = LinearSVC(C=2, intercept_scaling=svm.BIAS**0.5, tol=1e-8)
     theirs.fit(X[rows].toarray() * scale, inside)
-    *_, ours = svm.svm_path(X, rows, inside, scale, [0.5, 2], tolerance=1e-5)
+    *_, ours = svm.svm_path(X, rows, inside, scale, [0.5, 2], revisits)
     np.testing.assert_allclose(ours, [*(theirs.coef_[0] * scale), *theirs.intercept_], atol=1e-3)
 
 

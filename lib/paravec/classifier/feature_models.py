@@ -17,7 +17,7 @@ from sklearn.preprocessing import StandardScaler
 
 from paravec.classifier.character_index import CharacterIndex
 from paravec.classifier.ngram_index import NgramIndex
-from paravec.classifier.svm import TOLERANCE, svm_path
+from paravec.classifier.svm import svm_path
 from paravec.data import Corpus
 from paravec.data.counting import NGRAM_JOINER, count_ids, renumber
 
@@ -28,7 +28,7 @@ VECTOR_MIN_COUNT = 3
 UNSEEN_CLASS = -10  # the vectors' score for a class that has no training text
 # With more classes, naive Bayes on characters adds little, and a closer fit repays the time better.
 FEW_CLASSES = 5
-FINE_TOLERANCE = 0.03
+REVISITS = 6
 
 _COPIED_ROWS = 5000
 
@@ -78,7 +78,7 @@ def characters(data: Training, rows: np.ndarray) -> list[np.ndarray]:
     seen = everywhere >= data.character_min_count
     scale = data.character_index.idf * seen
     if data.n_classes > FEW_CLASSES:
-        return _svms(data, X, rows, lambda inside: scale, FINE_TOLERANCE)
+        return _svms(data, X, rows, lambda inside: scale, REVISITS)
     by_rarity = _svms(data, X, rows, lambda inside: scale)
     return by_rarity + _ratio_svms(data, X, rows, everywhere, seen)
 
@@ -125,13 +125,13 @@ def _svms(
     X: sp.csr_matrix,
     rows: np.ndarray,
     scale: Callable[[np.ndarray], np.ndarray],
-    tolerance: float = TOLERANCE,
+    revisits: int = 0,
 ) -> list[np.ndarray]:
     """A model for each cost, one class against the rest."""
     models = np.zeros((len(COSTS), X.shape[1] + 1, data.n_classes), np.float32)
     for number in range(data.n_classes == 2, data.n_classes):
         inside = data.y[rows] == number
-        models[:, :, number] = list(svm_path(X, rows, inside, scale(inside), COSTS, tolerance))
+        models[:, :, number] = list(svm_path(X, rows, inside, scale(inside), COSTS, revisits))
     if data.n_classes == 2:
         models[:, :, 0] = -models[:, :, 1]
     return list(models)

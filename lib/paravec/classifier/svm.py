@@ -14,6 +14,7 @@ from paravec.machine.compiling import kernel
 # On the root mean square of the slopes. LIBLINEAR's rule, on the steepest, grows stricter with more
 # texts, and doubles the passes without a better score.
 TOLERANCE = 0.1
+TOLERANCE_WITH_REVISITS = 0.2  # they remove most of the slope that a pass met
 MOST_PASSES = 30
 BIAS = 0.1  # the square of a constant feature, whose weight is the intercept
 
@@ -24,12 +25,15 @@ def svm_path(
     inside: np.ndarray,
     scale: np.ndarray,
     costs: Sequence[float],
-    tolerance: float = TOLERANCE,
+    revisits: int = 0,
 ) -> Iterator[np.ndarray]:
     """For each cost C, the weights of X's own columns, and last the intercept.
 
     The SVM has the squared hinge loss, and sees `X[rows] * scale`, shrunk to a mean squared length
     of 1. `inside` says which of those rows are in the class. Each fit starts from the one before.
+
+    After each pass over all the rows come `revisits` more over only the support vectors, which are
+    the rows on or near the wrong side. With many classes those are few, so they cost little.
     """
     squares = np.square(scale, dtype=np.float32)
     lengths = np.zeros(X.shape[0])
@@ -39,10 +43,18 @@ def svm_path(
     signs, duals = np.zeros(X.shape[0]), np.zeros(X.shape[0])
     signs[rows] = np.where(inside, 1, -1)
     weights, random = np.zeros(X.shape[1] + 1, np.float32), np.random.default_rng(0)
+    tolerance = TOLERANCE_WITH_REVISITS if revisits else TOLERANCE
+
+    def visit(some: np.ndarray, cost: float) -> float:
+        matrix, order = (X.indptr, X.indices, X.data), random.permutation(some)
+        return _one_pass(*matrix, order, signs, squares, lengths, cost, duals, weights)
+
     for cost in costs:
         for _ in range(MOST_PASSES):
-            matrix, order = (X.indptr, X.indices, X.data), random.permutation(rows)
-            if _one_pass(*matrix, order, signs, squares, lengths, cost, duals, weights) < tolerance:
+            slope = visit(rows, cost)
+            for _ in range(revisits):
+                visit(np.flatnonzero(duals), cost)
+            if slope < tolerance:
                 break
         yield weights.copy()
 
