@@ -27,7 +27,7 @@ REPLAYED = "{} runs replayed: they were read from the published record, not trai
 
 
 def write_report(
-    workspace: Workspace, results: Results, sweep: list[Outcome] | None = None, table: str = ""
+    workspace: Workspace, results: Results, sweep: list[Outcome] | None = None, table: str = "", jobs: int = 1,
 ) -> Path:
     """Write the report and claims.md from every run in the folder, or the report of one sweep."""
     index = results.root / "index.html"
@@ -36,7 +36,8 @@ def write_report(
             ledger.write_ledger(results.root)
         try:
             site, opening = _site(workspace, results, sweep, table)
-            typeset(site, "paravec: your run", results.hidden / "report", results.root / PAGES)
+            scratch = results.hidden / "report"
+            typeset(site, "paravec: your run", scratch, results.root / PAGES, jobs)
             address = f"{PAGES}/{opening.name}.html"
             page = (results.root / address).read_text(encoding="utf-8")
             page = page.replace("<head>", f'<head><base href="{address}">', 1)

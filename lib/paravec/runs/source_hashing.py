@@ -3,11 +3,18 @@
 import ast
 import functools
 import hashlib
+import json
 import linecache
+import sys
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from types import CodeType
 from typing import Any
+
+from paravec.storage.files import write_text
+from paravec.storage.locations import cache_dir
+from paravec.storage.run_inputs import noting
 
 LIBRARY = Path(__file__).parents[1]
 # These run notebooks and show results. Any other module may decide a number.
@@ -38,7 +45,8 @@ _LOADED = _read_library()  # on import, since a process goes on running the code
 
 def library_digest(part: str = "") -> str:
     """`loaded_digest`, provided that the files on disk still hold that code."""
-    now = _read_library()
+    with noting():  # the library is no input of a run
+        now = _read_library()
     for name in now.keys() | _LOADED.keys():
         before, after = _LOADED.get(name, b""), now.get(name, b"")
         if before != after and _module_digest(before) != _module_digest(after):
@@ -48,8 +56,22 @@ def library_digest(part: str = "") -> str:
 
 def loaded_digest(part: str = "") -> str:
     """A hash of the library's modules that produce results, or of those in the folder `part`."""
-    modules = [(n, _module_digest(code)) for n, code in _LOADED.items() if n.startswith(part)]
+    modules = [(name, digest) for name, digest in _loaded_digests() if name.startswith(part)]
     return _digest([modules, software()])
+
+
+@functools.cache
+def _loaded_digests() -> list[tuple[str, str]]:
+    """Each module's hash. Parsing them all is slow, so the cache keeps these for later processes."""
+    exact = _digest([(name, hashlib.sha256(code).digest()) for name, code in _LOADED.items()])
+    memo = cache_dir() / "library" / f"{exact[:32]}-{sys.implementation.cache_tag}.json"
+    with noting():
+        with suppress(OSError, ValueError):
+            return list(zip(_LOADED, json.loads(memo.read_bytes()), strict=True))
+        digests = list(map(_module_digest, _LOADED.values()))
+        with suppress(OSError):  # a replay needs no cache that it can write to
+            write_text(memo, json.dumps(digests))
+    return list(zip(_LOADED, digests, strict=True))
 
 
 @functools.cache

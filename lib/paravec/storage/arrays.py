@@ -12,9 +12,9 @@ import math
 import struct
 import sys
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import pairwise, starmap
 from pathlib import Path
 from typing import Any
 
@@ -107,8 +107,26 @@ def pack_strings(name: str, strings: Sequence[str]) -> dict[str, np.ndarray]:
 
 def unpack_strings(name: str, arrays: Mapping[str, np.ndarray]) -> list[str]:
     """The inverse of `pack_strings`."""
-    joined, bounds = arrays[name].data, pairwise([0, *arrays[f"{name}_ends"].tolist()])
-    return [str(joined[start:end], "utf-8", "surrogatepass") for start, end in bounds]
+    return list(PackedStrings(name, arrays))
+
+
+class PackedStrings:
+    """What `pack_strings` made, with each string decoded when it is asked for."""
+
+    def __init__(self, name: str, arrays: Mapping[str, np.ndarray]) -> None:
+        self._joined, self._bounds = arrays[name].data, [0, *arrays[f"{name}_ends"].tolist()]
+
+    def __len__(self) -> int:
+        return len(self._bounds) - 1
+
+    def __getitem__(self, row: int) -> str:
+        return self._between(self._bounds[row], self._bounds[row + 1])
+
+    def __iter__(self) -> Iterator[str]:
+        return starmap(self._between, pairwise(self._bounds))
+
+    def _between(self, start: int, end: int) -> str:
+        return str(self._joined[start:end], "utf-8", "surrogatepass")
 
 
 def _read_whole(path: Path) -> np.ndarray:

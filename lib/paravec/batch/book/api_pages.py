@@ -57,11 +57,12 @@ def _directive(name: str, thing: object) -> str:
     return f".. autofunction:: {name}"
 
 
-def setup(app: Sphinx) -> None:
+def setup(app: Sphinx) -> dict[str, bool]:
     """As a Sphinx extension, this module lets autodoc read our plain docstrings."""
     app.setup_extension("sphinx.ext.autodoc")
     app.connect("autodoc-process-docstring", _as_rst)
     app.connect("autodoc-skip-member", _is_routing)
+    return {"parallel_read_safe": True}
 
 
 def _as_rst(app: Sphinx, kind: str, name: str, thing: Any, options: Any, lines: list[str]) -> None:

@@ -21,13 +21,14 @@ TERMS = {
 }  # fmt: skip
 
 
-def setup(app: Sphinx) -> None:
+def setup(app: Sphinx) -> dict[str, bool]:
     app.add_html_math_renderer("mathml", (_inline_math, None), (_block_math, None))
     app.connect("doctree-read", _keep_prose)
     app.connect("doctree-read", _link_pictures)
     app.connect("doctree-resolved", _link_names)
     app.connect("html-page-context", _forbid_network)
     app.connect("html-page-context", _supply_search)
+    return {"parallel_read_safe": True}
 
 
 def _inline_math(writer: Any, node: nodes.math) -> None:
@@ -49,19 +50,22 @@ def _link_names(app: Sphinx, document: nodes.document, page: str) -> None:
     """Link a term's first use to the glossary, and every notebook's name to its page."""
     pages = app.env.found_docs
     folder = "run" if page.startswith(("run/", "your-")) else "results"
-    for other in pages - {page}:
+    paragraphs = _paragraphs(document)
+    prose = " ".join(paragraph.astext() for paragraph in paragraphs)
+    for other in sorted(pages - {page}):
         home, _, name = other.partition("/")
-        if home == folder and "_" in name:  # without one, it is an ordinary word too
-            _link(document, re.escape(name), app.builder.get_relative_uri(page, other), once=False)
+        if home == folder and "_" in name and name in prose:  # without "_", it is a word too
+            address = app.builder.get_relative_uri(page, other)
+            _link(paragraphs, re.escape(name), address, once=False)
     if GLOSSARY in pages and page != GLOSSARY:
         glossary = app.builder.get_relative_uri(page, GLOSSARY)
         for anchor, term in TERMS.items():
-            _link(document, term, f"{glossary}#{anchor}", once=True)
+            _link(paragraphs, term, f"{glossary}#{anchor}", once=True)
 
 
-def _link(document: nodes.document, pattern: str, address: str, once: bool) -> None:
+def _link(paragraphs: list[nodes.paragraph], pattern: str, address: str, once: bool) -> None:
     word = re.compile(rf"(?<![\w/-])(?:{pattern})(?![\w/-])")
-    for paragraph in _paragraphs(document):
+    for paragraph in paragraphs:
         for text in [child for child in paragraph.children if isinstance(child, nodes.Text)]:
             if found := word.search(text):
                 link = nodes.reference("", found[0], refuri=address, internal=True)

@@ -34,6 +34,7 @@ SETTINGS: dict[str, Any] = {
     "html_theme_options": {
         "use_download_button": False,
         "use_fullscreen_button": False,
+        "collapse_navbar": True,  # or each page's sidebar copies the headings of all the others
         "navbar_persistent": [],
         "footer_content_items": [],
     },
@@ -63,8 +64,8 @@ def check_replaceable(folder: Path) -> None:
         raise FileExistsError(f"{folder} was not made by paravec, and would be replaced. Move it.")
 
 
-def typeset(site: Site, title: str, scratch: Path, folder: Path) -> list[str]:
-    """Replace `folder` by the site, and return Sphinx's warnings.
+def typeset(site: Site, title: str, scratch: Path, folder: Path, jobs: int = 1) -> list[str]:
+    """Replace `folder` by the site, made on `jobs` cores, and return Sphinx's warnings.
 
     If `scratch` is kept, the next call makes only the pages that have changed.
     """
@@ -83,7 +84,9 @@ def typeset(site: Site, title: str, scratch: Path, folder: Path) -> list[str]:
         warnings = io.StringIO()
         with patch_docutils(), docutils_namespace():
             doctrees = scratch / "doctrees"
-            Sphinx(source, None, html, doctrees, "html", settings, None, warnings).build()
+            Sphinx(
+                source, None, html, doctrees, "html", settings, None, warnings, parallel=jobs
+            ).build()
         stamp.write_text(contents, encoding="utf-8")
     _replace(folder, html)
     return plain(warnings.getvalue()).replace(f"{source}/", "").splitlines()

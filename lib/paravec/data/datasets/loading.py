@@ -32,9 +32,9 @@ from paravec.data.tokenizers import BUILT_IN, Tokenizer
 from paravec.storage import run_inputs
 from paravec.storage.arrays import (
     FileFormatError,
+    PackedStrings,
     pack_strings,
     read_arrays,
-    unpack_strings,
     write_arrays,
 )
 from paravec.storage.errors import existing
@@ -92,13 +92,14 @@ def load_dataset(name_or_path: Named, *, limit: int | None = None, seed: int = 0
     if limit is not None and (not isinstance(limit, Integral) or limit < 0):
         raise ValueError(f"limit must be a number of texts, or 0 for all, not {limit!r}.")
     options = {key: asked[key] for key in FILE_OPTIONS if key in asked}
+    sample = int(limit or 0), asked["seed"]
     if not in_catalogue(asked):
         data = _users_own(path, **options)
+        data = _sample(data, data.texts, *sample)
     elif options:
         raise ValueError(f"{path} is in the catalogue, so leave out {', '.join(options)}.")
     else:
-        data = _named(path, DATASETS[path])
-    data = _sample(data, int(limit), asked["seed"]) if limit else data
+        data = _sample(*_named(path, DATASETS[path]), *sample)
     data = replace(data, tokenizer=_tokenizer(asked.get("tokenizer")))
     if "title" in asked:
         data = replace(data, name=asked["title"], title=asked["title"])
@@ -221,7 +222,8 @@ def _read(path: Path, state: tuple[Any, ...], **columns: Any) -> Texts:
         raise
 
 
-def _named(name: str, entry: Entry) -> Dataset:
+def _named(name: str, entry: Entry) -> tuple[Dataset, PackedStrings | TextStream]:
+    """A dataset, and apart from it its texts, so that only those of a sample are decoded."""
     source, path = entry.fetch()
     # A stream is known by its file; anything else by its content, so that copies agree.
     fingerprint = _fingerprint(name, PARSER_VERSION, file_digest(path))
@@ -231,12 +233,12 @@ def _named(name: str, entry: Entry) -> Dataset:
         header, arrays = _parsed(fingerprint, entry, source, path)
         fingerprint = fingerprint if entry.streams else header["fingerprint"]
         labels = np.array(header["classes"])[arrays["labels"]] if entry.labelled else None
-    texts: list[str] | TextStream
+    texts: PackedStrings | TextStream
     if entry.streams:
         size = None if labels is None else len(labels)
         texts = TextStream(lambda: (row.text for row in _rows(source, path)), size)
     else:
-        texts = unpack_strings("texts", arrays)
+        texts = PackedStrings("texts", arrays)
     splits: dict[str, Any] = {
         key: arrays[key].copy() for key in ("is_test", "folds") if key in arrays
     }
@@ -245,7 +247,7 @@ def _named(name: str, entry: Entry) -> Dataset:
     if labels is not None and entry.releases and len(labels) != entry.releases[0]:
         credit += f"; {len(labels):,} texts, where the paper's release had {entry.releases[0]:,}"
         role = role if len(labels) in entry.releases else "stand-in"
-    return Dataset(name, entry.title, credit, role, fingerprint, texts, labels, **splits)
+    return Dataset(name, entry.title, credit, role, fingerprint, [], labels, **splits), texts
 
 
 def _parsed(
@@ -255,10 +257,16 @@ def _parsed(
     cached = cache_dir() / "datasets" / f"{key[:32]}.dataset"
     with filelock.FileLock(cached.with_suffix(".lock")):
         with suppress(FileNotFoundError, FileFormatError):
-            return read_arrays(cached, "dataset", 1, mmap=True)[1:]
+            return _mapped(cached, _state(cached))
         header, arrays = _parse(entry, source, path)
         write_arrays(cached, "dataset", 1, header, arrays)
         return header, arrays
+
+
+@functools.lru_cache(maxsize=4)
+def _mapped(path: Path, state: tuple[Any, ...]) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    """Every run asks for its data again, so a file is checked once for each `state` it is in."""
+    return read_arrays(path, "dataset", 1, mmap=True)[1:]
 
 
 def _rows(source: Source, path: Path) -> Iterator[Row]:
@@ -302,23 +310,28 @@ def _fingerprint(*parts: Any) -> str:
     return digest.hexdigest()
 
 
-def _sample(dataset: Dataset, limit: int, seed: int) -> Dataset:
-    whole = dataset.texts
+def _sample(
+    dataset: Dataset, whole: list[str] | PackedStrings | TextStream, limit: int, seed: int
+) -> Dataset:
+    """The dataset with `limit` of the texts in `whole`, or with them all."""
+    is_counted = not isinstance(whole, TextStream) or whole.size is not None
+    if not limit or (is_counted and limit >= len(whole)):
+        return replace(dataset, texts=whole if isinstance(whole, TextStream) else list(whole))
     columns = {
         name: column
         for name in ("labels", "is_test", "folds")
         if (column := getattr(dataset, name)) is not None
     }
     texts: list[str] | TextStream
-    if isinstance(whole, TextStream) and whole.size is None:
+    if not is_counted:
         texts, described = TextStream(lambda: islice(whole, limit)), f"the first {limit:,} texts"
-    elif limit >= len(whole):
-        return dataset
     else:
         chosen = stratified(columns.values(), len(whole), limit, seed)
         columns = {name: column[chosen] for name, column in columns.items()}
-        stream = TextStream(lambda: compress(whole, chosen), limit)
-        texts = stream if isinstance(whole, TextStream) else list(stream)
+        if isinstance(whole, TextStream):
+            texts = TextStream(lambda: compress(whole, chosen), limit)
+        else:
+            texts = [whole[row] for row in np.flatnonzero(chosen).tolist()]
         described = f"{limit:,} of {len(whole):,} texts, drawn with seed {seed}"
     return replace(
         dataset,
