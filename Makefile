@@ -52,7 +52,7 @@ lint: $(DEV)
 # Fill Python's and Numba's caches once. Otherwise each process that the tests start compiles too.
 kernels: $(READY)
 	$(BIN)/python -m compileall -q lib
-	$(BIN)/python -c 'import paravec; paravec.ClusterDriven(min_count=1).fit(["a b"])'
+	$(BIN)/python -c 'import paravec; paravec.ClusterDriven(min_count=1).fit(["a b"]).similar_texts(0)'
 	$(BIN)/python -c 'import paravec; paravec.Corpus.from_texts(["a b " * 99_999])'
 
 figures: $(READY)

@@ -139,6 +139,7 @@ def run(
     from paravec.batch.workspace import Workspace
 
     check_jobs(jobs)
+    cores = effective_n_jobs(jobs)
     if force and not publish:
         raise ValueError("--force only has a meaning with --publish.")
     workspace = Workspace.find()
@@ -168,7 +169,7 @@ def run(
         )
     try:
         with Display() as display:
-            outcomes = Batch(results, effective_n_jobs(jobs), scheduler, display).run(tasks)
+            outcomes = Batch(results, cores, scheduler, display).run(tasks)
     except KeyboardInterrupt:
         if report and not sweep and results.outcomes():  # some may be newer than the report
             write_report(workspace, results)
@@ -196,7 +197,7 @@ def run(
     if sweep:
         typer.echo(f"Table: {results.root / 'sweep.csv'}" if table else "No run gave a score.")
     if report:
-        page = write_report(workspace, results, outcomes if sweep else None, table)
+        page = write_report(workspace, results, outcomes if sweep else None, table, cores)
         typer.echo(f"Report: {page}")
     raise typer.Exit(1 if problems else 0)
 

@@ -38,6 +38,11 @@ class Task:
         return {key: parameter.default for key, parameter in self.parameters.items()}
 
     @property
+    def is_brief(self) -> bool:
+        """Whether it is a demo or a replay, which are mostly start-up."""
+        return self.profile == "demo" or self.replay
+
+    @property
     def names_a_file(self) -> bool:
         """Whether any of its parameters names a file or a folder of the user's."""
         return _names_a_file(self.defaults | self.settings)

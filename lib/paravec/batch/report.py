@@ -27,7 +27,11 @@ REPLAYED = "{} runs replayed: they were read from the published record, not trai
 
 
 def write_report(
-    workspace: Workspace, results: Results, sweep: list[Outcome] | None = None, table: str = "", jobs: int = 1,
+    workspace: Workspace,
+    results: Results,
+    sweep: list[Outcome] | None = None,
+    table: str = "",
+    jobs: int = 1,
 ) -> Path:
     """Write the report and claims.md from every run in the folder, or the report of one sweep."""
     index = results.root / "index.html"

@@ -34,8 +34,8 @@ class Batch:
         return others + self._run_together([task for task in tasks if task.name == LAST])
 
     def _run_together(self, tasks: list[Task]) -> list[Outcome]:
-        # Demos and replays are mostly start-up, so they share the cores. A long run fills them.
-        side_by_side = len(tasks) > 1 and all(t.profile == "demo" or t.replay for t in tasks)
+        # Brief runs share the cores. A long run fills them.
+        side_by_side = len(tasks) > 1 and all(task.is_brief for task in tasks)
         workers, jobs = (self._jobs, 1) if side_by_side else (1, self._jobs)
         futures: list[Future[Outcome]] = []
         with ThreadPoolExecutor(workers) as pool:

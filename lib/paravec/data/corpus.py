@@ -14,7 +14,7 @@ from paravec.data import tokenizers
 from paravec.data.argument_checks import whole
 from paravec.data.counting import count_ids, count_matrix, renumber, with_ngrams
 from paravec.data.tokenizers import KeepsItsTokenizer, Tokenizer, fitted_name, fitted_tokenizer
-from paravec.data.word_ids import Encoded, as_documents, encode_all
+from paravec.data.word_ids import Encoded, are_few, as_documents, encode_all, look_up
 from paravec.storage.arrays import pack_strings, read_arrays, unpack_strings, write_arrays
 from paravec.storage.files import PathLike, writable_target
 from paravec.storage.run_inputs import note_file
@@ -202,6 +202,8 @@ def encode_texts(
                 f"Pass the texts, or build the Corpus with ngrams={ngrams}."
             )
         tokens, offsets, found = X.tokens, X.offsets, X.words
+    elif ngrams == 1 and are_few(X):
+        return look_up(_refusing_rows(iter(X), ids), tokenizer, ids)
     else:
         encoded = encode_new(*texts_and_tokenizer(X, tokenizer), known=ids)
         tokens, offsets, found = with_ngrams(encoded, ngrams, known=ids) if ngrams > 1 else encoded

@@ -28,7 +28,7 @@ def document_batches(offsets: np.ndarray) -> Iterator[tuple[int, int]]:
     """Ranges of whole documents with about `_BATCH_TOKENS` tokens, or that many texts."""
     first = 0
     while first < len(offsets) - 1:
-        last = int(np.searchsorted(offsets, offsets[first] + _BATCH_TOKENS))
+        last = int(offsets.searchsorted(offsets[first] + _BATCH_TOKENS))
         last = min(last, first + _BATCH_TOKENS, len(offsets) - 1)
         yield first, last
         first = last
@@ -38,29 +38,28 @@ def count_matrix(tokens: np.ndarray, offsets: np.ndarray, size: int) -> "csr_mat
     """Encoded documents as a sparse matrix of counts with `size` columns."""
     from scipy import sparse
 
-    blocks = [counts for _, _, counts in count_batches(tokens, offsets, size)]
-    return sparse.vstack([sparse.csr_matrix((0, size), dtype=np.int32), *blocks], format="csr")
-
-
-def count_batches(
-    tokens: np.ndarray, offsets: np.ndarray, size: int
-) -> Iterator[tuple[int, int, "csr_matrix"]]:
-    """The rows of `count_matrix` a few at a time: where they start and stop, and the rows."""
-    from scipy import sparse
-
-    if len(tokens) and not 0 <= tokens.min() <= tokens.max() < size:  # SciPy would crash
-        raise ValueError(f"Tokens must be indexes into {size:,} words. Use Corpus.from_texts.")
-    for first, last in document_batches(offsets):
-        starts = offsets[first : last + 1] - offsets[first]
-        # One sort by document and word is several times as fast as SciPy's sort of each row.
-        places = np.repeat(np.arange(last - first) << 32, np.diff(starts))
-        places += tokens[offsets[first] : offsets[last]]
-        places.sort()
-        columns = places.astype(np.int32)
+    blocks = [sparse.csr_matrix((0, size), dtype=np.int32)]
+    for first, last, columns, starts in sorted_batches(tokens, offsets, size):
         ones = np.ones(len(columns), np.int32)
         counts = sparse.csr_matrix((ones, columns, starts), shape=(last - first, size))
         counts.sum_duplicates()
-        yield first, last, counts
+        blocks.append(counts)
+    return sparse.vstack(blocks, format="csr")
+
+
+def sorted_batches(
+    tokens: np.ndarray, offsets: np.ndarray, size: int
+) -> Iterator[tuple[int, int, np.ndarray, np.ndarray]]:
+    """Ranges of documents, each document's tokens in rising order, and where those start."""
+    if len(tokens) and not 0 <= tokens.min() <= tokens.max() < size:  # compiled code would crash
+        raise ValueError(f"Tokens must be indexes into {size:,} words. Use Corpus.from_texts.")
+    for first, last in document_batches(offsets):
+        starts = offsets[first : last + 1] - offsets[first]
+        # One sort by document and word is several times as fast as a sort of each document.
+        places = (np.arange(last - first) << 32).repeat(starts[1:] - starts[:-1])
+        places += tokens[offsets[first] : offsets[last]]
+        places.sort()
+        yield first, last, places.astype(np.int32), starts
 
 
 def renumber(

@@ -3,6 +3,7 @@
 import re
 import string
 import unicodedata
+from functools import cache
 
 import regex
 
@@ -23,6 +24,7 @@ _INNER_MARKS = rf"""
 """
 
 
+@cache  # and compiled on first use, which takes a while
 def token_pattern(inner_marks: str) -> regex.Pattern[str]:
     return regex.compile(
         rf"""
@@ -38,15 +40,12 @@ def token_pattern(inner_marks: str) -> regex.Pattern[str]:
     )
 
 
-_TOKEN = token_pattern(_INNER_MARKS)
-
-
 def tokenize(text: str) -> list[str]:
     """Lower-case words, numbers and emoji in any script; punctuation is dropped.
 
     Scripts written without spaces give one token a character, so use `ngrams=2` with them.
     """
-    return tokens_of(text, _TOKEN)
+    return tokens_of(text, token_pattern(_INNER_MARKS))
 
 
 def tokens_of(text: str, pattern: regex.Pattern[str]) -> list[str]:

@@ -25,7 +25,6 @@ Tokenizer = Callable[[str], Iterable[str]]
 
 _REVIEW_PUNCTUATION = re.compile(r'([.",()!?;:])')
 _NUMBER = re.compile(r"\d+(?:[.,/:]\d+)*")
-_CUT_AT_MARKS = token_pattern("")
 _UNSPACED_TOKEN = regex.compile(rf"{KATAKANA}+|{UNSPACED}\p{{M}}*", regex.VERSION1)
 _WIDE_PUNCTUATION = regex.compile(r"[\p{P}&&[\u3000-\u30ff\uff00-\uff65]]", regex.VERSION1)
 # In UTF-8, every character of those scripts starts with a byte that is none of these.
@@ -38,7 +37,7 @@ def tokenize(text: str) -> list[str]:
     Stored models know it by this name, so it cannot change: import `tokenize` from `paravec.data`,
     which gives today's default.
     """
-    return tokens_of(text, _CUT_AT_MARKS)
+    return tokens_of(text, token_pattern(""))
 
 
 def tokenize_reviews(text: str) -> list[str]:

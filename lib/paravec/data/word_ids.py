@@ -6,7 +6,8 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import cached_property
-from itertools import filterfalse, groupby
+from itertools import groupby
+from operator import length_hint
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -39,17 +40,7 @@ class _Encoder:
         self.ids: defaultdict[str, int] = defaultdict()
         self.ids.default_factory = self.ids.__len__  # numbers words in order of first appearance
 
-    def add_tokens(self, tokens: Any, origin: str) -> None:
-        if isinstance(tokens, str | bytes | Mapping | Set) or not isinstance(tokens, Iterable):
-            raise TypeError(
-                f"{origin} is {tokens!r:.60} ({type(tokens).__name__}). A text must be a string, "
-                'and tokens a list of strings. Decode bytes, and replace missing texts with "" '
-                '(in pandas, .fillna("")).'
-            )
-        for token in filterfalse(str.__instancecheck__, tokens := list(tokens)):
-            raise TypeError(
-                f"{origin} must be a list of strings: the token {token!r:.60} is not a string."
-            )
+    def add_tokens(self, tokens: list[str]) -> None:
         self.file.write(array("i", map(self.ids.__getitem__, tokens)))
         self.offsets.append(self.offsets[-1] + len(tokens))
 
@@ -60,7 +51,7 @@ class _Encoder:
             self.offsets.extend((self.offsets[-1] + ends).tolist())
         else:
             for text in texts:
-                self.add_tokens(self.tokenizer(text), "The tokenizer's result")
+                self.add_tokens(_tokens_of(text, self.tokenizer))
 
     @cached_property
     def _pieces(self) -> "Pieces":
@@ -76,18 +67,15 @@ def encode_all(
 
     Given an empty `file`, the tokens are written to it and mapped, not kept in memory.
     """
-    tokenizer = tokenize if tokenizer is None else tokenizer
-    if not callable(tokenizer):
-        raise TypeError(f"tokenizer must be a function from a text to tokens, not {tokenizer!r}.")
     memory = io.BytesIO()
-    encoder = _Encoder(tokenizer, file or memory)
+    encoder = _Encoder(_rule(tokenizer), file or memory)
     for are_strings, run in groupby(texts, lambda text: isinstance(text, str)):
         if are_strings:
             for batch in _text_batches(run):
                 encoder.add_texts(batch)
         else:
             for document in run:
-                encoder.add_tokens(document, f"Text {len(encoder.offsets) - 1}")
+                encoder.add_tokens(_checked(document, f"Text {len(encoder.offsets) - 1}"))
     if file and encoder.offsets[-1]:  # an empty file cannot be mapped
         file.flush()
         tokens = np.asarray(np.memmap(file, np.int32, "r+"))
@@ -95,6 +83,55 @@ def encode_all(
         tokens = np.frombuffer(memory.getbuffer(), np.int32)
     encoder.ids.default_factory = None  # a cycle, which would keep the table alive
     return Encoded(tokens, np.array(encoder.offsets, np.int64), list(map(str, encoder.ids)))
+
+
+def are_few(texts: Any) -> bool:
+    """Whether `look_up` is quicker for these texts than `encode_all`."""
+    return isinstance(texts, list) and sum(map(length_hint, texts)) < _FEW_CHARACTERS
+
+
+def look_up(
+    texts: Iterable[Any], tokenizer: Tokenizer | None, ids: Mapping[str, int]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The tokens and offsets of strings or token lists, without the words that `ids` lacks."""
+    tokenizer = _rule(tokenizer)
+    tokens: list[int] = []
+    offsets = [0]
+    for number, text in enumerate(texts):
+        is_string = isinstance(text, str)
+        words = _tokens_of(text, tokenizer) if is_string else _checked(text, f"Text {number}")
+        tokens += [found for found in map(ids.get, words) if found is not None]
+        offsets.append(len(tokens))
+    return np.array(tokens, np.int32), np.array(offsets, np.int64)
+
+
+def _rule(tokenizer: Tokenizer | None) -> Tokenizer:
+    if not (tokenizer is None or callable(tokenizer)):
+        raise TypeError(f"tokenizer must be a function from a text to tokens, not {tokenizer!r}.")
+    return tokenize if tokenizer is None else tokenizer
+
+
+def _tokens_of(text: str, tokenizer: Tokenizer) -> list[str]:
+    return _checked(tokenizer(text), "The tokenizer's result")
+
+
+def _checked(tokens: Any, origin: str) -> list[str]:
+    if type(tokens) is not list:
+        if isinstance(tokens, str | bytes | Mapping | Set) or not isinstance(tokens, Iterable):
+            raise TypeError(
+                f"{origin} is {tokens!r:.60} ({type(tokens).__name__}). A text must be a string, "
+                'and tokens a list of strings. Decode bytes, and replace missing texts with "" '
+                '(in pandas, .fillna("")).'
+            )
+        tokens = list(tokens)
+    try:
+        "".join(tokens)  # many times as fast as asking each token for its type
+    except TypeError:
+        token = next(token for token in tokens if not isinstance(token, str))
+        raise TypeError(
+            f"{origin} must be a list of strings: the token {token!r:.60} is not a string."
+        ) from None
+    return tokens
 
 
 def _text_batches(texts: Iterable[str]) -> Iterator[list[str]]:

@@ -48,6 +48,7 @@ class Trainer:
     ) -> None:
         width = matrices[Matrix.DOCUMENTS].shape[1]
         self.alive = [*matrices]  # the kernels hold only their addresses
+        self.tails: list[tuple[np.ndarray, np.ndarray]] = []  # frozen rows, and their copy's place
         self.objective, self.frozen, self.size = objective, frozen, size or width
         terms, tables = [], loss_tables()
         for t in objective.terms:
@@ -84,6 +85,8 @@ class Trainer:
         """Make the visits, and return the mean loss of a kept token."""
         tokens = np.ascontiguousarray(tokens, np.int32).view()
         tokens.flags.writeable = False  # as a mapped file is, so one compiled kernel serves both
+        for rows, copy in self.tails:  # on each run, since they may have been edited
+            copy[:] = rows
         loss, kept, threads = 0.0, 0, len(self.workers)
         for part in parts(self.objective, visits, inferring=bool(self.frozen)):
             # A document stays with one thread, which keeps inference repeatable on any number.
@@ -125,8 +128,8 @@ class Trainer:
             if matrix in self.frozen:
                 # A row is read to the end of its lanes, so the last few come from a longer copy.
                 mode, hot = FROZEN, max(len(rows) - LANES, 0)
-                self.alive.append(tail := np.zeros((2 * LANES, rows.shape[1]), np.float32))
-                tail[: len(rows) - hot] = rows[hot:]
+                tail = np.zeros((2 * LANES, rows.shape[1]), np.float32)
+                self.tails.append((rows[hot:], tail[: len(rows) - hot]))
                 moved = tail.ctypes.data - hot * stride
                 address, offset = moved, address - moved
             records.append((address, stride, mode, strength, hot, offset))

@@ -82,7 +82,7 @@ def analogies(
     sections = read_questions(questions, encoding=encoding)
     quadruples = list(chain.from_iterable(sections.values()))
     lookup = Lookup(word_vectors, chain.from_iterable(quadruples))
-    rows = np.array([lookup.rows(words) for words in quadruples])
+    rows = np.array(lookup.rows(list(chain.from_iterable(quadruples)))).reshape(-1, 4)
     covered = np.asarray((rows >= 0).all(axis=1))
     found = np.full(len(rows), -1)
     if covered.any():

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -45,15 +46,20 @@ class Lookup:
         if not np.isfinite(self._vectors).all():
             raise ValueError("The vectors hold NaN or infinite entries: remove those words first.")
         spellings = Counter(word.lower() for word in set(asked).intersection(self.words))
-        keys = (word if spellings[word.lower()] > 1 else word.lower() for word in self.words)
-        self._rows: dict[str, int] = {}
-        self.first_spelling = np.array(
-            [self._rows.setdefault(key, row) for row, key in enumerate(keys)], dtype=np.int64
-        )
+        apart = {word for word, count in spellings.items() if count > 1}
+        self._keys = [word if (key := word.lower()) in apart else key for word in self.words]
+        # Backwards, so that the first spelling is the one that stays.
+        self._rows = dict(zip(self._keys[::-1], range(len(self._keys))[::-1], strict=True))
+
+    @cached_property
+    def first_spelling(self) -> NDArray[np.int64]:
+        """For each word, the row that stands for it."""
+        return np.array([self._rows[key] for key in self._keys], np.int64)
 
     def rows(self, words: Sequence[str]) -> list[int]:
         """Each word's row, or -1 for an unknown word."""
-        return [self._row(word) for word in words]
+        found = {word: self._row(word) for word in set(words)}
+        return [found[word] for word in words]
 
     def _row(self, word: str) -> int:
         for key in (word, word.lower()):

@@ -4,6 +4,7 @@ Reading the matrix from memory is what takes the time, so one pass gives each ro
 its length together. No lengths are kept, and so no change to the vectors can leave them stale.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -33,13 +34,14 @@ def nearest_rows(
     The matrix is `blocks` side by side, which saves joining them.
     """
     cosines = _cosines(blocks, target)
-    last = min(topn + len(without), len(cosines)) - 1
-    if last < 0:
+    count = min(topn + len(without), len(cosines))
+    if not count:
         return []
-    keys = -cosines  # NumPy sorts upwards, and puts NaN last
-    keys.partition(last)
-    rows = (~(cosines < -keys[last])).nonzero()[0]
-    rows = rows[(-cosines[rows]).argsort(kind="stable")[: last + 1]]
+    # The best of a sample set a bar that few rows reach, and only those need sorting.
+    sample = -cosines[:: math.isqrt(len(cosines) // count)]  # NumPy sorts upwards, with NaN last
+    sample.partition(count - 1)
+    rows = (~(cosines < -sample[count - 1])).nonzero()[0]
+    rows = rows[(-cosines[rows]).argsort(kind="stable")[:count]]
     found = zip(rows.tolist(), cosines[rows].tolist(), strict=True)
     return [(row, cosine) for row, cosine in found if row not in without][:topn]
 
@@ -80,26 +82,36 @@ def _add_products(
     start, aim = np.int64(matrix.ctypes.data), np.int64(target.ctypes.data)
     unseen = load(np.int64(ending.ctypes.data))
     for first in range(0, count, 3):  # since `totals` adds up six sums at once
-        a, aa = _products(start + first * size, aim, size, unseen)
-        b, bb = _products(start + min(first + 1, count - 1) * size, aim, size, unseen)
-        c, cc = _products(start + min(first + 2, count - 1) * size, aim, size, unseen)
-        sums = totals((a, b, c, aa, bb, cc))
+        rows = (
+            start + size * first,
+            start + size * min(first + 1, count - 1),
+            start + size * min(first + 2, count - 1),
+        )
+        sums = _products(rows, aim, size, unseen)
         for k in range(3):
             if first + k < count:
-                dots[first + k] += lane(sums, k)
-                squares[first + k] += lane(sums, 3 + k)
+                dots[np.uint64(first + k)] += lane(sums, k)
+                squares[np.uint64(first + k)] += lane(sums, 3 + k)
 
 
 @inline
-def _products(row: int, aim: int, size: int, unseen: Lanes) -> tuple[Lanes, Lanes]:
-    """A row seldom fills whole lanes, so its last sixteen entries are read, masked by `unseen`."""
-    prefetch(row + size - LINE + AHEAD)
-    x = multiply(load(row + size - LINE), unseen)
-    dot, square = multiply(x, load(aim + size - LINE)), multiply(x, x)
+def _products(rows: tuple[int, int, int], aim: int, size: int, unseen: Lanes) -> Lanes:
+    """Three rows' products with the target at `aim`, and then those with themselves."""
+    # A row seldom fills whole lanes, so its last sixteen entries are read, masked by `unseen`.
+    line = size - LINE
+    x = multiply(load(rows[0] + line), unseen)
+    y = multiply(load(rows[1] + line), unseen)
+    z = multiply(load(rows[2] + line), unseen)
+    t = load(aim + line)
+    xt, yt, zt = multiply(x, t), multiply(y, t), multiply(z, t)
+    xx, yy, zz = multiply(x, x), multiply(y, y), multiply(z, z)
     line = 0
     while line + LINE <= size:
-        prefetch(row + line + AHEAD)
-        x = load(row + line)
-        dot, square = fma(x, load(aim + line), dot), fma(x, x, square)
+        for k in range(3):
+            prefetch(rows[0] + AHEAD + 3 * line + k * LINE)
+        x, y, z = load(rows[0] + line), load(rows[1] + line), load(rows[2] + line)
+        t = load(aim + line)
+        xt, yt, zt = fma(x, t, xt), fma(y, t, yt), fma(z, t, zt)
+        xx, yy, zz = fma(x, x, xx), fma(y, y, yy), fma(z, z, zz)
         line += LINE
-    return dot, square
+    return totals((xt, yt, zt, xx, yy, zz))

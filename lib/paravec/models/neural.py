@@ -1,5 +1,6 @@
 """The settings and fitted attributes that all the trained models share."""
 
+import operator
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
@@ -22,9 +23,10 @@ from paravec.storage.files import PathLike
 from . import checks
 from .base import TextVectorizer, warn_of_empty
 from .epochs import auto_epochs
+from .inference import Inference
 from .initial_vectors import initial_vectors
 from .kept_texts import TrainingTexts
-from .train_and_infer import Schedule, Start, average, infer, train
+from .train_and_infer import Schedule, Start, average, train
 from .word_vectors import WordVectors
 
 NAMES = {matrix: matrix.name.lower() for matrix in Matrix}
@@ -168,7 +170,9 @@ class NeuralModel(TextVectorizer):
     def __getstate__(self) -> dict[str, Any]:
         if self._texts is not None:  # a pickle holds no texts, so their vectors are made now
             getattr(self, "document_vectors_", None)
-        return super().__getstate__()
+        state = super().__getstate__()
+        state.pop("_inference", None)
+        return state
 
     def _saving(self, checkpoint: PathLike | None) -> AbstractContextManager[None]:
         if checkpoint is not None and self.random_state is None:
@@ -241,6 +245,7 @@ class NeuralModel(TextVectorizer):
 
     def _train(self, corpus: Corpus, old: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
         """Go on from the `old` arrays, if there are any. Each call draws afresh."""
+        vars(self).pop("_inference", None)  # it would keep the old arrays in memory
         seed = (self._seed() + len(old.get("losses", ()))) % 2**32
         schedule = self._schedule(seed, self._epochs_for(corpus))
         objective = self._objective(corpus.ngrams)
@@ -311,6 +316,20 @@ class NeuralModel(TextVectorizer):
 
     def _infer(self, term: Term, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         """Paragraph vectors for the texts, fitted by one term against the frozen model."""
+        # Setting up is slow beside inferring one text, so it is kept until the model changes.
+        # It is taken out of the model while in use, so that no two threads share it.
+        used_term, used_state, inference = vars(self).pop("_inference", (None, [], None))
+        state = [*vars(self).values(), *self.arrays_.values()]
+        if isinstance(self.penalize, list | set):
+            state += self.penalize
+        is_same = len(state) == len(used_state) and all(map(operator.is_, state, used_state))
+        if not (is_same and term == used_term):
+            inference = self._new_inference(term)
+        vectors = inference.vectors(tokens, offsets)
+        self._inference = term, state, inference
+        return vectors
+
+    def _new_inference(self, term: Term) -> Inference:
         objective = replace(self._objective(self.ngrams_), terms=(term,))
         frozen = {m: self._array(NAMES[m]) for m in objective.matrices - {Matrix.DOCUMENTS}}
         epochs = self.epochs_ if self.epochs == "auto" else self.epochs
@@ -321,7 +340,7 @@ class NeuralModel(TextVectorizer):
             alone, together = penalty(rows[:1].copy(), 0.025), penalty(rows.copy(), 0.025)
             if not np.allclose(alone[:1], together[:1], atol=1e-7):
                 objective = replace(objective, strengths=(0, 0, 0))
-        return infer(objective, frozen, self._array("counts"), tokens, offsets, schedule)
+        return Inference(objective, frozen, self._array("counts"), schedule)
 
 
 class AveragingModel(NeuralModel):

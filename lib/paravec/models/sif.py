@@ -4,17 +4,17 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy.sparse import csr_matrix
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from paravec.data.corpus import encode_texts, texts_and_tokenizer
-from paravec.data.counting import count_matrix
+from paravec.data.counting import count_ids
 from paravec.data.tokenizers import Tokenizer
 
 from . import checks
 from .base import TakesTexts
 from .recentring import principal_axes
+from .train_and_infer import average
 from .word_vectors import WordVectors
 
 
@@ -40,12 +40,13 @@ class SIF(TakesTexts, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     def fit_transform(self, X: Any, y: Any = None) -> np.ndarray:
         """The same as `fit(X).transform(X)`, reading X once."""
         self._dataset_tokenizer = texts_and_tokenizer(X, None)[1]
-        smoothing, counts = checks.above_zero("smoothing", self.smoothing), self._counts(X)
-        if not counts.nnz:
+        smoothing = checks.above_zero("smoothing", self.smoothing)
+        tokens, offsets = self._encoded(X)
+        if not len(tokens):
             raise ValueError("No word of these texts has a vector. Check the texts and tokenizer.")
-        totals = np.asarray(counts.sum(axis=0, dtype=np.float64)).ravel()
+        totals = count_ids(tokens, len(self.word_vectors))
         self.weights_ = (smoothing / (smoothing + totals / totals.sum())).astype(np.float32)
-        means = self._means(counts)
+        means = self._means(tokens, offsets)
         self.direction_ = principal_axes(means)[1][0].astype(np.float32)
         self._n_features_out = means.shape[1]
         return self._without_direction(means)
@@ -53,19 +54,21 @@ class SIF(TakesTexts, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     def transform(self, X: Any) -> np.ndarray:
         """A vector for each text, seen or unseen. One with no known word gets zeros."""
         check_is_fitted(self)
-        return self._without_direction(self._means(self._counts(X)))
+        return self._without_direction(self._means(*self._encoded(X)))
 
-    def _counts(self, X: Any) -> csr_matrix:
+    def _encoded(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
         if not isinstance(self.word_vectors, WordVectors):
             raise TypeError("SIF needs WordVectors, such as a fitted model's word_vectors_.")
-        words = self.word_vectors.words
         tokenizer = self.tokenizer or getattr(self, "_dataset_tokenizer", None)
-        encoded = encode_texts(X, words, tokenizer=tokenizer)
-        return count_matrix(*encoded, len(words)).astype(np.float32)
+        return encode_texts(X, self.word_vectors.vocabulary, tokenizer=tokenizer)
 
-    def _means(self, counts: csr_matrix) -> np.ndarray:
-        sums = counts @ (self.weights_[:, None] * self.word_vectors.vectors)
-        return sums / np.maximum(np.asarray(counts.sum(axis=1)), 1)
+    def _means(self, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        """Only the words that occur are weighted, which for a few texts is far less work."""
+        used = np.flatnonzero(count_ids(tokens, len(self.word_vectors)))
+        places = np.zeros(len(self.word_vectors), np.int32)
+        places[used] = np.arange(len(used))
+        weighted = self.weights_[used, None] * self.word_vectors.vectors[used]
+        return average(weighted, places[tokens], offsets)
 
     def _without_direction(self, means: np.ndarray) -> np.ndarray:
         return means - np.outer(means @ self.direction_, self.direction_)

@@ -1,24 +1,21 @@
-"""From an objective and encoded texts to trained matrices, and to vectors for new texts."""
+"""From an objective and encoded texts to trained matrices, and from words to their mean."""
 
-import hashlib
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 from tqdm import tqdm
 
 from paravec.data import Corpus
-from paravec.data.counting import count_batches
+from paravec.data.counting import sorted_batches
 from paravec.engine import (
     Matrix,
     Objective,
     Trainer,
     aligned_rows,
-    inference_visits,
     training_visits,
 )
+from paravec.machine.compiling import kernel
 from paravec.storage.checkpoints import Checkpoint, describe
 
 from . import checks
@@ -59,61 +56,46 @@ def train(
     checkpoint = Checkpoint(matrices, partial(describe, objective, corpus, size, schedule, start))
     losses = checkpoint.restore()
     trainer = Trainer(objective, corpus.counts, matrices, threads=schedule.threads, size=size)
-    with _bar("Training", len(corpus.tokens), schedule, len(losses)) as bar:
+    with progress_bar("Training", len(corpus.tokens), schedule, len(losses)) as bar:
         for epoch in range(len(losses), schedule.epochs):
             visits = training_visits(
                 corpus.offsets, schedule.rate, epoch, schedule.epochs, schedule.seed
             )
             losses.append(trainer.run(corpus.tokens, visits, bar.update))
             bar.set_postfix_str(f"epoch {epoch + 1}/{schedule.epochs}, loss {losses[-1]:.4f}")
-            _require_stable(matrices, objective, schedule)
+            require_stable(matrices, objective, schedule)
             checkpoint.save(losses)
 
     for matrix in objective.projected:  # a row may never be touched, and threads' merges overshoot
         np.maximum(matrices[matrix], 0, out=matrices[matrix])
     del trainer, checkpoint  # they would keep the padded matrices alive
-    return {matrix: _unpadded(matrices[matrix], size) for matrix in sorted(used)}, losses
-
-
-def infer(
-    objective: Objective,
-    frozen: dict[Matrix, np.ndarray],
-    counts: np.ndarray,
-    tokens: np.ndarray,
-    offsets: np.ndarray,
-    schedule: Schedule,
-) -> np.ndarray:
-    """Fit a vector for each document against matrices that do not move."""
-    size = next(iter(frozen.values())).shape[1]
-    # Aligned rows are read faster, but for a few texts it takes longer to make them.
-    if many := len(tokens) * schedule.epochs + len(offsets) > 10 * len(counts):
-        checks.fits_in_memory(sum(map(len, frozen.values())) + len(offsets), size)
-    documents = aligned_rows(len(offsets) - 1, size)
-    matrices = [documents[:0], documents[:0], documents]
-    for matrix, rows in frozen.items():
-        if many or objective.terms[0].measure == "cosine":
-            matrices[matrix] = aligned_rows(len(rows), size)
-            matrices[matrix][:, :size] = rows
-        else:
-            matrices[matrix] = np.ascontiguousarray(rows, np.float32)
-
-    seeds = _content_seeds(tokens, offsets, schedule.seed)
-    trainer = Trainer(objective, counts, matrices, frozen.keys(), schedule.threads, size)
-    with _bar("Inferring", len(tokens), schedule) if schedule.verbose else nullcontext() as bar:
-        for visits in inference_visits(offsets, schedule.rate, schedule.epochs, seeds):
-            trainer.run(tokens, visits, None if bar is None else bar.update)
-    _require_stable([documents], objective, schedule)
-    return _unpadded(documents, size)
+    return {matrix: unpadded(matrices[matrix], size) for matrix in sorted(used)}, losses
 
 
 def average(vectors: np.ndarray, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """VecAvg: the mean of each document's word vectors."""
-    sums = np.empty((len(offsets) - 1, vectors.shape[1]), np.result_type(vectors, np.float32))
-    vectors = np.ascontiguousarray(vectors)  # or SciPy would copy them for every batch
-    for first, last, counts in count_batches(tokens, offsets, len(vectors)):
-        sums[first:last] = counts.astype(np.float32) @ vectors
-    sums /= np.maximum(np.diff(offsets), 1).astype(np.float32)[:, None]
-    return sums
+    vectors = np.ascontiguousarray(vectors, np.result_type(vectors, np.float32))
+    means = np.zeros((len(offsets) - 1, vectors.shape[1]), vectors.dtype)
+    for first, last, words, starts in sorted_batches(tokens, offsets, len(vectors)):
+        _average(vectors, words, starts, means[first:last])
+    return means
+
+
+@kernel
+def _average(vectors: np.ndarray, words: np.ndarray, starts: np.ndarray, means: np.ndarray) -> None:
+    """A document's `words` are sorted, so each is added once, times its count."""
+    for document in range(len(means)):
+        mean, start, stop = means[document], starts[document], starts[document + 1]
+        count = 0
+        for place in range(start, stop):
+            count += 1
+            if place + 1 == stop or words[place + 1] != words[place]:
+                vector = vectors[words[place]]
+                for k in range(len(mean)):
+                    mean[k] += np.float32(count) * vector[k]
+                count = 0
+        for k in range(len(mean)):
+            mean[k] /= np.float32(max(stop - start, 1))
 
 
 def _randomise(matrix: np.ndarray, size: int, random: np.random.RandomState) -> None:
@@ -123,7 +105,7 @@ def _randomise(matrix: np.ndarray, size: int, random: np.random.RandomState) -> 
         block[:] = (2 * random.random_sample(block.shape) - 1) / size
 
 
-def _unpadded(matrix: np.ndarray, size: int) -> np.ndarray:
+def unpadded(matrix: np.ndarray, size: int) -> np.ndarray:
     """The first `size` columns, moved together in place. `matrix` is of no use afterwards."""
     packed = matrix.reshape(-1)[: len(matrix) * size].reshape(len(matrix), size)
     for first in range(0, len(matrix), BLOCK_ROWS):
@@ -131,17 +113,7 @@ def _unpadded(matrix: np.ndarray, size: int) -> np.ndarray:
     return packed
 
 
-def _content_seeds(tokens: np.ndarray, offsets: np.ndarray, seed: int) -> np.ndarray:
-    """Seeding from the text gives it the same vector alone or in any batch."""
-    tokens, key = np.ascontiguousarray(tokens, "<i4"), seed.to_bytes(8, "little")
-    digests = (
-        hashlib.blake2b(tokens[start:stop].data, digest_size=8, key=key).digest()
-        for start, stop in pairwise(offsets.tolist())
-    )
-    return np.frombuffer(b"".join(digests), "<u8")
-
-
-def _bar(title: str, tokens: int, schedule: Schedule, epochs_done: int = 0) -> tqdm:
+def progress_bar(title: str, tokens: int, schedule: Schedule, epochs_done: int = 0) -> tqdm:
     return tqdm(
         desc=title,
         initial=tokens * epochs_done,
@@ -152,7 +124,7 @@ def _bar(title: str, tokens: int, schedule: Schedule, epochs_done: int = 0) -> t
     )
 
 
-def _require_stable(matrices: list[np.ndarray], objective: Objective, schedule: Schedule) -> None:
+def require_stable(matrices: list[np.ndarray], objective: Objective, schedule: Schedule) -> None:
     for matrix in matrices:
         if not -LARGEST_ENTRY < matrix.min(initial=0) <= matrix.max(initial=0) < LARGEST_ENTRY:
             weaker = "a milder penalty" if callable(objective.penalty) else "lower penalty_strength"

@@ -1,6 +1,7 @@
 """Words with their vectors: look-up, neighbours, and word2vec's file formats."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from numbers import Real
 from typing import Any, Self
@@ -63,6 +64,11 @@ class WordVectors:
     def words(self) -> list[str]:
         return list(self._rows)
 
+    @property
+    def vocabulary(self) -> Mapping[str, int]:
+        """Each word's row."""
+        return self._rows
+
     def __len__(self) -> int:
         return len(self._rows)
 
@@ -93,20 +99,22 @@ class WordVectors:
         if not terms:
             raise ValueError("Give a word or a vector, or some as positive= or negative=.")
         given = [self._row(term) for term, _ in terms if isinstance(term, str)]
-        if len(terms) == len(given) == 1:  # one word needs no scaling, which would round it
-            target = terms[0][1] * self.vectors[given[0]]
-        else:
-            target = np.sum([weight * self._vector(term) for term, weight in terms], axis=0)
+        target = np.zeros(self.vectors.shape[1], np.float32)
+        for term, weight in terms:
+            vector = self._vector(term)
+            is_scaled = isinstance(term, str) and len(terms) > 1  # a lone word needs no scaling
+            target += vector * (weight / _length(vector) if is_scaled else weight)
         nearest = nearest_rows([self.vectors], target, checks.whole("topn", topn), without=given)
         return [(self.words[row], cosine) for row, cosine in nearest]
 
     def similarity(self, a: Any, b: Any) -> float:
         """The cosine of two words or vectors."""
-        return float(_unit(self._vector(a)) @ _unit(self._vector(b)))
+        first, second = self._vector(a), self._vector(b)
+        return float(first.dot(second)) / (_length(first) * _length(second))
 
     def _vector(self, term: Any) -> np.ndarray:
         if isinstance(term, str):
-            return _unit(self[term])
+            return self.vectors[self._row(term)]
         if np.shape(term) != self.vectors.shape[1:] or not np.isfinite(term).all():
             raise ValueError(f"Expected a word or {self.vectors.shape[1]} numbers: {term!r:.60}")
         return np.asarray(term, np.float32)
@@ -119,8 +127,9 @@ class WordVectors:
         return self._rows[word]
 
 
-def _unit(vector: np.ndarray) -> np.ndarray:
-    return vector / max(float(np.linalg.norm(vector)), 1e-30)
+def _length(vector: np.ndarray) -> float:
+    """Never zero, so that a zero vector's cosines are 0."""
+    return max(math.sqrt(vector.dot(vector)), 1e-30)
 
 
 def _terms(given: Any, sign: int) -> list[tuple[Any, float]]:

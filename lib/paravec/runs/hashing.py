@@ -40,7 +40,7 @@ _UNWATCHED = frozenset({
     "environ", "getenv", "exists", "is_file", "is_dir", "isfile", "isdir",
 })  # fmt: skip
 _LONGEST_PATH = 1024
-_IDLE = ("verbose", "_fitted_as")  # attributes of an estimator that change no result
+_IDLE = ("verbose", "_fitted_as", "_inference")  # an estimator's, which change no result
 _CHANGED_DEFAULTS = {"epochs": (10, "auto"), "divide_gradient": (False, True)}  # first, and now
 _LITERALS = (type(None), type(...), bool, int, float, complex, bytes, range, slice)
 

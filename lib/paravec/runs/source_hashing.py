@@ -62,7 +62,7 @@ def loaded_digest(part: str = "") -> str:
 
 @functools.cache
 def _loaded_digests() -> list[tuple[str, str]]:
-    """Each module's hash. Parsing them all is slow, so the cache keeps these for later processes."""
+    """Each module's hash. Parsing is slow, so the cache keeps these for later processes."""
     exact = _digest([(name, hashlib.sha256(code).digest()) for name, code in _LOADED.items()])
     memo = cache_dir() / "library" / f"{exact[:32]}-{sys.implementation.cache_tag}.json"
     with noting():
