@@ -245,7 +245,7 @@ class NeuralModel(TextVectorizer):
 
     def _train(self, corpus: Corpus, old: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
         """Go on from the `old` arrays, if there are any. Each call draws afresh."""
-        vars(self).pop("_inference", None)  # it would keep the old arrays in memory
+        self.__dict__.pop("_inference", None)  # it would keep the old arrays in memory
         seed = (self._seed() + len(old.get("losses", ()))) % 2**32
         schedule = self._schedule(seed, self._epochs_for(corpus))
         objective = self._objective(corpus.ngrams)
@@ -318,7 +318,7 @@ class NeuralModel(TextVectorizer):
         """Paragraph vectors for the texts, fitted by one term against the frozen model."""
         # Setting up is slow beside inferring one text, so it is kept until the model changes.
         # It is taken out of the model while in use, so that no two threads share it.
-        used_term, used_state, inference = vars(self).pop("_inference", (None, [], None))
+        used_term, used_state, inference = self.__dict__.pop("_inference", (None, [], None))
         state = [*vars(self).values(), *self.arrays_.values()]
         if isinstance(self.penalize, list | set):
             state += self.penalize
