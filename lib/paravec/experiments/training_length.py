@@ -89,7 +89,8 @@ class Trials:
 
     def __str__(self) -> str:
         tried = ", ".join(f"{self.scores[n]:.1f} at {n}" for n in sorted(self.scores))
-        return f"{self.epochs} epochs ({tried}){', **still rising**' * self.is_rising}"
+        length = "1 epoch" if self.epochs == 1 else f"{self.epochs} epochs"
+        return f"{length} ({tried}){', **still rising**' * self.is_rising}"
 
 
 class LengthCheck:
@@ -151,8 +152,11 @@ class LengthCheck:
         return [done[place] for place in range(len(calls))]
 
     def _name(self, cell: Cell) -> str:
-        labels = [spelt(*label) for label in cell.labels.items() if label[0] not in self.alike]
-        return ", ".join(labels) or "The model"
+        words = []
+        for axis, label in cell.labels.items():
+            if axis not in self.alike and label is not False:
+                words.append(axis if label is True else spelt(axis, label))
+        return ", ".join(words) or "The model"
 
     def _report(self, models: dict[str, Trials]) -> None:
         """Say what was tried, unless an earlier grid has."""
