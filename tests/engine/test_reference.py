@@ -1,14 +1,13 @@
 """The compiled kernel against paravec.reference, which is fed the kernel's own random draws."""
 
 from collections import deque
-from functools import partial
 
 import numpy as np
 import pytest
 
 from paravec import ClusterDriven, Loss, ParagraphVector, Word2Vec, reference
 from paravec.engine import Matrix, Objective, Source, Term, Trainer, aligned_rows, training_visits
-from paravec.engine.step_plans import GROUP, PIECE
+from paravec.engine.step_plans import PIECE
 from paravec.rivals.pdc_hdc import PDC
 
 W, C, D = Matrix
@@ -51,12 +50,6 @@ OWN = Loss(
 )
 
 
-def grouped_pcd(d, text, draw):
-    """Partners come from the whole text. `Replay` repeats the draws for all of a group."""
-    draw.partners = lambda text, i: [text[draw.random.integers(len(text))] for _ in range(9)]
-    return reference.pcd(d, text, draw)
-
-
 def pdc(d, text, draw):
     yield from reference.cbow(d, text, draw)
     yield from reference.pv_dbow(d, text, draw)
@@ -66,9 +59,6 @@ OTHER_TERMS = {
     "pdc divided": (pdc, tuple(PDC(divide_gradient=True)._terms())),
     "ccd own": (reference.ccd, (Term(Source.DOCUMENT, W, measure=OWN),)),
     "pcd own": (reference.pcd, (Term(Source.WORD, W, measure=OWN, positive=2),)),
-    "skipgram shared": (reference.skipgram, (Term(Source.NEIGHBOURS, C),)),
-    "pcd shared": (grouped_pcd, (Term(Source.GROUP, W, 1, "squared", positive=9),)),
-    "pcd shared own": (grouped_pcd, (Term(Source.GROUP, W, 1, OWN, positive=9),)),
 }
 PENALTIES = {
     "none": {},
@@ -122,12 +112,6 @@ class Replay:
         """Add place i's draws to `bits`, and say how many steps use each draw of noise."""
         if term.source == Source.DOCUMENT:
             return [1]
-        if term.source == Source.GROUP:
-            if i % GROUP:
-                return []
-            words = min(GROUP, length - i)
-            bits += [random.bits() for _ in range(term.positive)] * words
-            return [words]
         if term.source == Source.WORD:
             bits += [random.bits() for _ in range(term.positive if length > 1 else 0)]
             return [1] * (length > 1)
@@ -136,7 +120,6 @@ class Replay:
         neighbours = min(i, radius) + min(length - 1 - i, radius)
         return {
             Source.NEIGHBOUR: [1] * neighbours,
-            Source.NEIGHBOURS: [neighbours],
             Source.WINDOW: [neighbours > 0],
             Source.DIVIDED_WINDOW: [neighbours > 0],
         }.get(term.source, [1])
@@ -245,22 +228,17 @@ def follow(objective, rate, steps, vectors):
         def penalty(vector, amount):
             return np.maximum(vector - amount, 0)
 
-    def measure(step, score, label):  # the kernel reads a table, with 64 entries for each unit
-        pairs = np.array(exact(np.round(score * 64) / 64, label))
-        if objective.terms[-1].source == Source.GROUP:  # no row is paired with itself
-            pairs *= [row not in step.source for row in step.towards + step.away]
-        return pairs
+    def measure(score, label):  # the kernel reads a table, with 64 entries for each unit
+        return exact(np.round(score * 64) / 64, label)
 
-    return sum(update(vectors, s, rate, partial(measure, s), penalty, strengths) for s in steps)
+    return sum(update(vectors, step, rate, measure, penalty, strengths) for step in steps)
 
 
-def assert_kernel_follows_reference(visits, within, loss_within=None):
+def assert_kernel_follows_reference(visits, within):
     moved = 0.0
     for objective, rate, steps, vectors, after, loss in visits:
         moved = max(moved, *(abs(after[name] - vectors[name]).max() for name in vectors))
-        assert loss == pytest.approx(
-            follow(objective, rate, steps, vectors), rel=loss_within or 10 * within
-        )
+        assert loss == pytest.approx(follow(objective, rate, steps, vectors), rel=10 * within)
         for name in vectors:
             np.testing.assert_allclose(after[name], vectors[name], rtol=0, atol=within)
     assert moved > 50 * within, "the vectors must move far more than they may differ"
@@ -294,16 +272,6 @@ def test_any_number_of_targets(name, negative):
     """The kernel scores six targets at a time, which differs from all at once by about rate²."""
     settings = {"negative": negative, "sample": 0, **PENALTIES["l1"]}
     assert_kernel_follows_reference(kernel_visits(name, [20, 9], 30, 16, 0.002, **settings), 5e-5)
-
-
-@pytest.mark.parametrize("penalty", ["none", "l1", "l2"])
-@pytest.mark.parametrize("negative", [4, 12])
-@pytest.mark.parametrize("name", ["skipgram shared", "pcd shared", "pcd shared own"])
-def test_shared_negatives_take_the_same_steps_at_once(name, negative, penalty):
-    """Steps taken at once differ from steps taken in turn by about rate²."""
-    settings = {"window": 3, "negative": negative, "sample": 0, **PENALTIES[penalty]}
-    visits = kernel_visits(name, [PIECE + 11, 0, 2, 30], 40, 37, 2e-5, **settings)
-    assert_kernel_follows_reference(visits, 3e-6, loss_within=1e-3)
 
 
 class Frozen(np.ndarray):

@@ -10,7 +10,7 @@ import pytest
 from paravec.engine import ENGINE_VERSION
 
 # If this changes on purpose, raise ENGINE_VERSION and publish the results again.
-DIGESTS = {1: ["6b641d054a25cd5e", "f9fc2b0ed4479a48", "8f4a2b9fdf867c79"]}
+DIGESTS = {1: ["6b641d054a25cd5e", "f9fc2b0ed4479a48", "3a22526941e070c3"]}
 
 SCRIPT = """
 import hashlib
@@ -31,8 +31,10 @@ extensions = (
 )
 hinge = Loss(lambda s, p: max(1 - s if p else 1 + s, 0), lambda s, p: -(s < 1) if p else s > -1)
 options = (
-    ClusterDriven(local="skipgram", cluster="pairwise", shared_negatives=True, penalty="l2"),
     ClusterDriven(measure=hinge),
+    ClusterDriven(local="skipgram", cluster="pairwise", shared_negatives=True, penalty="l2"),
+    ClusterDriven(local="cbow", shared_negatives=True, penalty="l1"),
+    ParagraphVector(architecture="dm", shared_negatives=True),
 )
 for models in (papers, extensions, options):
     digest = hashlib.sha256()

@@ -133,6 +133,7 @@ def test_a_checkpoint_resumes_only_under_the_same_functions(topics, tmp_path, mo
     for change in (
         late,
         {"penalty": reference.l1},
+        {"shared_negatives": True},
         {"init": WordVectors(["t0w1"], np.ones((1, 12)))},
     ):
         with pytest.raises(ValueError, match=f"differs in {[*change][0]}"):
@@ -147,18 +148,14 @@ def test_a_checkpoint_resumes_only_under_the_same_functions(topics, tmp_path, mo
         Word2Vec(architecture="skipgram"),
         ParagraphVector(train_words=True),
         ClusterDriven(cluster="pairwise", positive=30),
+        Word2Vec(),
+        ParagraphVector(architecture="dm"),
+        ClusterDriven(),
     ],
 )
 def test_shared_negatives_find_the_topics(model, topics):
     model = clone(model).set_params(shared_negatives=True, **SMALL).fit(topics[0])
     assert accuracy(model.document_vectors_, topics[1]) > 0.95
-
-
-def test_shared_negatives_say_where_they_do_not_apply(topics):
-    with pytest.warns(UserWarning, match="shared_negatives"):
-        Word2Vec(shared_negatives=True, **SMALL).fit(topics[0])
-    with pytest.raises(ValueError, match="shared_negatives"):
-        ClusterDriven(cluster="pairwise", measure="cosine", shared_negatives=True).fit(topics[0])
 
 
 @pytest.mark.parametrize("size", [1, 16, 21])

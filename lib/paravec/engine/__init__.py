@@ -5,10 +5,11 @@ from paravec.machine.threads import stop_when
 
 from .losses import Loss
 from .objective import Matrix, Objective, Penalty, Source, Term
+from .sharing_trainer import SharingTrainer
 from .trainer import Trainer
 from .training_order import inference_visits, training_visits
 
-# Raise this whenever a seed gives other bits than before: cached runs are filed under it.
+# Raise this whenever a seed gives other bits under the same description of a checkpoint.
 ENGINE_VERSION = 1
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "Matrix",
     "Objective",
     "Penalty",
+    "SharingTrainer",
     "Source",
     "Term",
     "Trainer",

@@ -53,7 +53,7 @@ def _update_block(steps: Steps, at: int, signs: Lanes, source: int) -> np.float3
     per_source = reciprocal(add(dots(own, own, steps.size), splat(FLOOR)))
     per_target = reciprocal(add(dots(rows, rows, steps.size), splat(FLOOR)))
     scales = multiply(multiply(root(multiply(per_source, per_target)), splat(SCALE)), signs)
-    g, loss = slopes(steps, entries_of(steps, multiply(products, scales), signs), scales, rows)
+    g, loss = slopes(steps, entries_of(steps.gap, multiply(products, scales), signs), scales, rows)
     along, stretch = multiply(products, per_target), ZERO
     for k in range(BLOCK):
         stretch -= g[k] * lane(products, k) * lane(per_source, k)

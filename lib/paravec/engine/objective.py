@@ -25,12 +25,7 @@ class Source(IntEnum):
     NEIGHBOUR = 2  # each window word's in turn, towards the centre word: skip-gram
     WINDOW = 3  # the window's mean, towards the centre word: CBOW
     WINDOW_AND_DOCUMENT = 4  # the same, with the document's vector in the mean: PV-DM
-    NEIGHBOURS = 5  # NEIGHBOUR with shared negatives: all of a window's words at once
-    GROUP = 6  # WORD with shared negatives: a few words at once, which also share their positives
     DIVIDED_WINDOW = 7  # WINDOW, but its rows divide the gradient between them: PDC
-
-
-WITH_SHARED_NEGATIVES = {Source.NEIGHBOUR: Source.NEIGHBOURS, Source.WORD: Source.GROUP}
 
 
 @dataclass(frozen=True)
@@ -39,11 +34,7 @@ class Term:
     target: Matrix
     weight: float = 1.0  # scales the learning rate
     measure: str | Loss = "logistic"  # "cosine" only for Source.DOCUMENT and Source.WORD
-    positive: int = 1  # targets for each step; above one only for Source.WORD and Source.GROUP
-
-    @property
-    def is_shared(self) -> bool:
-        return self.source in WITH_SHARED_NEGATIVES.values()
+    positive: int = 1  # targets for each step; above one only for Source.WORD
 
     @property
     def uses_document(self) -> bool:

@@ -17,7 +17,6 @@ from .sampling import advance, below, noise_word
 BLOCK = 6  # targets updated together
 AHEAD = 4 * BLOCK  # how many places ahead rows are prefetched
 EARLY = AHEAD // BLOCK + 1  # how many steps ahead the negatives' rows are found
-GROUP = 8  # words of PCD that share their targets, when negatives are shared
 PIECE = 128  # tokens in one plan: the terms of an objective take turns this often
 SEGMENT = 2**15  # tokens subsampled at once; a longer document is visited in several segments
 
@@ -26,12 +25,10 @@ class Plan(NamedTuple):
     """One thread's working memory. Rows are named by their addresses."""
 
     kept: np.ndarray  # the segment's tokens after subsampling
-    sources: np.ndarray  # each step's source row; or a window's radius, or a group's place
+    sources: np.ndarray  # each step's source row, or its window's radius
     targets: np.ndarray  # each step's target rows, positives first, in blocks
-    window: np.ndarray  # the rows of the current window or group
+    window: np.ndarray  # the rows of the current window
     rows: np.ndarray  # a blank row, a window's mean, and the mean's gradient
-    entries: np.ndarray  # for each of the window's rows, its pairs' entries in the measure's table
-    slopes: np.ndarray  # and their g
 
 
 class Model(NamedTuple):
@@ -57,18 +54,15 @@ class Piece(NamedTuple):
 
 
 def empty_plan(objective: Objective, width: int) -> Plan:
-    span = max(min(2 * objective.window, SEGMENT), GROUP)
+    span = min(2 * objective.window, SEGMENT)
     steps = PIECE * (span if any(t.source == Source.NEIGHBOUR for t in objective.terms) else 1)
     places = max(term.positive for term in objective.terms) + objective.negative + BLOCK
-    pairs = np.empty((2, span, LANES), np.float32)
     return Plan(
         kept=np.empty(SEGMENT, np.int32),
         sources=np.zeros(steps + 1, np.int64),
         targets=np.zeros((steps + EARLY) * places, np.int64),
         window=np.zeros(span + 2, np.int64),
         rows=aligned_rows(3, width),
-        entries=pairs[0].view(np.int32),
-        slopes=pairs[1],
     )
 
 
@@ -113,7 +107,7 @@ def plan_positives(
     size, kind, places = model.size, term["source"], places_per_step(model, term)
     words, base = rows_of(model, Matrix.WORDS.value), rows_of(model, term["target"])
     stop, steps = min(start + PIECE, length), 0
-    if kind == Source.WORD or kind == Source.NEIGHBOUR or kind == Source.GROUP:
+    if kind == Source.WORD or kind == Source.NEIGHBOUR:
         for i in range(start, stop):  # a rare word's own row is far away, and is needed soon
             prefetch_row(row(words, kept[i]), size)
     if kind == Source.DOCUMENT:
@@ -127,13 +121,6 @@ def plan_positives(
                 state, bits = advance(state)
                 j = below(bits, length - 1)
                 targets[steps * places + k] = row(base, kept[j + (j >= i)])
-            steps += 1
-    elif kind == Source.GROUP:
-        for i in range(start, stop, GROUP):
-            sources[steps] = i
-            for k in range(term["positive"]):
-                state, bits = advance(state)
-                targets[steps * places + k] = row(base, kept[below(bits, length)])
             steps += 1
     else:
         for i in range(start, stop):
@@ -194,7 +181,7 @@ def noise_of(model: Model, term: np.void, plan: Plan, steps: int) -> Noise:
         places=places_per_step(model, term),
         steps=steps,
         blank=np.int64(plan.rows.ctypes.data),
-        skips=term["source"] != Source.WORD and term["source"] != Source.GROUP,
+        skips=term["source"] != Source.WORD,
     )
 
 

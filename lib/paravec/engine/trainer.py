@@ -79,7 +79,7 @@ class Trainer:
                 self.alive.append(copy := hot_copy(matrices[matrix]))
                 records["hot"][matrix] = len(copy) // 2
                 records["hot_offset"][matrix] = copy.ctypes.data - matrices[matrix].ctypes.data
-            self.workers.append((model._replace(matrices=records), empty_plan(objective, width)))
+            self.workers.append((model._replace(matrices=records), self._memory(counts, width)))
 
     def run(self, tokens: np.ndarray, visits: np.ndarray, progress: Progress) -> float:
         """Make the visits, and return the mean loss of a kept token."""
@@ -97,12 +97,19 @@ class Trainer:
                 Job(partial(self._train, k, tokens), share, share["stop"] - share["start"])
                 for k, share in enumerate(shares)
             ]
-            run_jobs(jobs, progress)
+            self._run(jobs, tokens, progress)
             made = np.concatenate(shares) if threads > 1 else part
             loss, kept = loss + made["loss"].sum(), kept + int(made["kept"].sum(dtype=np.int64))
             for matrix, rows in self.penalised.items():
                 self._penalise(matrix, rows, made)
         return float(loss / max(kept, 1))
+
+    def _memory(self, counts: np.ndarray, width: int) -> Any:
+        """What one thread's kernel works in."""
+        return empty_plan(self.objective, width)
+
+    def _run(self, jobs: list[Job], tokens: np.ndarray, progress: Progress) -> None:
+        run_jobs(jobs, progress)
 
     def _train(self, worker: int, tokens: np.ndarray, visits: np.ndarray) -> None:
         """As a method, this keeps the matrices alive while the kernel runs."""

@@ -7,7 +7,7 @@ from paravec.machine.simd import pointer
 
 from .cosine import cosine_steps
 from .hot_rows import merge, rows_due
-from .losses import COSINE, LAST
+from .losses import COSINE
 from .objective import Matrix, Source
 from .sampling import scramble, subsample
 from .step_plans import (
@@ -21,8 +21,8 @@ from .step_plans import (
     plan_negatives,
     plan_positives,
 )
-from .update import FREE, FROZEN, L1, L2, PROJECT, Rule, Steps, penalise, rule_of, update
-from .windows import mean_steps, shared_steps
+from .update import FREE, FROZEN, L1, L2, PROJECT, Rule, Steps, gap_of, penalise, rule_of, update
+from .windows import mean_steps
 
 
 @kernel
@@ -54,9 +54,6 @@ def take_steps(
 ) -> float:
     """Carry out a plan and return its loss. Constant modes give each case a loop of its own."""
     mode, amount = rule_of(model.matrices[term["target"]], rate)
-    if term["source"] == Source.NEIGHBOURS or term["source"] == Source.GROUP:
-        steps = _steps_of(model, term, plan, count, rate, Rule(mode, amount))
-        return shared_steps(model, plan, piece, steps, count, term["source"] == Source.GROUP)
     if mode == FREE:
         return _take_steps(model, term, plan, piece, count, rate, Rule(FREE, amount))
     if mode == L1:
@@ -73,7 +70,7 @@ def _steps_of(
     model: Model, term: np.void, plan: Plan, count: int, rate: np.float32, rule: Rule
 ) -> Steps:
     noise, table = noise_of(model, term, plan, count), pointer(model.losses[term["measure"]])
-    gap = np.float32((LAST + 1) * (term["measure"] > COSINE))
+    gap = gap_of(term["measure"])
     real = int(np.int64(model.real.ctypes.data))
     where = pointer(plan.targets), noise.places, term["signs"], noise.blank
     return Steps(*where, table, gap, rate, model.size, real, rule, noise)

@@ -32,7 +32,7 @@ from paravec.machine.simd import (
     whole_lane,
 )
 
-from .losses import LAST, Z_LIMIT, Z_STEPS
+from .losses import COSINE, LAST, Z_LIMIT, Z_STEPS
 from .step_plans import AHEAD, BLOCK, Noise
 
 FROZEN, FREE, L1, L2, PROJECT = range(5)
@@ -133,7 +133,7 @@ def update(steps: Steps, step: int, source: int, into: int) -> np.float32:
 def _update_block(steps: Steps, at: int, signs: Lanes, source: int, into: int) -> np.float32:
     rows, soon = block(steps.targets, at), block(steps.targets, at + AHEAD)
     z = multiply(dots((source, source, source, source, source, source), rows, steps.size), signs)
-    g, loss = slopes(steps, entries_of(steps, z, signs), signs, rows)
+    g, loss = slopes(steps, entries_of(steps.gap, z, signs), signs, rows)
     if steps.rule.mode == FROZEN:
         _pull(rows, soon, g, into, steps.size, steps.real)
     else:
@@ -194,9 +194,15 @@ def dots(sources: Six, rows: Six, size: int) -> Lanes:
 
 
 @inline
-def entries_of(steps: Steps, z: Lanes, signs: Lanes) -> Lanes:
+def gap_of(measure: int) -> np.float32:
+    """A `Loss` has a table for negative pairs after the one for positive pairs."""
+    return np.float32((LAST + 1) * (measure > COSINE))
+
+
+@inline
+def entries_of(gap: np.float32, z: Lanes, signs: Lanes) -> Lanes:
     """Each pair's entry in the measure's table, before it is rounded down."""
-    first = multiply(add(signs, splat(-ONE)), splat(steps.gap / -(ONE + ONE)))
+    first = multiply(add(signs, splat(-ONE)), splat(gap / -(ONE + ONE)))
     entries = fma(z, splat(_STEPS), add(first, splat(_MIDDLE)))
     return clamp(entries, first, add(first, splat(_END)))
 

@@ -102,6 +102,11 @@ def add(builder: Any, a: Any, b: Any) -> Any:
 
 
 @_operation(_lanes(_lanes, _lanes))
+def subtract(builder: Any, a: Any, b: Any) -> Any:
+    return builder.fsub(a, b)
+
+
+@_operation(_lanes(_lanes, _lanes))
 def multiply(builder: Any, a: Any, b: Any) -> Any:
     return builder.fmul(a, b)
 
@@ -144,6 +149,16 @@ def pointer(context: Any, array: Any) -> Any:
     return types.CPointer(array.dtype)(array), generate
 
 
+@_intrinsic
+def after(context: Any, start: Any, count: Any) -> Any:
+    """A pointer, moved on by `count` items."""
+
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        return builder.gep(arguments[0], [arguments[1]])
+
+    return start(start, types.int64), generate
+
+
 @_operation(_lanes(_lanes, _lanes, _lanes))
 def clamp(builder: Any, x: Any, low: Any, high: Any) -> Any:
     """x held between the bounds; NaN becomes `low`."""
@@ -168,11 +183,18 @@ def whole(builder: Any, x: Any) -> Any:
     return builder.bitcast(builder.fptosi(x, ir.VectorType(_INT, LANES)), _VECTOR)
 
 
+@_operation(_lanes(_lanes, _lanes))
+def fold(builder: Any, x: Any, y: Any) -> Any:
+    """The sums of neighbouring lanes: x's eight, then y's. Four rounds total sixteen vectors."""
+    even, odd = [*range(0, 2 * LANES, 2)], [*range(1, 2 * LANES, 2)]
+    return builder.fadd(_pick(builder, x, y, even), _pick(builder, x, y, odd))
+
+
 @_operation(_lanes(types.UniTuple(_lanes, 6)))
 def totals(builder: Any, six: Any) -> Any:
     """Lane k is the sum of the k-th vector: its upper half added to its lower, four times over."""
 
-    def fold(x: Any, y: Any, lanes: list[int], gap: int) -> Any:
+    def halve(x: Any, y: Any, lanes: list[int], gap: int) -> Any:
         return builder.fadd(
             _pick(builder, x, y, lanes), _pick(builder, x, y, [k + gap for k in lanes])
         )
@@ -181,6 +203,6 @@ def totals(builder: Any, six: Any) -> Any:
     a, b, c, d, e, f = cgutils.unpack_tuple(builder, six)
     eights, fours = [*range(8), *range(16, 24)], [k + k // 4 * 4 for k in range(LANES)]
     twos = [0, 1, 16, 17, 4, 5, 20, 21, 8, 9, 24, 25, 12, 13, 28, 29]
-    ab, cd, ef = fold(a, b, eights, 8), fold(c, d, eights, 8), fold(e, f, eights, 8)
-    pairs = fold(fold(ab, cd, fours, 4), fold(ef, ef, fours, 4), twos, 2)
-    return fold(pairs, pairs, [0, 4, 8, 12, 2, 6, 10, 14] * 2, 1)
+    ab, cd, ef = halve(a, b, eights, 8), halve(c, d, eights, 8), halve(e, f, eights, 8)
+    pairs = halve(halve(ab, cd, fours, 4), halve(ef, ef, fours, 4), twos, 2)
+    return halve(pairs, pairs, [0, 4, 8, 12, 2, 6, 10, 14] * 2, 1)

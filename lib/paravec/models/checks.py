@@ -53,8 +53,8 @@ def has_effect(model: Any, objective: "Objective") -> None:
             'penalty="project" acts on both sides of a dot product here, which drives the '
             'vectors to zero. Name one side, as in penalize=["documents"].'
         ]
-    if model.shared_negatives and not any(term.is_shared for term in objective.terms):
-        faults += ["shared_negatives changes nothing here: it is for skip-gram and PCD."]
+    if model.shared_negatives and any(term.measure == "cosine" for term in objective.terms):
+        faults += ['shared_negatives changes nothing with measure="cosine".']
     for fault in faults:
         warnings.warn(fault, stacklevel=6)
 

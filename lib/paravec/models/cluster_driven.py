@@ -87,8 +87,6 @@ class ClusterDriven(NeuralModel):
         checks.one_of("local", self.local, (None, *WINDOW_SOURCES))
         if not isinstance(require_saved(self.measure), Loss):
             checks.one_of("measure", self.measure, ("auto", "logistic", "squared", "cosine"))
-        if self.shared_negatives and (self.cluster, self.measure) == ("pairwise", "cosine"):
-            raise ValueError('PCD with measure="cosine" needs shared_negatives=False.')
         checks.whole("positive", self.positive, high=MOST_PER_STEP)
         self._parts()
         super()._check()

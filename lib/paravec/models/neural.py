@@ -16,7 +16,6 @@ from paravec.data.counting import with_vocabulary
 from paravec.data.tokenizers import Tokenizer
 from paravec.data.word_ids import Encoded
 from paravec.engine import Matrix, Objective, Penalty, Term
-from paravec.engine.objective import WITH_SHARED_NEGATIVES
 from paravec.storage.checkpoints import saving_to
 from paravec.storage.files import PathLike
 
@@ -58,7 +57,8 @@ class NeuralModel(TextVectorizer):
         start from 0, since 0.01 costs accuracy.
     penalize: any of "words", "contexts" and "documents" (paragraph vectors and centroids). With
         "project", name one side of the dot product only.
-    shared_negatives: neighbouring steps share their noise words, which speeds up skip-gram and PCD.
+    shared_negatives: sixteen steps at a time share their noise words, which trains two to four
+        times as fast. It is not the papers' algorithm, and does nothing with `measure="cosine"`.
     init: a `WordVectors`, or the path of a word2vec file, to start from.
     random_state: the seed; None draws one.
     n_jobs: threads; -1 is all cores. Training on more than one does not repeat exactly.
@@ -191,15 +191,13 @@ class NeuralModel(TextVectorizer):
             strength = 1  # the function has its own
         else:
             checks.one_of("penalty", self.penalty, (None, "l1", "l2", "project", "mean"))
-        shared = WITH_SHARED_NEGATIVES if self.shared_negatives else {}
-        terms = [replace(t, source=shared.get(t.source, t.source)) for t in self._terms()]
         names = [self.penalize] if isinstance(self.penalize, str) else self.penalize or ()
         chosen = [checks.one_of("Each of penalize", name, NAMES.values()) for name in names]
         strengths = tuple(
             strength * bool(self.penalty and name in chosen) for name in NAMES.values()
         )
         return Objective(
-            terms=tuple(term for term in terms if term.weight),
+            terms=tuple(term for term in self._terms() if term.weight),
             # N-grams stand among the words, so a wider window spans as much text.
             window=checks.whole("window", self.window, high=MOST_PER_STEP) * ngrams,
             negative=checks.whole("negative", self.negative, high=MOST_PER_STEP),
@@ -214,12 +212,14 @@ class NeuralModel(TextVectorizer):
         rate = self._usual_rate() if self.learning_rate == "auto" else self.learning_rate
         if self.n_jobs is not None and (not isinstance(self.n_jobs, Integral) or not self.n_jobs):
             raise ValueError(f"n_jobs must be a number of threads or -1, not {self.n_jobs!r}.")
+        has_cosine = any(term.measure == "cosine" for term in self._terms())
         return Schedule(
             rate=checks.above_zero("learning_rate", rate),
             epochs=checks.whole("epochs", epochs),
             seed=seed,
             threads=effective_n_jobs(self.n_jobs or 1),
             verbose=bool(self.verbose),
+            shared_negatives=bool(self.shared_negatives) and not has_cosine,
         )
 
     def _seed(self) -> int:

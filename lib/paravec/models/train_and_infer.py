@@ -11,6 +11,7 @@ from paravec.data.counting import sorted_batches
 from paravec.engine import (
     Matrix,
     Objective,
+    SharingTrainer,
     Trainer,
     aligned_rows,
     training_visits,
@@ -33,6 +34,7 @@ class Schedule:
     seed: int
     threads: int
     verbose: bool
+    shared_negatives: bool  # in training; inference never shares
 
 
 def train(
@@ -55,7 +57,8 @@ def train(
 
     checkpoint = Checkpoint(matrices, partial(describe, objective, corpus, size, schedule, start))
     losses = checkpoint.restore()
-    trainer = Trainer(objective, corpus.counts, matrices, threads=schedule.threads, size=size)
+    kind = SharingTrainer if schedule.shared_negatives else Trainer
+    trainer = kind(objective, corpus.counts, matrices, threads=schedule.threads, size=size)
     with progress_bar("Training", len(corpus.tokens), schedule, len(losses)) as bar:
         for epoch in range(len(losses), schedule.epochs):
             visits = training_visits(

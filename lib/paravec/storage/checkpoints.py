@@ -93,7 +93,7 @@ def describe(
         rows = np.random.RandomState(0).uniform(-2, 2, (len(corpus.words), size)) ** 3
         rates = np.linspace(0, schedule.rate, 9)[1:].tolist()
         penalty = _digest(np.array([_digest(penalty(rows.astype(np.float32), r)) for r in rates]))
-    return asdict(replace(objective, terms=terms, penalty=penalty)) | {
+    described = asdict(replace(objective, terms=terms, penalty=penalty)) | {
         "engine": ENGINE_VERSION,
         "texts": corpus.fingerprint,
         "counts": _digest(corpus.counts.astype("<i8")),
@@ -104,6 +104,7 @@ def describe(
         "n_jobs": "one" if schedule.threads == 1 else "several",
         "init": [_digest(array) for _, *pair in start for array in pair] or None,
     }
+    return described | ({"shared_negatives": True} if schedule.shared_negatives else {})
 
 
 def _digest(array: np.ndarray) -> str:
@@ -161,7 +162,8 @@ class Checkpoint:
 
     def _read(self, path: Path, training: dict[str, Any]) -> tuple[float, list[float]]:
         _, header, arrays = read_arrays(path, "checkpoint", FORMAT_VERSION, mmap=True)
-        if others := [key for key in training if header["training"].get(key) != training[key]]:
+        stored = header["training"]
+        if others := [key for key in training | stored if stored.get(key) != training.get(key)]:
             raise FileFormatError(f"{path} is of a training that differs in {', '.join(others)}.")
         for name, rows in self._arrays.items():
             rows[:] = arrays[name]

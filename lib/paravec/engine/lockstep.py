@@ -1,0 +1,80 @@
+"""PV-DBOW, CCD, CBOW and PV-DM with shared negatives. Sixteen texts each take one token in a step.
+
+Neighbouring tokens of one text would not do. Their sources are much alike, so the same noise words
+would push one text's vector sixteen times over, which costs PV-DM several points of accuracy.
+
+A text that ends gives its lane to the next. The lanes outlive a call of the kernel, so the result
+does not depend on how the visits are cut into calls.
+"""
+
+import numpy as np
+
+from paravec.machine.compiling import helper, inline
+from paravec.machine.simd import LANES, pointer
+
+from .desk import Desk, penalty_of, sharing_of, text_of
+from .objective import Matrix, Source
+from .shared_update import HEAVIEST, Step, against_noise, penalise_sources, rounds_for
+from .step_plans import Model
+from .update import ZERO
+from .window_runs import window_step
+
+
+@inline
+def is_in_lockstep(term: np.void) -> bool:
+    return term["source"] != Source.NEIGHBOUR and term["source"] != Source.WORD
+
+
+@inline
+def next_free(desk: Desk) -> int:
+    """The lane whose text ends first."""
+    lanes, free = desk.lanes, 0
+    for lane in range(LANES):
+        free = lane if lanes[lane]["end"] < lanes[free]["end"] else free
+    return free
+
+
+@inline
+def finish(model: Model, desk: Desk) -> float:
+    """Take the steps that are left, and return their loss."""
+    last = 0
+    for lane in desk.lanes:
+        last = max(last, lane["end"])
+    loss = step_until(model, desk, last)
+    for lane in range(LANES):
+        desk.lanes[lane]["start"] += last - desk.lanes[lane]["end"]
+        desk.lanes[lane]["end"] = last
+        desk.rates[lane] = 0
+    return loss
+
+
+@helper
+def step_until(model: Model, desk: Desk, stop: int) -> float:
+    """Take the steps of the terms that go in lockstep, and return their loss."""
+    highest, loss = ZERO, 0.0
+    for rate in desk.rates:
+        highest = max(highest, rate)
+    for time in range(desk.now[0], stop):
+        for term in model.terms:
+            if not is_in_lockstep(term):
+                continue
+            sharing, step = sharing_of(model, desk, term), _step_at(desk, term["target"], time)
+            rounds = rounds_for(sharing, model.negative, highest, HEAVIEST)
+            if term["source"] == Source.DOCUMENT:
+                loss += against_noise(sharing, step, rounds, True)
+                penalise_sources(sharing, step, penalty_of(model, Matrix.DOCUMENTS.value))
+            else:
+                loss += window_step(model, desk, sharing, step, rounds, term["source"], time)
+    desk.now[0] = stop
+    return loss
+
+
+@inline
+def _step_at(desk: Desk, matrix: int, time: int) -> Step:
+    """Each text's vector against its token. The target of a text that has ended is blank."""
+    targets, soon = pointer(desk.targets), pointer(desk.soon)
+    for k in range(LANES):
+        lane, text = desk.lanes[k], text_of(desk, k, matrix)
+        i = min(time, lane["end"]) - lane["start"]
+        targets[k], soon[k] = text[i], text[i + 1]
+    return Step(LANES, pointer(desk.documents), targets, soon, pointer(desk.rates), 0)
