@@ -99,7 +99,7 @@ def test_a_readers_tests_travel_as_content_and_get_no_verdict(tmp_path):
     assert "post_pairs.txt" in scores and "wordsim353" not in scores
     for kind in ("semantic", "syntactic"):
         assert np.isnan(scores[kind])
-        with pytest.raises(ValueError, match=f"no {kind} question"):
+        with pytest.raises(ValueError, match=f"none of the {kind} analogy"):
             Runs(pd.DataFrame([scores]), []).on(kind).estimate()
 
 
