@@ -53,6 +53,7 @@ lint: $(DEV)
 kernels: $(READY)
 	$(BIN)/python -m compileall -q lib
 	$(BIN)/python -c 'import paravec; paravec.ClusterDriven(min_count=1).fit(["a b"]).similar_texts(0)'
+	$(BIN)/python -c 'import paravec; paravec.Word2Vec(min_count=1, shared_negatives=True).fit(["a b"])'
 	$(BIN)/python -c 'import paravec; paravec.Corpus.from_texts(["a b " * 99_999])'
 
 figures: $(READY)

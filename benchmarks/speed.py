@@ -29,7 +29,7 @@ from tasks import Race
 from texts import Texts
 from threadpoolctl import threadpool_limits
 
-from paravec import Corpus, ParagraphVector, Word2Vec
+from paravec import ClusterDriven, Corpus, ParagraphVector, Word2Vec
 from paravec.data import load_dataset
 from paravec.engine.sampling import keep_table
 from paravec.experiments import plots
@@ -48,7 +48,6 @@ CORPORA = {
     "RT-s": ("rts", 0, 5, 4),
     "Wikipedia": ("wikipedia", 3_000, 2, 0.5),
 }
-SHARED = "skip-gram, shared negatives"
 PROBE = 200_000  # tokens in the short runs that find gensim's faster mode
 RESULTS = "Peer, s | paravec, s | Speed-up | Peer, % | paravec, %"
 
@@ -72,6 +71,17 @@ class Bench:
         for name, count in product(names, sorted(set(threads) - {1})):
             self._train(self.corpora["Yelp"], name, count)
 
+    def sharing(self) -> None:
+        speeds = "Shared, s | × its default | × gensim"
+        heading(
+            "Shared negatives", f"Texts | Model | {speeds} | gensim, % | Default, % | Shared, %"
+        )
+        for (title, name), (usual, _) in self.trained.items():
+            texts, race = self.corpora[title], self.races[title, name, "gensim"]
+            self._share(texts, name, usual, race)
+            if name == "PV-DBOW":  # gensim has no CCD, whose steps are as many as PV-DBOW's
+                self._share(texts, "CCD", ClusterDriven(epochs=usual.epochs), race)
+
     def options(self, all_imdb: Texts) -> None:
         heading("Options and inference", f"Work, on one thread | Peer | {RESULTS}")
         for title in ("IMDB", "Yelp"):
@@ -81,9 +91,6 @@ class Bench:
             slowest = min(MODELS, key=lambda name: self.races[title, name, "gensim"].speedup)
             race = self.races[title, slowest, "gensim"]
             print(f"| The least of them, {slowest} | gensim | {race} |")
-        for title in ("IMDB", "Wikipedia"):
-            race = self._shared_skipgram(self.corpora[title])
-            print(f"| Skip-gram with shared negatives, {title} | gensim | {race} |")
         work = "PCD with 30 positives and shared negatives, all of IMDB"
         print(f"| {work} | its default | {tasks.shared_pcd(all_imdb)} |")
         imdb = self.corpora["IMDB"]
@@ -105,17 +112,16 @@ class Bench:
         for title in ("IMDB", "Wikipedia"):
             corpus = self.corpora[title].corpus
             traffic = hardware.rows_per_second(corpus, 100)
-            for name in [name for name in (*MODELS, SHARED) if (title, name) in self.trained]:
+            for name in [name for name in MODELS if (title, name) in self.trained]:
                 ours = self.trained[title, name][0]
                 pairs, neighbours = ours.negative + 1, ours.window + 1  # the latter on average
                 steps = kept_tokens(corpus, ours.sample) * len(ours.loss_history_)
-                steps *= neighbours if "skip-gram" in name else 1
+                steps *= neighbours if name == "skip-gram" else 1
                 taken = hertz * self.races[title, name, "gensim"].our_seconds / steps
                 passes = 3 * pairs + 2 * neighbours * (name in ("CBOW", "PV-DM"))
                 computing = hertz * passes * ours.vector_size / arithmetic
                 # Each word of a text is fetched once, as a positive and as a source.
                 rows = {"PV-DBOW": pairs, "skip-gram": ours.negative + 2 / neighbours}
-                rows[SHARED] = (pairs + 1) / neighbours
                 moving = hertz * rows.get(name, pairs + 1) / traffic
                 print(
                     f"| {title} | {name} | {taken:.0f} | {computing:.0f} | {moving:.0f} "
@@ -126,7 +132,7 @@ class Bench:
 
     def plot(self, folder: Path) -> None:
         plots.use_style()
-        rows = list(dict.fromkeys(key[:2] for key in self.races if key[1] != SHARED))
+        rows = list(dict.fromkeys(key[:2] for key in self.races))
         fig, axes = plt.subplots(1, 2, figsize=(8, 1 + 0.28 * len(rows)), sharex=True, sharey=True)
         for ax, peer in zip(axes, ("gensim", "fastText"), strict=True):
             races = {k: r for k, row in enumerate(rows) if (r := self.races.get((*row, peer)))}
@@ -149,7 +155,7 @@ class Bench:
             rivals["fastText"] = FastText(ours, texts.documents, self.fasttext, self.folder)
         before = timed(ours.fit, texts.corpus)
         seconds = {rival: peer.train() for rival, peer in rivals.items()}
-        mine, accuracy = (before + timed(ours.fit, texts.corpus)) / 2, self._accuracy(texts, ours)
+        mine, accuracy = (before + timed(ours.fit, texts.corpus)) / 2, texts.accuracy_of(ours)
         for rival, peer in rivals.items():
             race = Race(seconds[rival], mine, texts.accuracy(peer.vectors()), accuracy)
             fed = mode if rival == "gensim" else "file"
@@ -158,23 +164,20 @@ class Bench:
                 self.races[texts.title, name, rival] = race
                 self.trained[texts.title, name] = ours, rivals["gensim"].model
 
-    def _shared_skipgram(self, texts: Texts) -> Race:
-        usual, theirs = self.trained[texts.title, "skip-gram"]
-        ours = clone(usual).set_params(shared_negatives=True)
-        self.trained[texts.title, SHARED] = ours, theirs
-        race = self.races[texts.title, "skip-gram", "gensim"]._replace(
-            our_seconds=timed(ours.fit, texts.corpus), our_accuracy=self._accuracy(texts, ours)
-        )
-        return self.races.setdefault((texts.title, SHARED, "gensim"), race)
+    def _share(self, texts: Texts, name: str, usual: Any, race: Race) -> None:
+        """`race` has gensim's figures. The default is timed again, before and after."""
+        usual, shared = clone(usual), clone(usual).set_params(shared_negatives=True)
+        turns = [timed(model.fit, texts.corpus) for model in (usual, shared, shared, usual)]
+        default, ours = (turns[0] + turns[3]) / 2, (turns[1] + turns[2]) / 2
+        speeds = f"{default / ours:.1f}× | {race.their_seconds / ours:.1f}×"
+        scores = race.their_accuracy, texts.accuracy_of(usual), texts.accuracy_of(shared)
+        accuracies = " | ".join(f"{score:.2f}" for score in scores)
+        print(f"| {texts.title} | {name} | {ours:.2f} | {speeds} | {accuracies} |")
 
     def _faster_mode(self, ours: Any, texts: Texts) -> str:
         short = clone(ours).set_params(epochs=1)
         few = texts.documents[: texts.corpus.offsets.searchsorted(PROBE)]
         return min(("list", "file"), key=lambda mode: Gensim(short, few, mode, self.folder).train())
-
-    def _accuracy(self, texts: Texts, ours: Any) -> float:
-        unlabelled = texts.data.labels is None
-        return texts.accuracy(ours.word_vectors_ if unlabelled else ours.document_vectors_)
 
 
 def kept_tokens(corpus: Corpus, sample: float) -> float:
@@ -239,10 +242,13 @@ def main() -> None:
     for title, texts in corpora.items():
         sizes = len(texts.strings), len(texts.corpus.tokens), len(texts.corpus.words)
         print("| {} | {:,} | {:,} | {:,} |".format(title, *sizes))
-    Word2Vec(min_count=1, epochs=1).fit(["compile before timing " * 20_000])
+    for shared in (False, True):
+        model = Word2Vec(min_count=1, epochs=1, shared_negatives=shared)
+        model.fit(["compile before timing " * 20_000])
     with tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
         bench = Bench(corpora, fasttext, Path(folder))
         bench.training(options.models or list(MODELS), options.threads)
+        bench.sharing()
         if not options.models:
             bench.options(read("All of IMDB", "imdb", 0))
             bench.limits()

@@ -1,6 +1,7 @@
 """The benchmark's corpora: the same tokens for every trainer, and one score for any vectors."""
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from peers import Documents
@@ -29,6 +30,11 @@ class Texts:
         tokens = np.array(whole.words, object)[whole.tokens]
         self.documents: Documents = [tokens[a:b].tolist() for a, b in pairwise(ends)]
         self.corpus = Corpus.from_texts(self.documents, min_count=min_count)
+
+    def accuracy_of(self, model: Any) -> float:
+        """That of one of paravec's models, fitted to `corpus`."""
+        unlabelled = self.data.labels is None
+        return self.accuracy(model.word_vectors_ if unlabelled else model.document_vectors_)
 
     def accuracy(
         self, vectors: np.ndarray | WordVectors, documents: Documents | None = None
