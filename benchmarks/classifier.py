@@ -52,8 +52,8 @@ def hits(methods: dict[str, rivals.Method], name: str, limit: int) -> tuple[str,
 
 def accuracy(datasets: dict[str, int], fasttext: str | None, jobs: int) -> list[Target]:
     others = {
-        "Word TF-IDF": rivals.tfidf(rivals.WORDS, rivals.OUR_PAIRS),
-        "With characters": rivals.tfidf(rivals.WITH_CHARACTERS),
+        "Word TF-IDF": rivals.word_tfidf,
+        "With characters": rivals.with_characters,
         "NBSVM": rivals.nbsvm,
     }
     others |= {"fastText": rivals.fasttext(fasttext)} if fasttext else {}

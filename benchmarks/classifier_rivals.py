@@ -1,6 +1,6 @@
-"""scikit-learn's TF-IDF, with and without characters, and NBSVM and fastText.
+"""Word TF-IDF, scikit-learn's TF-IDF of words and characters, NBSVM and fastText.
 
-Each is tuned on a fifth of the training texts, and then fitted to them all.
+Each is tuned on held-out training texts, and then fitted to them all.
 """
 
 import subprocess
@@ -15,6 +15,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_union
 from sklearn.svm import LinearSVC
 
+from paravec import TextClassifier
 from paravec.classifier.ngram_index import NgramIndex
 from paravec.data import tokenize
 from paravec.data.counting import count_matrix
@@ -22,11 +23,8 @@ from paravec.data.word_ids import encode_all
 from paravec.evaluation.classification import holdout
 from paravec.rivals.linear import NBSVM
 
-WORDS = TfidfVectorizer(sublinear_tf=True, dtype=np.float32)
-PAIRS = clone(WORDS).set_params(ngram_range=(1, 2))
-OUR_PAIRS = clone(PAIRS).set_params(tokenizer=tokenize, token_pattern=None, min_df=2)
-CHARACTERS = clone(WORDS).set_params(analyzer="char_wb", ngram_range=(2, 5))
-WITH_CHARACTERS = make_union(PAIRS, CHARACTERS)
+PAIRS = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, dtype=np.float32)
+CHARACTERS = clone(PAIRS).set_params(analyzer="char_wb", ngram_range=(2, 5))
 SVM = LinearSVC(dual=True, tol=0.1, random_state=0)  # LIBLINEAR's own, quicker, defaults
 SVMS = [clone(SVM).set_params(C=C) for C in (0.1, 0.3, 1, 3)]
 NB = [NBSVM(alpha=alpha, beta=beta) for alpha in (1, 0.1) for beta in (0.25, 1)]
@@ -35,33 +33,29 @@ FASTTEXT = [(0.1, 5), (0.5, 5), (0.5, 15), (1.0, 25), (2.0, 50)]  # learning rat
 Method = Callable[[list[str], np.ndarray, list[str]], np.ndarray]  # texts, classes, new texts
 
 
-def tuned(candidates: list[Any], X: Any, y: np.ndarray) -> tuple[float, Any]:
-    """The best score on the held-out fifth, and an unfitted copy of the model that got it."""
+def tuned(candidates: list[Any], X: Any, y: np.ndarray) -> Any:
+    """An unfitted copy of the model that scores best on the held-out fifth."""
     [(fit, held)] = holdout(y)
     scores = [clone(model).fit(X[fit], y[fit]).score(X[held], y[held]) for model in candidates]
-    return max(scores), clone(candidates[np.argmax(scores)])
+    return clone(candidates[np.argmax(scores)])
 
 
-def tfidf(*vectorizers: Any) -> Method:
-    """A linear SVM on the best of these ways to turn texts into rows."""
+def word_tfidf(texts: list[str], y: np.ndarray, new: list[str]) -> np.ndarray:
+    """The notebook's TF-IDF, whose naive Bayes makes it stronger on topics than an SVM alone."""
+    return TextClassifier(features="tfidf").fit(texts, y).predict(new)
 
-    def method(texts: list[str], y: np.ndarray, new: list[str]) -> np.ndarray:
-        trials = []
-        for vectorizer in map(clone, vectorizers):
-            X = vectorizer.fit_transform(texts)
-            trials.append((*tuned(SVMS, X, y), vectorizer, X))
-        _, svm, vectorizer, X = max(trials, key=lambda trial: trial[0])
-        return svm.fit(X, y).predict(vectorizer.transform(new))
 
-    return method
+def with_characters(texts: list[str], y: np.ndarray, new: list[str]) -> np.ndarray:
+    vectorizer = make_union(clone(PAIRS), clone(CHARACTERS))
+    X = vectorizer.fit_transform(texts)
+    return tuned(SVMS, X, y).fit(X, y).predict(vectorizer.transform(new))
 
 
 def nbsvm(texts: list[str], y: np.ndarray, new: list[str]) -> np.ndarray:
     known, unseen = encode_all(texts, tokenize), encode_all(new, tokenize)
     index = NgramIndex.learn(known, longest=2, min_count=1, most=len(known.tokens))
     X, X_new = (count_matrix(*index.encode(part), len(index)) for part in (known, unseen))
-    _, best = tuned(NB, X, y)
-    return best.fit(X, y).predict(X_new)
+    return tuned(NB, X, y).fit(X, y).predict(X_new)
 
 
 def fasttext(program: str) -> Method:

@@ -73,7 +73,8 @@ def test_the_rows_are_scikit_learns_tf_idf():
         return [w[k : k + n] for w, n, k in spans if k + n <= len(w) and w[k : k + n] != " "]
 
     theirs = TfidfVectorizer(analyzer=runs, sublinear_tf=True).fit_transform(padded)
-    index = CharacterIndex.learn([*texts[:-1], "x" + " " * 5000], 1, 1000)  # room for every run
+    # The spaces make room for every run to have a bucket of its own.
+    index = CharacterIndex.learn([*texts[:-1], "x" + " " * 5000], 1, 1000, 10_000)
     ours = rows_of(index, texts).multiply(index.idf)
     assert ours.shape == theirs.shape
     np.testing.assert_allclose((ours @ ours.T).toarray(), (theirs @ theirs.T).toarray(), atol=1e-6)
@@ -87,7 +88,7 @@ def test_the_hash_is_the_one_that_the_format_states():
             key ^= key >> 32
         return key >> (64 - bits)
 
-    index = CharacterIndex.learn(["É"], 1, 100)
+    index = CharacterIndex.learn(["É"], 1, 100, 1000)
     runs = ["e", "\u0301", " e", "e\u0301", "\u0301 ", " e\u0301", "e\u0301 ", " e\u0301 "]
     assert set(index.buckets.tolist()) == {bucket(run, index.bits) for run in runs}
 
@@ -99,12 +100,11 @@ def test_batches_change_nothing(classifier, monkeypatch):
     np.testing.assert_array_equal(classifier.predict_proba(texts), together)
 
 
-def test_only_the_start_of_long_texts_is_read(monkeypatch):
-    monkeypatch.setattr(character_index, "MOST_CHARACTERS", 1000)
+def test_only_the_start_of_long_texts_is_read():
     texts = ["ab " * 100 + "yz " * 1_000_000] * 3
-    rows_of(CharacterIndex.learn(["ab"], 1, 100), ["ab"])  # compiling takes memory too
+    rows_of(CharacterIndex.learn(["ab"], 1, 100, 1000), ["ab"])  # compiling takes memory too
     tracemalloc.start()
-    index = CharacterIndex.learn(texts, 1, 100)
+    index = CharacterIndex.learn(texts, 1, 100, budget=1000)
     rows = rows_of(index, [texts[0], "yz"])
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()

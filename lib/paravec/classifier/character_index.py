@@ -16,9 +16,7 @@ from paravec.machine.compiling import kernel
 
 LONGEST_RUN = 5
 MOST_BITS = 23
-# A text has far more runs than n-grams of words, so only the start of a long one is read.
-MOST_CHARACTERS = 20_000_000  # of all the training texts together
-REACHES = range(10_000, 100, -100)  # how many of one text, from the most to the fewest
+REACHES = range(10_000, 100, -100)  # how many characters of a text may be read
 
 _BATCH_CHARACTERS = 1 << 16
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
@@ -41,10 +39,13 @@ class CharacterIndex:
     reach: int
 
     @classmethod
-    def learn(cls, texts: Sequence[str], min_count: int, most: int) -> Self:
-        """Index the `most` commonest of the runs that `min_count` texts hold."""
+    def learn(cls, texts: Sequence[str], min_count: int, most: int, budget: int) -> Self:
+        """Index the `most` commonest of the runs that `min_count` texts hold.
+
+        A text has far more runs than words, so the reach is cut to read `budget` characters in all.
+        """
         lengths = np.array([len(text) for text in texts])
-        affordable = (n for n in REACHES if lengths.clip(max=n).sum() <= MOST_CHARACTERS)
+        affordable = (n for n in REACHES if lengths.clip(max=n).sum() <= budget)
         reach = next(affordable, REACHES[-1])
         characters = int(lengths.clip(max=reach).sum())
         bits = min(characters.bit_length() + 4, MOST_BITS)  # so that few runs share a bucket

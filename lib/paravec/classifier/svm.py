@@ -32,8 +32,8 @@ def svm_path(
     The SVM has the squared hinge loss, and sees `X[rows] * scale`, shrunk to a mean squared length
     of 1. `inside` says which of those rows are in the class. Each fit starts from the one before.
 
-    After each pass over all the rows come `revisits` more over only the support vectors, which are
-    the rows on or near the wrong side. With many classes those are few, so they cost little.
+    After each pass over all the rows come up to `revisits` more over only the support vectors, the
+    rows on or near the wrong side. With many classes those are few. They get one pass's time.
     """
     squares = np.square(scale, dtype=np.float32)
     lengths = np.zeros(X.shape[0])
@@ -52,7 +52,8 @@ def svm_path(
     for cost in costs:
         for _ in range(MOST_PASSES):
             slope = visit(rows, cost)
-            for _ in range(revisits):
+            affordable = len(rows) // max(int(np.count_nonzero(duals)), 1)
+            for _ in range(min(revisits, affordable)):
                 visit(np.flatnonzero(duals), cost)
             if slope < tolerance:
                 break

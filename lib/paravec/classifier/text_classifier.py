@@ -37,6 +37,8 @@ from paravec.storage.model_files import require_saved, write_model
 
 MOST_NGRAMS = 1_000_000  # of each length
 MOST_WEIGHTS = 20_000_000  # n-grams × classes
+MOST_CHARACTERS = 20_000_000  # that training reads
+MOST_CHARACTER_WORK = 160_000_000  # those × classes
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -228,7 +230,8 @@ class TextClassifier(TakesTexts, ClassifierMixin, BaseEstimator):
     def _training(self, texts: Encoded, strings: list[str], y: np.ndarray, seed: int) -> Training:
         lengths = np.diff(texts.offsets)[: len(y)]
         min_count = self.min_count or (1 if lengths.sum() <= 500_000 else 2)
-        most = min(MOST_NGRAMS, MOST_WEIGHTS // (self.ngrams * (int(y.max()) + 1)))
+        classes = int(y.max()) + 1
+        most = min(MOST_NGRAMS, MOST_WEIGHTS // (self.ngrams * classes))
         index = NgramIndex.learn(texts, self.ngrams, min_count, most)
         if not (index.words and lengths.any()):
             cure = "Lower min_count." if lengths.any() else "Check that these are the texts."
@@ -239,8 +242,9 @@ class TextClassifier(TakesTexts, ClassifierMixin, BaseEstimator):
         X = weighted(counts, lengths, idf[: len(index.words)])
 
         character_min_count = self.min_count or 2
-        most = min(MOST_NGRAMS, MOST_WEIGHTS // (int(y.max()) + 1))
-        character_index = CharacterIndex.learn(strings, character_min_count, most)
+        most = min(MOST_NGRAMS, MOST_WEIGHTS // classes)
+        budget = min(MOST_CHARACTERS, MOST_CHARACTER_WORK // classes)
+        character_index = CharacterIndex.learn(strings, character_min_count, most, budget)
         no_rows = sp.csr_matrix((0, len(character_index)), dtype=np.float32)
         character_X = sp.vstack([no_rows, *character_index.row_batches(strings)], "csr")
 
