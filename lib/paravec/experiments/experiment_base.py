@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from IPython.display import display
 
+from paravec.data import Corpus
 from paravec.data.datasets.catalogue import DATASETS
 from paravec.data.datasets.loading import Dataset, Named, in_catalogue, load_dataset
 from paravec.experiments import (
@@ -186,6 +187,10 @@ class ExperimentBase:
         self._runs.add(run, cells, done, runs, self.own)
         self._warn_of_floor(runs)
         return runs
+
+    def check_training_lengths(self, corpus: Corpus) -> None:
+        """Have later grids, which train on `corpus`, check their epochs as on a reader's texts."""
+        self._lengths = LengthCheck(self._supplied, corpus, self.say)
 
     def train_equally_long(self, *axes: str) -> None:
         """On a reader's own texts, runs that differ only in these axes get the first one's epochs.

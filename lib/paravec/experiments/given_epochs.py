@@ -12,7 +12,7 @@ from typing import Any
 
 from sklearn.base import BaseEstimator, clone
 
-from paravec.data import load_dataset, tokenize_reviews
+from paravec.data import Corpus, load_dataset, tokenize_reviews
 from paravec.data.datasets.loading import Named
 from paravec.models import checks
 from paravec.models.cluster_driven import ClusterDriven
@@ -47,13 +47,11 @@ class GivenEpochs:
     def is_auto(self) -> bool:
         return self.model.epochs == "auto"
 
-    def number(self, usual: Named) -> int:
+    def number(self, usual: Named | Corpus) -> int:
         """How many they are. "auto" goes by the call's datasets, or if it names none by `usual`."""
         if not self.is_auto:
             return checks.whole("epochs", self.model.epochs)
-        datasets = map(load_dataset, list(_datasets(self.cell.arguments)) or [usual])
-        min_count, ngrams = self.model.min_count or 5, self.model.ngrams
-        corpus = encode(*datasets, tokenizer=tokenize_reviews, min_count=min_count, ngrams=ngrams)
+        corpus = self._corpus(usual)
         for_words = Word2Vec(sample=self.model.sample)._epochs_for(corpus)
         return max(self.model._epochs_for(corpus), round(_local_share(self.model) * for_words))
 
@@ -63,6 +61,13 @@ class GivenEpochs:
         if self.name in self.cell.arguments:
             return Cell(self.cell.labels, self.cell.arguments | change), {}
         return self.cell, change
+
+    def _corpus(self, usual: Named | Corpus) -> Corpus:
+        if isinstance(usual, Corpus):
+            return usual.pruned(self.model.min_count or 1)
+        datasets = map(load_dataset, list(_datasets(self.cell.arguments)) or [usual])
+        min_count, ngrams = self.model.min_count or 5, self.model.ngrams
+        return encode(*datasets, tokenizer=tokenize_reviews, min_count=min_count, ngrams=ngrams)
 
 
 def reading(run: Any, variables: Mapping[str, Any]) -> Callable[..., Any]:

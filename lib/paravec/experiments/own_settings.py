@@ -10,7 +10,7 @@ from typing import Any
 from paravec.data import Corpus, load_dataset, tokenize_reviews
 from paravec.data.datasets.loading import Named, in_catalogue
 from paravec.engine import Matrix, Objective, Source, Term
-from paravec.experiments.users_datasets import suited
+from paravec.experiments.users_datasets import folds_for, suited, vector_size_for
 from paravec.models.epochs import auto_epochs
 from paravec.runs.corpus_cache import encode
 
@@ -31,7 +31,6 @@ EXTRAS = (
     "other_positives", "other_samples", "other_limits", "piece_lengths",
 )  # fmt: skip
 EPOCHS = ("epochs", "pairwise_epochs", "pcd_epochs", "word_epochs", "other_epochs", "pv_epochs")
-FEW_TEXTS = 2500  # with fewer, five folds leave under a thousand texts for validation
 WITH_TEXT_VECTORS = Objective((Term(Source.DOCUMENT, Matrix.WORDS),))
 
 
@@ -45,7 +44,7 @@ def own_dataset(values: Mapping[str, Any]) -> Named | None:
 def for_own_data(values: Mapping[str, Any], free: list[str], own: Named) -> dict[str, Any]:
     """New values for the parameters in `free`, which are those that the reader has not set."""
     corpus = encode(load_dataset(own), tokenizer=tokenize_reviews, min_count=1)
-    size = min(max(len(corpus) // 5, 2), 100)  # one dimension for every five texts
+    size = vector_size_for(len(corpus))
     sample = suited(len(corpus.tokens))["sample"]
 
     new: dict[str, Any] = {name: type(values[name])() for name in COMPANIONS if name in free}
@@ -57,7 +56,7 @@ def for_own_data(values: Mapping[str, Any], free: list[str], own: Named) -> dict
     new |= dict.fromkeys(["vector_size", "word_vector_size"], size)
     new |= {name: [size] for name in ("vector_sizes", "rival_sizes")}
     new |= {name: sample for name in ("sample", "word_sample") if values.get(name) is not None}
-    new |= {"n_folds": 10 if len(corpus) < FEW_TEXTS else 5}
+    new |= {"n_folds": folds_for(len(corpus))}
     new |= _schedules(values, free, corpus)
     new |= _whole_models(values, size)
     return {name: new[name] for name in free if name in new}

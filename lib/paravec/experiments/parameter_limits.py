@@ -15,7 +15,7 @@ NEEDED = (
 )  # fmt: skip
 EXCEPT = ("figure1_clusters", "weights")  # they only add a picture
 # The least value of a parameter whose name ends so, or of each member if it is a list.
-LEAST = {"epochs": 1, "stages": 1, "vector_size": 1, "vector_sizes": 1, "folds": 2}
+LEAST = {"epochs": 1, "stages": 1, "vector_size": 1, "vector_sizes": 1, "_folds": 2}
 
 
 def check_limits(value: Any, default: Any, name: str, notebook: str) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from paravec.data import Corpus
 from paravec.data.datasets.loading import Named
 from paravec.experiments.claims import TOLERANCE
 from paravec.experiments.escaping import literal
@@ -99,7 +100,7 @@ class LengthCheck:
     def __init__(
         self,
         supply: Callable[[Function, list[Cell]], list[Run]],
-        dataset: Named,
+        dataset: Named | Corpus,
         say: Callable[[str], None],
     ) -> None:
         self.alike = {"seed"}  # runs that differ only in these axes are of one model
@@ -133,7 +134,8 @@ class LengthCheck:
             done = self._call(run, [model.given.changed(epochs) for model, epochs in steps])
             following = []
             for (model, epochs), each in zip(steps, done, strict=True):
-                if not are_public(each["inputs"]):  # the papers' data keeps the papers' settings
+                # The papers' data keeps the papers' settings.
+                if isinstance(self._dataset, Corpus) or not are_public(each["inputs"]):
                     model.add(epochs, each)
                 if epochs in model.scores and model.wanted:
                     following.append((model, model.wanted))

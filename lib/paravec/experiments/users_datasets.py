@@ -41,3 +41,13 @@ def suited(tokens: int) -> dict[str, Any]:
         "min_count": max(2, tokens // 100_000),
         "shift": 1.0,  # plain positive PMI
     }
+
+
+def vector_size_for(texts: int) -> int:
+    """One dimension for every five texts, up to the papers' 100."""
+    return min(max(texts // 5, 2), 100)
+
+
+def folds_for(texts: int) -> int:
+    """Five folds, unless those would leave under a thousand texts for validation."""
+    return 10 if texts < 2500 else 5
