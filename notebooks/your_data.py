@@ -1,12 +1,12 @@
 # %% [markdown]
-# # Your data: which method should you use?
+# # Your texts: what to use, and which findings hold
 #
-# Give this notebook a file of labelled texts. It compares the papers' vectors with strong simple
-# baselines, recommends one method, and saves it as a classifier. With or without labels, it also
-# gives a vector for each text, a map of the texts and a way to search them.
-#
-# Set `path` and choose Run All, or see [the guide](../docs/own-texts.md#compare-methods) for the
-# command. Without a path it runs on demo reviews.
+# This study compares classifiers on your labelled texts, and tests six of the two papers' findings
+# on them. It also gives a vector for each text, a map of the texts and a way to search them.
+
+# %% [markdown]
+# Set `path` and choose Run All, or give your file to [`paravec study`](../docs/own-texts.md), which
+# runs this notebook. Without a path it runs on demo reviews.
 
 # %% tags=["parameters"]
 path = ""  # a table, a text file, or a folder for each class; empty for demo data
@@ -17,17 +17,17 @@ header = ""  # only if an error asks for it: the line of the headings, True or F
 separator = ""  # only if asked: the mark between cells, or "none"
 quote = ""  # only if asked: the mark around a text, or "none"
 missing = ""  # only if asked: any labels that mean no label, such as "NA"
-test_path = ""  # held-out texts: scored at the end, and never trained on
+test_path = ""  # held-out texts: the classifiers are scored on them, and nothing trains on them
 unlabelled_path = ""  # more texts of the same kind, for the vectors to learn from
 metric = "accuracy"  # what to recommend by: accuracy, or macro_f1 if small classes matter as much
-folds = 5  # how many parts the texts are split into, each to be tested in turn
+folds = 0  # how many parts of the texts are tested in turn; 0 suits it to their number
 query = ""  # a phrase, or a list of them, whose nearest texts to find; empty for typical words
 groups = 0  # how many groups to make of texts without labels; 0 follows their number
 words = ""  # whose neighbours to list, as "a, b" or ["a", "b"]; empty for typical words
 nonnegative = False  # True saves vectors that have no negative entry, and many zeros
 ngrams = 1  # 2 lets the vectors learn word pairs too, which helps in scripts without spaces
-vector_size = 0  # entries in a vector; 0, here and in the next three, suits it to the data
-epochs = 0  # passes over the texts
+vector_size = 0  # entries in a vector; 0, here and in the next two, suits it to the data
+epochs = 0  # passes that the papers' models make over the texts
 min_count = 0  # words that occur fewer times than this are dropped
 repeats = 1  # how many times each method is trained, each with another random seed
 demo_size = 600  # reviews to use when there is no path
@@ -43,15 +43,29 @@ import numpy as np
 from sklearn.base import BaseEstimator, clone
 from sklearn.cluster import KMeans
 
-from paravec import ClusterDriven, Corpus, ParagraphVector, Positivize, SparseCodes, TextClassifier
-from paravec.classifier.text_classifier import usual_vectors
-from paravec.experiments import Experiment, literal
-from paravec.models.count_based import LSA, SPPMI
-from paravec.studies.label_scores import score_answers, score_vectors
-from paravec.studies.your_data import pictures, reading, report
+from paravec import (
+    SPPMI,
+    ClusterDriven,
+    Corpus,
+    ParagraphVector,
+    Positivize,
+    SparseCodes,
+    TextClassifier,
+    Word2Vec,
+)
+from paravec.data import tokenize_reviews
+from paravec.evaluation.classification import classify, stratified_folds
+from paravec.evaluation.sign_profiles import sign_profile
+from paravec.experiments import Experiment, Runs, claims
+from paravec.experiments.users_datasets import folds_for, suited, vector_size_for
+from paravec.studies.label_scores import score_answers
+from paravec.studies.penalty_schemes import weakest_enough
+from paravec.studies.your_data import forecast, pictures, reading, report, summary
+from paravec.studies.your_data.shelf import Shelf
 
 experiment = Experiment("your_data", globals())
 reading.check_parameters(globals())
+warnings.filterwarnings("ignore", ".* texts are empty")  # they are counted once, below
 
 # %% [markdown]
 # ## What was read
@@ -77,14 +91,15 @@ report.show_reading(experiment, own)
 
 # %% [markdown]
 # `documents` has a row for each text. Its `part` is "main", "held-out" or "unlabelled". Nothing
-# learns from the held-out texts, so they show how a method does on texts that it has never seen.
-# `scored` is False for a text that cannot be tested fairly, such as a repeat of another.
+# learns from the held-out texts, so they show how a classifier does on texts that it has never
+# seen. `scored` is False for a text that cannot be tested fairly, such as a repeat of another.
 
 # %%
 documents = own.documents()
 labelled = not own.problem  # whether there are classes to learn
 
 train = documents.query("scored and part == 'main'")
+train_rows = train.index.to_numpy()
 train_texts = train["text"].tolist()
 train_labels = train["label"].tolist()
 
@@ -96,208 +111,379 @@ unlabelled = documents.query("part == 'unlabelled'")["text"].tolist()
 learnable = documents.query("part != 'held-out'")["text"].tolist()  # what the vectors may read
 
 # %% [markdown]
-# Settings that you left at 0 follow from the amount of text alone, and never from a score. A
-# *token* is one word in the running text.
+# Every score comes from *cross-validation*: the texts are split into folds, and each fold is
+# labelled by a classifier that learned from the other folds. With very many texts, testing the
+# first fold is enough.
+#
+# The `corpus` is the texts cut into *tokens*, which are words and punctuation marks. The `shelf`
+# keeps trained models, so that the recommended ones can be saved without being trained again.
 
 # %%
-tokens = len(Corpus.from_texts(learnable, min_count=1).tokens)
+n_folds = folds or folds_for(len(train))
+all_folds = bool(folds) or len(train) <= 50_000
+seeds = list(range(max(repeats, 1)))
 
-if min_count:
-    least_count = min_count
-elif tokens < 20_000:
-    least_count = 1
-elif tokens < 500_000:
-    least_count = 2
-else:
-    least_count = 5
+corpus = Corpus.from_texts(learnable, min_count=1, ngrams=ngrams, tokenizer=tokenize_reviews)
+shelf = Shelf.of(corpus, train_texts, train_labels, unlabelled)
 
-usual_dimensions = int(np.clip(len(learnable) // 5, 2, 100))  # one for every five texts, up to 100
-dimensions = vector_size or usual_dimensions
-sized = {"vector_size": dimensions, "min_count": least_count, "ngrams": ngrams}
-
-usual_repeats = 3 if tokens < 250_000 else 1
-seeds = list(range(repeats or usual_repeats))
-
-experiment.say(f"For {tokens:,} tokens: {dimensions} dimensions, and a min_count of {least_count}.")
+forecast.announce(
+    experiment, corpus, train_labels, n_folds if all_folds else 1, epochs, seeds, jobs
+)
 
 # %% [markdown]
 # ## Which classifier?
 #
-# Each method is a [`TextClassifier`](../docs/classifier.md), so whichever wins can be saved.
+# Each is a [`TextClassifier`](../docs/classifier.md), so whichever wins can be saved.
 #
 # - **TF-IDF** weights a text's words and pairs of words by their rarity.
-# - **NBSVM** weights them, and triples, by how far they favour a class. Such runs of words are
-#   called *n-grams*.
-# - **CCD**, the centric model of Zhao et al. (2016), learns word vectors by drawing the words of
-#   each text towards a common point. A text is the sum of its words' vectors.
-# - **CCD + n-grams** blends all three.
+# - **NBSVM** weights them, and triples, by how far they favour a class.
+# - The **blended** classifier joins those two with runs of characters, and with word vectors that
+#   it learns from your texts. It is the one that `paravec train` makes.
 
 # %%
-ccd = usual_vectors(tokens).set_params(**sized)  # the classifier's own default model, resized
-enough_epochs = min(1_500_000 // tokens, 100)  # a little text needs many passes
-ccd_epochs = epochs or max(ccd.epochs, enough_epochs)
-ccd.set_params(epochs=ccd_epochs)
-ccd_on_pairs = clone(ccd).set_params(ngrams=max(ngrams, 2))
-
 settings = {  # from the simplest to the most costly; add your own, with any word vectors
     "TF-IDF": {"features": "tfidf"},
     "NBSVM": {"features": "nb"},
-    "CCD": {"features": "vectors", "vectors": ccd},
-    "CCD + n-grams": {"vectors": ccd_on_pairs},
+    "blended": {},
 }
 
 basic = TextClassifier(
-    folds=folds,
+    folds=n_folds if all_folds else None,
     ngrams=max(ngrams, 3),
     min_count=min_count or None,
     class_weight="balanced" if metric == "macro_f1" else None,
 )
 
-methods = {}
+classifiers = {}
 for name, given in settings.items():
-    methods[name] = clone(basic).set_params(**given)  # a copy of `basic`, with these changes
+    classifiers[name] = clone(basic).set_params(**given)  # a copy of `basic`, with these changes
 
 # %% [markdown]
-# A classifier *cross-validates* itself: it splits the texts into `folds` parts, and labels each
-# part with vectors and weights that never saw it. Accuracy is the share of texts labelled rightly.
-# Macro F1 scores each class by itself and averages those scores, so small classes count in full.
+# A `TextClassifier` cross-validates itself while it learns. *Accuracy* is the share of texts
+# labelled rightly. *Macro F1* scores each class by itself and averages those scores, so small
+# classes count in full.
 
 
 # %%
-def run(method: TextClassifier, seed: int) -> Iterator[dict]:
+def run_classifier(method: TextClassifier, seed: int) -> Iterator[dict]:
     classifier = clone(method).set_params(random_state=seed)
     classifier.fit(train_texts, train_labels, unlabelled=unlabelled)
+    shelf.put(classifier)
 
-    answers = classifier.held_out()["predicted"]  # its cross-validated answers
-    yield {"texts": "cross-validated", **score_answers(train_labels, answers, train_labels)}
+    tested = classifier.held_out()  # its cross-validated answers
+    answers = tested["predicted"].to_numpy(str)
+    scores = score_answers(tested["label"], answers, train_labels)
+    yield {
+        "texts": "cross-validated",
+        "rows": train_rows[tested.index],
+        "answers": answers,
+    } | scores
+
     if test_texts:
-        answers = classifier.predict(test_texts)
-        yield {"texts": "held-out", **score_answers(test_labels, answers, train_labels)}
+        scores = score_answers(test_labels, classifier.predict(test_texts), train_labels)
+        yield {"texts": "held-out"} | scores
 
 
 if labelled:
-    runs = experiment.grid(run, method=methods, seed=seeds).on(metric)
-    report.show_scores(experiment, runs, "comparison", "held_out")
+    classifier_runs = experiment.grid(run_classifier, method=classifiers, seed=seeds).on(metric)
+    report.show_classifiers(experiment, classifier_runs)
 
 # %% [markdown]
-# We recommend the simplest method that is not clearly worse than the highest scorer. The loop goes
-# from the simplest up, and stops at the first whose gap in cross-validation could be chance.
-# Held-out scores play no part in it.
+# We recommend the simplest classifier that is not clearly worse than the highest scorer. The loop
+# goes from the simplest up, and stops at the first whose gap could be chance. Held-out scores play
+# no part in it.
+
 
 # %%
-if labelled:
-    validated = runs.where(texts="cross-validated")
-    best = validated.table("method")[metric].idxmax()
-    for choice in methods:
-        lead = validated.where(method=best) - validated.where(method=choice)
+def first_good_enough(runs: Runs, names: list[str]) -> str:
+    best = runs.where(method=names).table("method")[runs.score].idxmax()
+    for name in names:
+        lead = runs.where(method=best) - runs.where(method=name)
         if lead.low <= 0:  # the lead's 95% interval reaches zero
-            break
-    advice = report.advice(runs, choice, best)
-else:
-    advice = [f"The methods were not compared. {own.problem}"]
+            return name
+    return best
 
-headline = literal(advice[0])
-details = literal(" ".join(advice[1:]))
-experiment.say(f"**{headline}** {details}")
 
-# %% [markdown]
-# The recommended classifier now labels every text. A text that it learned from keeps its
-# cross-validated answer, so a disagreement with your label is worth a look.
-
-# %%
 classifier = None
 if labelled:
-    classifier = clone(methods[choice]).fit(train_texts, train_labels, unlabelled=unlabelled)
+    validated = classifier_runs.where(texts="cross-validated")
+    choice = first_good_enough(validated, list(classifiers))
+    classifier = shelf.fitted(classifiers[choice], train_texts, train_labels, unlabelled=unlabelled)
     classifier.text_column_ = own.text_column  # so that `paravec predict` reads the same column
 
-    answers = classifier.held_out()["predicted"].to_numpy()
-    documents["predicted"] = classifier.predict(documents["text"])
-    documents.loc[train.index, "predicted"] = answers
+# %% [markdown]
+# That classifier now labels the texts. A text that it learned from keeps its cross-validated
+# answer, so a disagreement with your label is worth a look.
 
-    plot = pictures.draw_confusion(train["label"].to_numpy(), answers)
-    experiment.figure("confusion", plot, f"Where {choice} puts each class's texts (% of the row).")
+# %%
+if labelled:
+    unseen = documents.drop(train_rows)
+    if len(unseen):
+        documents.loc[unseen.index, "predicted"] = classifier.predict(unseen["text"])
+
+    tested = validated.where(method=choice).frame.iloc[0]
+    documents.loc[tested["rows"], "predicted"] = tested["answers"]
+
+    truth = documents.loc[tested["rows"], "label"].to_numpy()
+    plot = pictures.draw_confusion(truth, tested["answers"])
+    caption = f"Where the {choice} classifier puts each class's texts (% of the row)."
+    experiment.figure("confusion", plot, caption)
 
 # %% [markdown]
 # ## The papers' models
 #
-# As in both papers, [each model](../docs/methods.md) learns once from all the texts that are not
-# held out, without their labels. Logistic regression then classifies its vectors.
+# Each of [these models](../docs/methods.md) turns a text into a *vector*, which is a list of
+# numbers. As in both papers, it learns from all the texts that are not held out, without their
+# labels. Logistic regression then classifies the vectors.
 #
-# - **LSA** and **SPPMI** count the words in each text, weight the counts, and compress the table.
-# - **PV-DBOW** trains a vector for each text to predict that text's words.
-# - **PCD** is like CCD, but draws the words of a text towards each other.
-# - **CBOW + CCD** also predicts each word from the few around it.
-# - **CCD on n-grams** is our own variant, which also learns vectors for pairs and triples of words.
+# - **PV-DBOW** trains a *paragraph vector* for each text, to predict that text's words.
+# - **PV-DBOW + words** also trains a vector for each word, to predict the words beside it. It is
+#   the model of Gerek et al. (2019).
+# - **CBOW** learns word vectors by predicting each word from the few around it. Here and in the
+#   next three, a text's vector is the average of its words' vectors.
+# - **CCD**, the centric model of Zhao et al. (2016), draws all the words of a text towards a common
+#   point. What the whole text says about a word is called *global information*.
+# - **PCD**, their pairwise model, draws the words of a text towards each other.
+# - **CBOW + CCD** gives half of its weight to each of those two.
+# - **CCD, paragraph vector** trains a vector for each text against CCD's word vectors, in place of
+#   averaging them.
+# - **SPPMI** is not trained. It counts the words in each text, weights the counts, and compresses
+#   the table.
+#
+# Their settings are those that the papers' notebooks take on your data. They follow from the amount
+# of text, and never from a test score.
 
 # %%
-# A rare word has a high association with any text that holds it, so SPPMI drops more of them.
-sppmi_count = max(least_count, min(len(learnable) // 500, 100))
-usual_epochs = "auto" if path else 50  # short texts need many more than the demo's reviews
-trained = sized | {"epochs": epochs or usual_epochs}  # the settings of the models that train
+usual = suited(len(corpus.tokens))
+dimensions = vector_size or vector_size_for(len(corpus))
+trained = {"vector_size": dimensions, "min_count": min_count or 1, "epochs": epochs or "auto"}
 
-models = {
-    "LSA": LSA(**sized),
-    "SPPMI": SPPMI(shift=1, **sized).set_params(min_count=sppmi_count),
-    "PV-DBOW": ParagraphVector(**trained),
+with_words = ParagraphVector(train_words=True, window=1, learning_rate=0.05, **trained)
+with_words.set_params(sample=usual["sample"], min_count=min_count or 5)
+
+models = {  # the slowest come first, so that no core waits at the end
+    "PV-DBOW + words": with_words,
+    "CBOW + CCD": ClusterDriven(local="cbow", global_weight=0.5, **trained),
     "CCD": ClusterDriven(**trained),
+    "CCD, paragraph vector": ClusterDriven(pooling="paragraph", **trained),
     "PCD": ClusterDriven(cluster="pairwise", positive=10, **trained),
-    "CBOW + CCD": ClusterDriven(local="cbow", **trained),
-    "CCD on n-grams": ClusterDriven(**trained).set_params(ngrams=max(ngrams, 3)),
+    "CBOW": Word2Vec(**trained),
+    "PV-DBOW": ParagraphVector(**trained),
+    "SPPMI": SPPMI(vector_size=dimensions, min_count=min_count or usual["min_count"]),
 }
 
 # %% [markdown]
-# The vectors are scored in three forms.
+# `run_model` trains one model, and yields a row of scores for each version of its vectors.
+# PV-DBOW + words has two more versions, each a way to be rid of negative entries.
 #
-# - **Plain** vectors are as the model gives them.
-# - **Positivized** vectors have their negative entries set to zero.
-# - [**Sparse codes**](extensions/nonnegative.ipynb) have no negative entry either, but are learned
-#   from the plain vectors so as to lose less.
-#
-# These models have read the texts that they are cross-validated on, which can flatter them. So they
-# play no part in the recommendation.
+# - **Erased** vectors have their negative entries set to zero after training.
+# - **Penalised** vectors pay for their negative entries during training, by an L1 penalty.
 
 
 # %%
-def run_model(method: BaseEstimator, seed: int) -> Iterator[dict]:
+def run_model(method: BaseEstimator, strength: float, seed: int) -> Iterator[dict]:
     model = clone(method)
     if hasattr(model, "random_state"):
         model.set_params(random_state=seed)
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
-        model.fit(learnable)
-        plain = model.transform(train_texts + test_texts)  # empty texts are counted below
+    if strength:
+        model.set_params(penalty="l1", penalty_strength=strength, penalize=["documents"])
+    model.fit(corpus)
+    if not isinstance(model, ParagraphVector):  # which is never recommended
+        shelf.put(model)
 
-    # The dimensions of LSA and SPPMI come in order of importance, and the coder is told so.
-    coder = SparseCodes(ordered=isinstance(model, LSA | SPPMI))
-    coder.fit(plain[: len(train_texts)])
-    forms = {
-        "plain": plain,
-        "positivized": Positivize().transform(plain),
-        "sparse codes": coder.transform(plain),
-    }
-    for form, vectors in forms.items():
-        for scores in score_vectors(vectors, train_labels, test_labels, folds, seed):
-            yield {"form": form, **scores}
+    versions = {", penalised" if strength else "": model.document_vectors_}
+    if isinstance(model, ParagraphVector) and model.train_words and not strength:
+        versions[", erased"] = Positivize().transform(model.document_vectors_)
+
+    splits = stratified_folds(train_labels, n_folds)
+    splits = splits if all_folds else splits[:1]
+    for version, vectors in versions.items():
+        scores = classify(vectors[train_rows], train_labels, splits)
+        del scores["predictions"]  # large, and not needed here
+        yield {"version": version} | scores | sign_profile(vectors)
+
+
+# %% [markdown]
+# A model that has trained too little would lose unfairly. An *epoch* is one pass over the texts,
+# and each model starts with as many as suit your data. It is compared with one that trained half as
+# long, on *validation texts*, which are a tenth of each training set. If it has gained over a
+# point, its epochs are doubled for as long as that helps. A model that is still rising after three
+# doublings decides no question.
+#
+# A penalised model trains as long as the one without a penalty. We try two strengths.
+
+
+# %%
+def strengths(method: str) -> list[float]:
+    return [0.0, 0.001, 0.01] if method == "PV-DBOW + words" else [0.0]
+
+
+def seeds_for(method: str) -> list[int]:
+    return seeds[:1] if method == "SPPMI" else seeds  # counting involves no chance
 
 
 if labelled:
-    model_runs = experiment.grid(run_model, method=models, seed=seeds).on(metric)
-    report.show_scores(experiment, model_runs, "models", "models_held_out")
+    experiment.check_training_lengths(corpus)
+    experiment.train_equally_long("strength")
+    tried = experiment.grid(run_model, method=models, strength=strengths, seed=seeds_for)
+
+# %% [markdown]
+# A penalty that is too weak to do anything would show nothing, and a very strong one is known to
+# hurt. So as in [Table II](positivization/table2_newsgroups.ipynb), we keep the weakest that
+# removes half of the negative entries' total size. That rule looks at no accuracy.
+
+# %%
+if labelled:
+    by_strength = tried.where(method="PV-DBOW + words", version=["", ", penalised"])
+    sizes = by_strength.frame.groupby("strength")["negative_mean"].mean()
+    size_left = 100 * sizes / sizes[0.0]  # in per cent of that with no penalty
+    penalty = weakest_enough(size_left, removed=50)
+
+    runs = tried.where(strength=[0.0, penalty])
+    runs = runs.assign(method=runs.frame["method"] + runs.frame["version"])  # one name for each row
+    report.show_models(experiment, runs)
+
+# %% [markdown]
+# ## Which findings hold here?
+#
+# Each question compares two rows of that table, text by text, so a text that is hard for both does
+# not widen the 95% interval of their difference. A *point* is one percentage point. The answer is
+# *holds*, *holds in part*, *does not hold* or *cannot tell*, by
+# [the same rules](../figures/claims.md#the-rules) as on the papers' data.
+#
+# ### What does erasing the negative entries cost?
+
+# %%
+if labelled:
+    erasing = runs.difference("method", "PV-DBOW + words, erased", minus="PV-DBOW + words")
+    experiment.claim(
+        "Erasing the negative entries of text vectors lowers accuracy",
+        "Gerek et al., Table II",
+        claims.loss(erasing),
+        found=f"Erasing them {summary.points(erasing)}.",
+    )
+
+# %% [markdown]
+# ### What does a penalty on them cost?
+#
+# "Unchanged" means within a point. Table II also penalises word and context vectors, which can
+# cost more.
+
+# %%
+if labelled:
+    penalising = runs.difference("method", "PV-DBOW + words, penalised", minus="PV-DBOW + words")
+    removed = 100 - size_left[penalty]
+    experiment.claim(
+        "Penalising the negative entries of text vectors leaves accuracy unchanged",
+        "Gerek et al., Table II",
+        claims.no_effect(penalising),
+        found=f"A penalty that shrinks them by {removed:.0f}% {summary.points(penalising)}.",
+        undecided="" if removed >= 50 else "The penalty is too weak here to show its cost.",
+    )
+
+# %% [markdown]
+# ### Does global information help?
+#
+# The validation texts choose between half of the weight for it and all of the weight. The paper
+# expects a gain on documents, and little on sentences.
+
+# %%
+if labelled:
+    with_global = runs.where(method=["CCD", "CBOW + CCD"]).best("method", by="validation_accuracy")
+    gain = runs.difference("method", with_global, minus="CBOW")
+    experiment.claim(
+        "Learning from whole texts (global information) raises accuracy",
+        "Zhao et al., Figure 4",
+        claims.gain(gain),
+        found=f"Against nearby words alone (CBOW), {with_global} {summary.points(gain)}.",
+    )
+
+# %% [markdown]
+# ### Is a paragraph vector better than the average?
+#
+# It is "no better" if the average is at most a point behind it.
+
+# %%
+if labelled:
+    averaging = runs.difference("method", "CCD", minus="CCD, paragraph vector")
+    experiment.claim(
+        "Training a vector for each text is no better than averaging its words' vectors",
+        "Zhao et al., Figure 4",
+        claims.no_worse(averaging),
+        found=f"Averaging {summary.points(averaging)}.",
+    )
+
+# %% [markdown]
+# ### CCD or PCD?
+#
+# The paper finds the two about equal on documents, and CCD weaker on sentences. We take your texts
+# for sentences if most have fewer than 50 tokens.
+
+# %%
+if labelled:
+    switching = runs.difference("method", "CCD", minus="PCD")
+    typical_length = np.median([len(tokenize_reviews(each)) for each in train_texts])
+    if typical_length < 50:
+        statement = "On short texts, the centric model (CCD) is weaker than the pairwise one (PCD)"
+        check = claims.loss(switching)
+    else:
+        statement = "On long texts, the centric model (CCD) and the pairwise one (PCD) score alike"
+        check = claims.no_effect(switching)
+    found = f"Against PCD, CCD {summary.points(switching)}."
+    experiment.claim(statement, "Zhao et al., §2.2.2", check, found=found)
+
+# %% [markdown]
+# ### Does counting do as well as embedding?
+#
+# An *embedding* is a vector that is learned by training. "As well" means at most a point behind.
+
+# %%
+if labelled:
+    counting = runs.difference("method", "SPPMI", minus=["PV-DBOW", "CCD"])
+    to_paragraphs = summary.points(counting.where(comparison="SPPMI − PV-DBOW"))
+    to_ccd = summary.points(counting.where(comparison="SPPMI − CCD"))
+    experiment.claim(
+        "Counting words (SPPMI) does as well as training an embedding",
+        "Zhao et al., Table 6",
+        claims.no_worse(counting),
+        found=f"Against PV-DBOW, counting {to_paragraphs}. Against CCD, it {to_ccd}.",
+    )
+
+# %% [markdown]
+# ## What to use
+#
+# For vectors we recommend one of the models that need no training to read a new text, again the
+# first that is not clearly worse than the best. Without labels nothing can be compared, and it is
+# CCD.
+
+# %%
+if labelled:
+    vector_choice = first_good_enough(runs, ["CCD", "PCD", "CBOW", "CBOW + CCD", "SPPMI"])
+    winner = runs.where(method=vector_choice)
+    untrained = clone(models[vector_choice])
+    if hasattr(untrained, "epochs"):
+        untrained.set_params(epochs=int(winner.frame["epochs"].iloc[0]))
+    model = shelf.fitted(untrained, corpus)
+    shelf.keep_only(classifiers[choice], untrained)
+    advice = [summary.on_classifier(classifier_runs, choice), summary.on_vectors(winner)]
+else:
+    model = shelf.fitted(models["CCD"], corpus)
+    advice = [summary.on_no_labels(own.problem)]
+
+summary.lead_with(advice)
 
 # %% [markdown]
 # ## A look at the vectors
 #
-# These come from the recommended method's model if it has one, and otherwise from CCD. They never
-# see a label. Where there are no labels, k-means sorts the texts into groups of similar vectors.
+# These are the recommended vectors, which never saw a label. Where there are no labels, k-means
+# sorts the texts into groups of similar vectors.
 
 # %%
 if labelled:
-    untrained = settings[choice].get("vectors", ccd)
-    model = clone(untrained).fit(learnable)
     view = report.View(experiment, model, train["text"])
     kinds = train["label"].to_numpy(str)
 else:
     main = documents.query("part == 'main'")
-    model = clone(ccd).fit(learnable)
     view = report.View(experiment, model, main["text"])
 
     usual_groups = int(np.clip(len(main) // 25, 2, 8))  # one for every 25 texts, up to 8
@@ -336,9 +522,10 @@ view.show_nearest(query or typical_phrases[:2], kinds)
 # %%
 codes = None
 if nonnegative:
-    codes = SparseCodes(ordered=isinstance(model, LSA | SPPMI))
+    codes = SparseCodes(ordered=isinstance(model, SPPMI))  # its dimensions come ranked
     codes.fit(model.transform(learnable))
 
-lines = report.keep(experiment, documents, advice, model, codes, classifier)
+lines = report.keep(experiment, documents, model, codes, classifier)
 experiment.finish()
+summary.write(experiment.folder, advice)
 print(lines)

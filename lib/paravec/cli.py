@@ -31,6 +31,9 @@ Header = Annotated[
 ]
 Separator = Annotated[str, Option(metavar="MARK", help="Such as ';', tab or none, likewise.")]
 Quote = Annotated[str, Option(metavar="MARK", help="What surrounds texts, or none, likewise.")]
+Missing = Annotated[
+    str, Option(metavar="LABELS", help="Labels that mean no label, such as NA; or False.")
+]
 Overwrite = Annotated[bool, Option("--force", help="Replace --out if it exists.")]
 
 
@@ -103,6 +106,44 @@ def check_out(out: Path, force: bool, *inputs: Path | None) -> None:
             raise ValueError(f"{out} is an input of this command. Give --out another name.")
         if not force:
             raise FileExistsError(f"{out} exists. Give --out another name, or add --force.")
+
+
+@app.command(cls=SeveralValues)
+@explained
+def study(
+    file: Annotated[Path, Argument(help="Your texts: a table, or a folder for each class.")],
+    text: Text = "",
+    label: Annotated[str, Option(metavar="COLUMN", help="Likewise, or False for none.")] = "",
+    test: Annotated[
+        Path | None, Option(metavar="FILE", help="Held-out texts, to score the classifiers on.")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Put the results here, not in runs/.")
+    ] = None,
+    encoding: Encoding = "",
+    header: Header = "",
+    separator: Separator = "",
+    quote: Quote = "",
+    missing: Missing = "",
+    assignments: Annotated[
+        list[str] | None,
+        Option("--set", metavar="KEY=VALUE...", help="See `paravec list your_data`."),
+    ] = None,
+    jobs: Annotated[int, Option(help="How many cores to use; -1 is all.")] = -1,
+    report: Annotated[bool, Option(envvar="PARAVEC_REPORT", help="Write index.html.")] = True,
+) -> None:
+    """Find what to use on your texts, and which of the papers' findings hold for them."""
+    check_jobs(jobs)
+
+    from paravec.study_command import study_file
+
+    given = {"path": file, "test_path": test, "text": text, "label": label, "missing": missing}
+    given |= {"encoding": encoding, "header": header, "separator": separator, "quote": quote}
+    named = [f"{key}={value}" for key, value in given.items() if value]
+    error = study_file([*named, *(assignments or [])], out, jobs, report, say=typer.echo)
+    if error:
+        typer.echo(error, err=True)
+        raise typer.Exit(1)
 
 
 @app.command(cls=SeveralValues)
@@ -241,9 +282,7 @@ def train(
     header: Header = "",
     separator: Separator = "",
     quote: Quote = "",
-    missing: Annotated[
-        str, Option(metavar="LABELS", help="Labels that mean no label, such as NA; or False.")
-    ] = "",
+    missing: Missing = "",
     jobs: Annotated[int, Option(help="How many cores to use; -1 is all.")] = -1,
     force: Overwrite = False,
 ) -> None:

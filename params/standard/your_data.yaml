@@ -1,3 +1,2 @@
-# Give your file with --set path=FILE. The other settings follow from its size.
-repeats: 0
+# `paravec study FILE` uses this profile. The settings follow from the file's size.
 demo_size: 2400

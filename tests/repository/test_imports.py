@@ -37,7 +37,8 @@ LAYERS = {
     "classifier.predict_command": 8,
     "studies": 8,
     "batch": 8,
-    "cli": 9,
+    "study_command": 9,
+    "cli": 10,
 }
 
 

@@ -3,13 +3,19 @@
 from pathlib import Path
 
 import matplotlib
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
 
+from paravec import TextClassifier
 from paravec.batch.planning import named_after_input, plan
 from paravec.batch.workspace import Workspace
 from paravec.data import load_dataset
+from paravec.evaluation.classification import classify, stratified_folds
+from paravec.experiments.ledger.entries import claims_of
+from paravec.models.base import TextVectorizer
+from paravec.storage.locations import cache_dir
 
 SCRIPT = Path(__file__).resolve().parents[2] / "notebooks/your_data.py"
 
@@ -18,6 +24,8 @@ SCRIPT = Path(__file__).resolve().parents[2] / "notebooks/your_data.py"
 def run(tmp_path, monkeypatch, capsys):
     """Runs the notebook's cells, and returns its variables and what each cell printed."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PARAVEC_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr("paravec.experiments.Experiment.figure", lambda *given: plt.close(given[2]))
     data = load_dataset("demo_rt", limit=30)
     texts = [f"the café film: {text}" for text in data.texts]
     frame = pd.DataFrame({"shop": ["a", "b"] * 15, "text": texts, "verdict": data.labels})
@@ -61,8 +69,39 @@ def test_no_labels_groups_a_query_and_the_printed_lines(run, monkeypatch, tmp_pa
 
 
 def test_a_recommendation_no_better_than_the_largest_class_has_a_warning(run):
-    names, _ = run(until="report.advice(", text="text", label="shop", folds=2)
-    assert "largest class" in names["advice"][-1]
+    names, _ = run(until="summary.lead_with(", text="text", label="shop", folds=2)
+    assert "Beware" in names["advice"][0].details
+
+
+def test_no_model_is_trained_twice_and_the_saved_one_is_the_one_that_was_scored(run, monkeypatch):
+    fits = []
+
+    def counted(fit):
+        return lambda model, *data, **more: fits.append(repr(model)) or fit(model, *data, **more)
+
+    for kind in (TextClassifier, TextVectorizer):
+        monkeypatch.setattr(kind, "fit", counted(kind.fit))
+    names, _ = run(text="text", label="verdict", folds=2, vector_size=7)
+    ours = [fit for fit in fits if "vector_size=7" in fit or fit.startswith("TextClassifier")]
+    assert len(ours) == len(set(ours)) > 10
+
+    private = names["experiment"].private
+    vectors, labels = np.load(private / "vectors.npy"), names["train_labels"]
+    again = classify(vectors[names["train_rows"]], labels, stratified_folds(labels, 2))
+    scores = pd.read_csv(private.parent / "models.csv", index_col=0)["accuracy"]
+    assert again["accuracy"] == pytest.approx(scores[names["vector_choice"]])
+
+
+def test_a_rerun_finds_its_models_again_or_else_trains_them(run):
+    def saved():
+        names, _ = run(text="text", label="verdict", folds=2)
+        return np.load(names["experiment"].private / "vectors.npy")
+
+    first = saved()
+    assert len(kept := list(cache_dir().glob("models/private/*.paravec"))) == 2
+    for path in kept:
+        path.unlink()
+    np.testing.assert_array_equal(saved(), first)
 
 
 def test_columns_by_position(run):
@@ -98,3 +137,34 @@ def test_a_readers_question_can_be_answered_here(run, missing, classes):
     answers = {"missing": missing, "header": True, "separator": ";"}
     names, _ = run("read_own_data", path="b.csv", **answers)
     assert set(names["own"].main.labels) == classes
+
+
+def plant(name, length, spread):
+    """Texts of two classes. One word in eight is of the text's class, and the rest are filler.
+
+    If those words are many and `spread` out, only the whole text shows that they belong together.
+    Otherwise they are few and stand in a row, so that a window shows all that there is to learn.
+    """
+    rng = np.random.default_rng(0)
+    count, rows = length // 8, []
+    for number in range(400):
+        label = "ab"[number % 2]
+        words = [f"filler{n}" for n in rng.integers(300, size=length)]
+        places = np.linspace(0, length - 1, count, dtype=int) if spread else range(count)
+        for place in places:
+            words[place] = f"{label}{rng.integers(8 * count if spread else 3)}"
+        rows.append({"text": " ".join(words), "label": label})
+    pd.DataFrame(rows).to_csv(name, index=False)
+
+
+@pytest.mark.parametrize("length", [24, 64], ids=["short", "long"])
+@pytest.mark.parametrize(("spread", "answer"), [(True, "holds"), (False, "does not hold")])
+def test_a_planted_effect_holds_and_an_absent_one_does_not(run, length, spread, answer):
+    plant("planted.csv", length, spread)
+    settings = {"path": "planted.csv", "epochs": 0, "vector_size": 16, "folds": 2}
+    names, _ = run(until="summary.lead_with(", **settings)
+    names["experiment"].finish()
+    answers = {each["claim"]: each["answer"] for each in claims_of(names["experiment"].folder)}
+    assert len(answers) == 6
+    assert [found for claim, found in answers.items() if "global" in claim] == [answer]
+    assert sum("short texts" in claim for claim in answers) == (length < 50)

@@ -41,7 +41,7 @@ def test_repeats_and_rare_classes_get_vectors_but_no_score(tmp_path):
     assert own.scored.tolist() == list(range(10))
     assert len(own.main.texts) == 12
     assert all(
-        part in " ".join(own.notes) for part in ("differ in label: 1.", "folds: 1, such as row")
+        part in " ".join(own.notes) for part in ("differ in label: 1.", "texts: 1, such as row")
     )
 
 

@@ -44,11 +44,11 @@ def merge_streams(outputs: list[NotebookNode]) -> list[NotebookNode]:
     return merged
 
 
-def notices(notebook: NotebookNode, start: str) -> list[str]:
-    """The Markdown outputs that begin with `start`, as a terminal should show them."""
+def notices(notebook: NotebookNode, starts: tuple[str, ...]) -> list[str]:
+    """The Markdown outputs that begin with one of `starts`, as a terminal should show them."""
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     texts = [output.get("data", {}).get("text/markdown", "") for output in outputs]
-    return [text.lstrip("> ").replace("**", "") for text in texts if text.startswith(start)]
+    return [text.lstrip("> ").replace("**", "") for text in texts if text.startswith(starts)]
 
 
 def drop_errors(notebook: NotebookNode) -> None:

@@ -14,6 +14,7 @@ from paravec.batch.relative_links import move_prose
 from paravec.batch.status_lines import Display
 from paravec.batch.workspace import LAST
 from paravec.experiments.table_formats import duration
+from paravec.runs.progress import FORECAST
 from paravec.runs.replay_or_train import BY_PROFILE, LACKS, PROFILE
 
 
@@ -69,8 +70,8 @@ class Batch:
         told: list[str] = []
 
         def show(status: str) -> None:
-            """Pass on what a replay says that it lacks, as its training starts."""
-            for notice in notices(execution.notebook, LACKS)[len(told) :]:
+            """Pass on how long it will take, or what a replay lacks, as its training starts."""
+            for notice in notices(execution.notebook, (LACKS, FORECAST))[len(told) :]:
                 told.append(notice)
                 self._display.say(f"{task.name}: {notice}")
             self._display.update(task.name, status)

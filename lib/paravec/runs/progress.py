@@ -8,6 +8,7 @@ from IPython.display import DisplayHandle
 from tqdm import tqdm
 
 MIME_TYPE = "application/vnd.paravec.progress+json"
+FORECAST = "> **This will take"  # how a notebook starts to say how long it needs
 
 Item = TypeVar("Item")
 

@@ -51,25 +51,15 @@ def typical_words(
 
 
 def draw_scores(scores: Estimates, axis_label: str) -> Figure:
-    """A row for each `method`, with a mark for each `form` if the scores have that label."""
+    """A row for each `method`, with its score and that score's interval."""
     frame = scores.frame
-    if "form" not in frame:
-        frame["form"] = "plain"
-    rows = frame["method"].unique().tolist()
-    forms = frame.groupby("form", sort=False)
-    figure, axes = plt.subplots(figsize=(7, 1.2 + 0.35 * len(rows)))
-    handles = {}
-    for number, (form, marks) in enumerate(forms):
-        heights = marks["method"].map(rows.index) + 0.25 * number
-        spread = [marks["value"] - marks["low"], marks["high"] - marks["value"]]
-        shape = "os^D"[number % 4]
-        bars = axes.errorbar(marks["value"], heights, xerr=spread, fmt=shape, markersize=5)
-        handles[form] = bars.lines[0]
+    heights = range(len(frame))
+    figure, axes = plt.subplots(figsize=(7, 1.2 + 0.3 * len(frame)))
+    spread = [frame["value"] - frame["low"], frame["high"] - frame["value"]]
+    axes.errorbar(frame["value"], heights, xerr=spread, fmt="o", markersize=5)
     axes.axvline(frame["value"].max(), color="grey", ls=":")
-    axes.set_yticks(range(len(rows)), rows)
-    axes.set(xlabel=axis_label, ylim=(len(rows) - 0.3, -0.5))
-    if len(forms) > 1:
-        figure.legend(handles.values(), handles, loc="outside upper center", ncols=4, frameon=False)
+    axes.set_yticks(heights, frame["method"])
+    axes.set(xlabel=axis_label, ylim=(len(frame) - 0.5, -0.5))
     return figure
 
 

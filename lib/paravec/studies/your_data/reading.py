@@ -18,6 +18,7 @@ from paravec.data.datasets.catalogue import DATASETS
 from paravec.data.readers.labels import label_key
 from paravec.runs.hashing import content_hash
 
+FEWEST_IN_A_CLASS = 5  # unless the reader sets the folds, and then one for each
 FEWEST_TEXTS = 10
 MOST_NUMERIC_CLASSES = 20
 
@@ -64,7 +65,7 @@ def read_own_data(
     missing: str | int = "",
     test_path: str = "",
     unlabelled_path: str = "",
-    folds: int = 5,
+    folds: int = 0,
     demo_size: int = 0,
 ) -> OwnData:
     """Read the files, or `demo_size` demo reviews if there is no `path`, and check the labels."""
@@ -72,7 +73,7 @@ def read_own_data(
     is_described = any(value != "" for value in [*layout.values(), missing])
     if not path and (text or label or encoding or is_described or test_path or unlabelled_path):
         raise ValueError("Give `path` too: without it the demo data is used, and not your files.")
-    if folds < 2:
+    if folds and folds < 2:
         raise ValueError(f"folds must be at least 2, not {folds}.")
     notes: list[str] = []
     columns: dict[str, Any] = {"text": text, "label": label}
@@ -108,7 +109,7 @@ def read_own_data(
             f"Only {len(own.main.texts)} texts were read, and {FEWEST_TEXTS} are needed. Give a "
             "row, a line or a file for each text."
         )
-    _choose_scored(own, folds)
+    _choose_scored(own, folds or FEWEST_IN_A_CLASS)
     if own.test is not None and not own.problem:
         _choose_held_out(own, own.test)
     return own
@@ -118,7 +119,7 @@ def check_parameters(given: Mapping[str, Any]) -> None:
     """Name a slip in the notebook's parameters before anything is trained."""
     one_of("metric", given["metric"], ["accuracy", "macro_f1"])
     one_of("nonnegative", given["nonnegative"], [True, False])
-    whole("folds", given["folds"], low=2)
+    whole("folds", given["folds"] or 2, low=2)
     whole("ngrams", given["ngrams"], high=LONGEST_NGRAM)
     for name in ["groups", "vector_size", "epochs", "min_count", "repeats", "demo_size"]:
         whole(name, given[name] or 0, low=0)
@@ -200,7 +201,7 @@ def _choose_scored(own: OwnData, folds: int) -> None:
     rare = sizes[sizes < folds]
     if len(rare):
         own.notes.append(
-            f"Not scored, because their classes have fewer texts than the {folds} folds: "
+            f"Not scored, because their classes have fewer than {folds} texts: "
             f"{rare.sum():,}, {_rows(labels.index[labels.isin(rare.index)])}."
         )
     own.scored = labels.index[~labels.isin(rare.index)].to_numpy()

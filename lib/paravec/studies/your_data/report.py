@@ -17,10 +17,10 @@ from paravec.experiments.table_formats import to_csv
 from paravec.storage.files import atomic_path, write_text
 from paravec.studies.your_data import pictures
 from paravec.studies.your_data.reading import OwnData
+from paravec.studies.your_data.summary import METRICS
 
 COMMON_WORDS = 3000
 _BOM = "\ufeff"  # tells Excel that a CSV file is UTF-8
-METRICS = {"accuracy": "accuracy", "macro_f1": "macro F1"}
 
 
 def show_reading(experiment: Experiment, own: OwnData) -> None:
@@ -38,46 +38,27 @@ def show_reading(experiment: Experiment, own: OwnData) -> None:
         experiment.table("classes", classes, "The classes, up to twenty.", digits=0)
 
 
-def show_scores(experiment: Experiment, runs: Runs, name: str, held_out_name: str) -> None:
-    """A table and a plot of each method's cross-validated scores, and a table of any held-out."""
-    forms = "form" if "form" in runs.labels else None
+def show_classifiers(experiment: Experiment, runs: Runs) -> None:
+    """A table and a plot of the cross-validated scores, and a table of any held-out ones."""
     parts = runs.by("texts")
-    validated = parts["cross-validated"]
-    caption = "Accuracy and macro F1 (%) in cross-validation."
-    experiment.scores(name, validated, "method", caption, columns=forms)
-
-    scores = validated.estimates("method", forms) if forms else validated.estimates("method")
-    plot = pictures.draw_scores(scores, f"cross-validated {METRICS[runs.score]} (%)")
-    experiment.figure(name, plot, "Scores with 95% intervals. The line is the highest.")
+    caption = "The classifiers' accuracy and macro F1 (%) in cross-validation."
+    _show_scores(experiment, "comparison", parts["cross-validated"], caption)
     if "held-out" in parts:
-        caption = "Accuracy and macro F1 (%) on the held-out texts."
-        experiment.scores(held_out_name, parts["held-out"], "method", caption, columns=forms)
+        caption = "The classifiers' accuracy and macro F1 (%) on the held-out texts."
+        experiment.scores("held_out", parts["held-out"], "method", caption)
 
 
-def advice(runs: Runs, choice: str, best: str) -> list[str]:
-    """Sentences on the chosen method: its score, and what a user should know before trusting it."""
-    cell = runs.by("texts", "method")
-    metric = METRICS[runs.score]
-    chosen = cell["cross-validated", choice]
-    said = [f"Recommended: {choice}, with a cross-validated {metric} of {chosen.estimate()}."]
-    if choice != best:
-        lead = cell["cross-validated", best] - chosen
-        said.append(f"{best} leads it by {lead}, which may be chance.")
-    if ("held-out", choice) in cell:
-        said.append(f"On held-out texts: {cell['held-out', choice].estimate()}.")
+def show_models(experiment: Experiment, runs: Runs) -> None:
+    """A table and a plot of the papers' models."""
+    caption = "Accuracy and macro F1 (%) of each model's vectors, in cross-validation."
+    _show_scores(experiment, "models", runs, caption)
 
-    if runs.score == "accuracy":
-        floor = chosen.frame["majority"].max()
-        cure = "Label more texts, or set metric to macro_f1 if small classes matter."
-    else:
-        floor = chosen.frame["majority_f1"].max()
-        cure = "Label more texts."
-    if chosen.estimate().low <= floor:
-        said.append(
-            "Beware: it is not clearly better than always answering the largest class, which "
-            f"scores {floor:.1f}. {cure}"
-        )
-    return said
+
+def _show_scores(experiment: Experiment, name: str, runs: Runs, caption: str) -> None:
+    experiment.scores(name, runs, "method", caption)
+    axis_label = f"cross-validated {METRICS[runs.score]} (%)"
+    plot = pictures.draw_scores(runs.estimates("method"), axis_label)
+    experiment.figure(name, plot, "Scores with 95% intervals. The line is the highest.")
 
 
 class View:
@@ -87,6 +68,7 @@ class View:
         self.experiment = experiment
         self.model = model
         self.texts = texts
+        self.tokenize = model.tokenizer_ or tokenize
         vectors = model.transform(texts)
         self.centre = vectors.mean(axis=0)  # all texts share this, so it would blur their cosines
         self.directions = normalize(vectors - self.centre)
@@ -138,7 +120,7 @@ class View:
 
     def _neighbours(self, word: str, among: set[str]) -> str:
         vectors = self.model.word_vectors_
-        token = word if word in vectors else NGRAM_JOINER.join(tokenize(word))
+        token = word if word in vectors else NGRAM_JOINER.join(self.tokenize(word))
         if token not in vectors:
             return "(not in the vocabulary)"
         similar = vectors.most_similar(token, topn=len(vectors))
@@ -146,11 +128,12 @@ class View:
         return ", ".join(islice(others, 8)).replace(NGRAM_JOINER, " ")
 
     def _may_show(self, word: str) -> bool:
-        return self.common is None or word in self.common
+        is_spelt = any(map(str.isalpha, word))
+        return is_spelt and (self.common is None or word in self.common)
 
     def _cosines(self, phrase: str) -> dict[str, np.ndarray]:
         found = {"TF-IDF": self.weights @ self.tfidf.transform([phrase]).toarray()[0]}
-        if any(word in self.model.vocabulary_ for word in tokenize(phrase)):
+        if any(word in self.model.vocabulary_ for word in self.tokenize(phrase)):
             direction = normalize(self.model.transform([phrase]) - self.centre)[0]
             found["vectors"] = self.directions @ direction
         return found
@@ -159,12 +142,11 @@ class View:
 def keep(
     experiment: Experiment,
     documents: pd.DataFrame,
-    summary: list[str],
     model: Any,
     codes: Any,
     classifier: Any,
 ) -> str:
-    """Write summary.txt and the folder `private`, and return the lines of Python that use it.
+    """Write the folder `private`, and return the lines of Python that use it.
 
     The `codes` and the `classifier` may each be None.
     """
@@ -185,11 +167,4 @@ def keep(
     with atomic_path(private / "vectors.npy") as scratch, scratch.open("wb") as file:
         np.save(file, vectors if codes is None else codes.transform(vectors))
     write_text(private / "documents.csv", _BOM + to_csv(documents.rename_axis("row")))
-
-    kept = ["private/ holds vectors.npy, its rows in documents.csv, and the model that made them."]
-    if classifier is not None:
-        kept.append(
-            "private/classifier.paravec is the recommended classifier, for `paravec predict`."
-        )
-    write_text(experiment.folder / "summary.txt", "\n".join(summary + kept) + "\n")
     return "\n".join(lines)
