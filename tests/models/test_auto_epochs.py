@@ -78,3 +78,15 @@ def test_a_small_batch_gets_the_epochs_that_suit_all_the_texts(questions):
 def test_another_word_for_epochs_is_refused():
     with pytest.raises(ValueError, match="epochs"):
         Word2Vec(epochs="many").fit(["a b"])
+
+
+def test_a_local_model_keeps_its_long_training_beside_ccd():
+    """Long texts give CCD few epochs, and words that learn from their neighbours need more."""
+    random = np.random.default_rng(0)
+    texts = [[f"w{word}" for word in random.integers(2000, size=500)] for _ in range(40)]
+
+    def epochs(model):
+        return model.set_params(vector_size=1, negative=1).fit(texts).epochs_
+
+    both = epochs(ClusterDriven(local="cbow", global_weight=0.5))
+    assert both == epochs(Word2Vec()) > epochs(ClusterDriven())

@@ -16,8 +16,7 @@ from paravec.data import Corpus, load_dataset, tokenize_reviews
 from paravec.data.datasets.loading import Named
 from paravec.models import checks
 from paravec.models.cluster_driven import ClusterDriven
-from paravec.models.local import Word2Vec
-from paravec.models.neural import AveragingModel, NeuralModel
+from paravec.models.neural import NeuralModel
 from paravec.runs.corpus_cache import encode
 from paravec.runs.replay_or_train import Cell
 
@@ -51,9 +50,7 @@ class GivenEpochs:
         """How many they are. "auto" goes by the call's datasets, or if it names none by `usual`."""
         if not self.is_auto:
             return checks.whole("epochs", self.model.epochs)
-        corpus = self._corpus(usual)
-        for_words = Word2Vec(sample=self.model.sample)._epochs_for(corpus)
-        return max(self.model._epochs_for(corpus), round(_local_share(self.model) * for_words))
+        return self.model._epochs_for(self._corpus(usual))
 
     def changed(self, epochs: int) -> tuple[Cell, dict[str, Any]]:
         """The cell with this many epochs, and the variables that `run` must then read."""
@@ -103,19 +100,6 @@ def _model(name: str, value: Any, cell: Cell) -> NeuralModel | None:
         min_count=1,
         epochs=value,
     )
-
-
-def _local_share(model: NeuralModel) -> float:
-    """How much of word2vec's long training a model needs, where "auto" may give it less.
-
-    "auto" is short for any model with a vector for each text, since those overfit. But word vectors
-    that learn from nearby words then stop a few points short, and rise too slowly for a few hundred
-    validation texts to notice.
-    """
-    if isinstance(model, ClusterDriven):
-        on_texts = sum(term.weight for term in model._terms() if term.uses_document)
-        return min(2 * (1 - on_texts), 1)
-    return 1 if isinstance(model, AveragingModel) else 0
 
 
 def _with_epochs(value: Any, epochs: int) -> Any:

@@ -49,6 +49,8 @@ class ParagraphVector(NeuralModel):
     architecture: str = "dbow"
     train_words: bool = False
 
+    _is_for_words = False
+
     def _terms(self) -> list[Term]:
         if self.architecture == "dm":
             return [Term(Source.WINDOW_AND_DOCUMENT, Matrix.CONTEXTS)]

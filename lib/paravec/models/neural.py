@@ -89,6 +89,7 @@ class NeuralModel(TextVectorizer):
     verbose: bool = False
 
     _embedding = "words"  # the matrix that serves as the word vectors
+    _is_for_words = True  # False where a text's own vector is the product
     _texts = None  # a model from a file or a pickle has no TrainingTexts
 
     def fit(self, X: Any, y: Any = None, *, checkpoint: PathLike | None = None) -> Self:
@@ -236,7 +237,7 @@ class NeuralModel(TextVectorizer):
     def _epochs_for(self, corpus: Corpus) -> Any:
         if self.epochs != "auto":
             return self.epochs
-        return auto_epochs(corpus, self._objective(corpus.ngrams))
+        return auto_epochs(corpus, self._objective(corpus.ngrams), self._is_for_words)
 
     def _fit(self, corpus: Corpus) -> dict[str, np.ndarray]:
         arrays = self._train(corpus, old={})
