@@ -215,7 +215,7 @@ def test_a_headline_leads_to_its_claim_in_the_ledger_and_then_in_its_notebook(si
     claim = [claim for claim in CLAIMS if claim.get("headline")][-1]
     tab, errors = reader(browser, 1280, "light")
     tab.goto((site / "index.html").as_uri())
-    tab.get_by_role("link", name=claim["claim"], exact=True).first.click()
+    tab.get_by_role("link", name=claim["question"], exact=True).first.click()
     tab.wait_for_url("**/claims.html#*")
     assert tab.locator(":target :is(h3, h4)").first.inner_text().startswith(claim["claim"])
     tab.locator(":target a").last.click()

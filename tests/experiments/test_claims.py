@@ -38,6 +38,7 @@ def parts(*intervals):
         (claims.loss(between(-0.2, 0.2)), NO),
         (claims.loss(between(-1.2, 0.2)), UNSURE),
         (claims.above(between(11, 12), 10), YES),
+        (claims.above(between(0.1, 0.5), 1), NO),  # a gain, but not a large one
         (claims.above(between(9, 12), 10), UNSURE),
         (claims.below(between(11, 12), 10), NO),
         (claims.gain(Estimate(5, 5, 5, seeds=1, items=0)), UNSURE),  # it has no interval
@@ -55,11 +56,11 @@ def test_one_comparison(check, answer):
     [
         ([(0.01, 4), (0.01, 4)], YES),  # parts that all agree need no correction
         ([(2, 4), (-4, -2)], IN_PART),
-        ([(2, 4), (-2, 4)], YES),
+        ([(2, 4), (-2, 4)], UNSURE),  # every part must hold
         ([(2, 4), (-2, 4), (-2, 4)], UNSURE),
         ([(-4, -2), (-2, 4), (-2, 4)], NO),
         ([(2, 4)] * 3 + [(-3, 0.99)], IN_PART),  # Holm tests the last that is left at 5%
-        ([(2, 4)] * 3 + [(-2, 4), (-3, 0.99)], YES),
+        ([(2, 4)] * 3 + [(-2, 4), (-3, 0.99)], UNSURE),  # with two left, it is not refuted
         ([(0.01, 0.5), (-2, 4)], UNSURE),  # widening withdraws a small gain, and does not refute it
     ],
 )
@@ -101,6 +102,15 @@ def test_the_sentence_says_which_part_fails_or_what_could_be_seen(tmp_path):
     split = {"IMDB": between(2, 4), "Subj": between(2, 4), "RT-s": between(-4, -2)}
     assert "not hold for RT-s" in entry(tmp_path, "paper", claims.gain(split))["reason"]
     assert "2.5" in entry(tmp_path, "paper", claims.gain(between(-2, 3)))["reason"]
+
+
+def test_cannot_tell_names_the_parts_that_hold_and_the_width_of_the_rest(tmp_path):
+    held = dict.fromkeys(["IMDB", "Subj", "RT-s"], between(2, 4))
+    claim = entry(tmp_path, "user", claims.gain(held | {"RT-2k": between(-2, 3)}))
+    assert claim["answer"] == UNSURE
+    holding, undecided = claim["reason"].split("cannot tell")
+    assert all(name in holding for name in held)
+    assert "RT-2k" in undecided and "2.5" in undecided
 
 
 def test_a_proxy_cannot_tell(tmp_path):

@@ -72,8 +72,8 @@ def test_the_readme_links_each_headline_to_its_own_entry_even_if_two_say_the_sam
 
     links = re.findall(r"figures/claims.md#([^)]*)", readme)
     entries = [html.split(f'id="{link}"')[1].split("<h")[0] for link in links]
-    assert [re.search(r"Here it (\w+)", entry)[1] for entry in entries] == ["gains", "loses"]
-    assert re.search(r"Does not hold.*Here it loses", readme)
+    assert [re.search(r"Here it (\w+)", entry)[1] for entry in entries] == ["loses", "gains"]
+    assert re.search(r"No\.\W+Here it loses", readme)
     assert "<b>" not in html + readme and "lesser" not in readme
     assert readme.startswith("Mine") and readme.endswith("Mine")
 
@@ -86,7 +86,22 @@ def test_the_readme_says_which_parts_of_a_claim_hold(tmp_path):
     experiment.finish()
     ledger.write_ledger(tmp_path / "figures", published=True)
     readme = (tmp_path / "README.md").read_text("utf-8")
-    assert re.search("Holds in part.*long texts", readme) and "short texts" not in readme
+    assert re.search("In part.*holds for long texts.*not hold for short texts", readme)
+
+
+def test_the_readme_and_the_book_give_related_headlines_one_bullet_in_brief(tmp_path):
+    write_text(tmp_path / "README.md", "<!-- findings -->\n<!-- end of findings -->\n")
+    figures = tmp_path / "figures"
+    for name in ("table1_yelp", "penalty_strength", "word_tasks"):
+        said = {"found": "At length.", "question": f"Is {name} so?", "brief": "By 1.5."}
+        claim_in(figures / name, f"About {name}", headline=True, **said)
+    ledger.write_ledger(figures, published=True)
+
+    readme = (tmp_path / "README.md").read_text("utf-8")
+    bullets = re.findall(r"(?m)^- .*", readme)
+    assert [bullet.count("By 1.5.") for bullet in bullets] == [1, 2]
+    assert "At length" not in readme
+    assert "\n".join(bullets) in ledger.overview(ledger.read_claims(figures), "figures/")
 
 
 def test_a_notebook_that_a_note_names_is_a_link(tmp_path):
@@ -156,7 +171,7 @@ def test_the_tour_shows_the_batchs_answers_else_the_published_ones(tmp_path, mon
     demo, standard = run("demo", "demo"), run("standard", "paper")
     run("figures", "paper")
     monkeypatch.setattr(published_results, "published_folder", lambda: tmp_path / "figures")
-    assert "[From standard](../claims.md#" in published_results.best_ledger(standard)
-    assert "[From figures](../../figures/claims.md#" in published_results.best_ledger(demo)
+    assert "[From standard?](../claims.md#" in published_results.best_ledger(standard)
+    assert "[From figures?](../../figures/claims.md#" in published_results.best_ledger(demo)
     monkeypatch.setattr(published_results, "published_folder", lambda: None)
     assert "From" not in published_results.best_ledger("")

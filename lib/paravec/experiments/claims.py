@@ -66,7 +66,11 @@ class Check:
 
 
 def gain(change: Measured, margin: float = TOLERANCE) -> Check:
-    """The claim is that this helps. It fails if the interval rules out a gain of `margin`."""
+    """The claim is that this helps. It fails if the interval rules out a gain of `margin`.
+
+    An interval that is wholly above zero holds, however small the gain. For a claim that the gain
+    is large, use `above`.
+    """
     return _check("gain", change, lambda low, high: (low > 0, high < margin))
 
 
@@ -126,11 +130,10 @@ def answers(parts: Sequence[Part]) -> list[Answer]:
 
 
 def overall(found: Sequence[Answer]) -> Answer:
-    """A claim's answer from its parts'. One part can contradict it; half must support it."""
-    held = found.count(Answer.HOLDS)
+    """A claim's answer from its parts'. One part can contradict it; all must support it."""
     if Answer.DOES_NOT_HOLD in found:
-        return Answer.IN_PART if held else Answer.DOES_NOT_HOLD
-    return Answer.HOLDS if held and 2 * held >= len(found) else Answer.CANNOT_TELL
+        return Answer.IN_PART if Answer.HOLDS in found else Answer.DOES_NOT_HOLD
+    return Answer.HOLDS if set(found) == {Answer.HOLDS} else Answer.CANNOT_TELL
 
 
 def _check(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from paravec.experiments.estimate_table import COMPARISON, Estimates
+from paravec.experiments.estimate_table import COMPARISON, Estimates, in_a_sentence
 from paravec.experiments.run_table import Runs
 from paravec.experiments.table_formats import FLOOR
 from paravec.studies.penalty_schemes import UNPENALISED, matrices_in_words
@@ -44,6 +44,38 @@ def by_matrices(changes: Estimates) -> Estimates:
 def on_each(penalties: Estimates) -> str:
     """The rows of `by_matrices`, for a sentence about a penalty: "+0.2 on word vectors alone"."""
     return penalties.listed("{penalised}").replace("a penalty on", "on")
+
+
+def spans(changes: Estimates) -> str:
+    """The penalties' range of changes, for a sentence: "-3.6 to -0.1 on all vectors"."""
+    schemes: dict[str, list[str]] = {}
+    for row in changes:
+        scheme = row.labels["scheme"]
+        schemes.setdefault(matrices_in_words(scheme), []).append(scheme)
+    phrases = [
+        f"{changes.where(scheme=own).span()} {name.removeprefix('a penalty ')}"
+        for name, own in schemes.items()
+    ]
+    return in_a_sentence(phrases)
+
+
+def extremes(penalties: Estimates) -> str:
+    """`on_each` for just the highest and the lowest row of `by_matrices`."""
+    ordered = sorted(penalties, key=lambda row: row.estimate.value, reverse=True)
+    return on_each(Estimates(tuple(ordered[:1] + ordered[1:][-1:])))
+
+
+def at_a_tenth(weaker: Runs) -> str:
+    """A sentence on the runs at a tenth of the chosen strengths, if any are penalised."""
+    schemes = [scheme for scheme in weaker.by("scheme") if scheme not in UNPENALISED]
+    if not schemes:
+        return ""
+    changes = from_baseline(weaker).where(scheme=schemes)
+    least_left = weaker.where(scheme=schemes).frame.groupby("scheme")["mass left"].mean().min()
+    return (
+        f"At a tenth of the strength, which leaves {least_left:.0f}% of the negative mass or more, "
+        f"the change is {spans(changes)}."
+    )
 
 
 def means(runs: Runs, titles: Mapping[str, str]) -> pd.DataFrame:

@@ -28,7 +28,7 @@ PANELS = {
     "Analogies (Zhao et al.)\non a far smaller corpus": ["Table 3"],
     "Positivization (Gerek et al.)\nwith our own settings": ["Table I", "Table II"],
 }
-ELSEWHERE = {"Table 3": "analogies", "Table I": "Yelp", "Table II": "20 Newsgroups"}
+CORPORA = {"Table I": "Yelp", "Table II": "20 Newsgroups"}
 
 
 def read_accuracies(folder: Path) -> pd.DataFrame:
@@ -56,16 +56,16 @@ def in_words(accuracies: pd.DataFrame) -> str:
             f"accuracies that we reran come within a point of the printed ones.** The median gap "
             f"is {median:.1f}."
         )
-    gaps = []
+    gaps = {}
     for table, cells in accuracies.dropna().groupby("table", sort=False):
-        if table in ELSEWHERE:
-            median = (cells["ours"] - cells["printed"]).median()
-            side = "higher" if median > 0 else "lower"
-            gaps.append(f"{abs(median):.0f} points {side} on {ELSEWHERE[table]}")
-    if gaps:
+        median = (cells["ours"] - cells["printed"]).median()
+        gaps[table] = f"{abs(median):.0f} points {'higher' if median > 0 else 'lower'}"
+    if "Table 3" in gaps:
+        sentences.append(f"Our analogies, from far less text, are {gaps['Table 3']}.")
+    if named := [f"{gaps[table]} on {name}" for table, name in CORPORA.items() if table in gaps]:
         sentences.append(
-            "Elsewhere we lack the paper's corpus or its settings, and ours are typically "
-            f"{in_a_sentence(gaps)}."
+            f"Gerek et al. give no settings, and our tuned models are {in_a_sentence(named)}; "
+            "short training and a weak classifier give scores like theirs."
         )
     return " ".join(sentences)
 
@@ -85,7 +85,8 @@ def picture(accuracies: pd.DataFrame) -> Figure:
 def _panel(ax: Axes, cells: pd.DataFrame, colour: str) -> None:
     groups = cells.groupby("table", sort=False)
     for (table, own), marker in zip(groups, plots.markers(len(groups)), strict=True):
-        ax.plot(own["printed"], own["ours"], marker, color=colour, ms=4, alpha=0.7, label=table)
+        label = f"{CORPORA[table]} ({table})" if table in CORPORA else table
+        ax.plot(own["printed"], own["ours"], marker, color=colour, ms=4, alpha=0.7, label=label)
     values = cells[["ours", "printed"]].to_numpy()
     ends = pd.Series([values.min() - 2, values.max() + 2])
     band = (ends - TOLERANCE, ends + TOLERANCE)

@@ -1,7 +1,6 @@
 """One claim or finding: its entry in a notebook's claims.json, and how the notebook shows it."""
 
 import json
-import math
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -20,6 +19,12 @@ RULES_VERSION = 3
 OURS = "Ours"  # in place of a section, for what no paper says
 FEW_SEEDS = "This rests on fewer than the six seeds that so close a comparison should have."
 MOST_NAMED = 2  # of the parts that share the commonest answer
+MOST_NAMED_IF_HIDDEN = 5  # of the parts that hold, where the claim's own answer does not show it
+OPENINGS = {
+    Answer.HOLDS: "It holds for",
+    Answer.DOES_NOT_HOLD: "It does not hold for",
+    Answer.CANNOT_TELL: "We cannot tell for",
+}
 HEADINGS = {"name": "", "measured": "ours [95% interval]", "basis": "interval from"}
 
 
@@ -76,29 +81,33 @@ def _measured(row: Row, kind: str) -> dict[str, Any]:
 
 
 def _reason(parts: Sequence[Part], found: list[Answer]) -> str:
-    """Which parts fall on which side; or, if none can tell, how large an effect would show."""
-    if set(found) == {Answer.CANNOT_TELL}:
-        estimates = [part.row.estimate for part in parts if part.row]
-        least = min(((e.high - e.low) / 2 for e in estimates if e.has_interval), default=math.nan)
-        if not least > 0:
+    """Which parts fall on which side, and how wide the intervals are that cannot tell."""
+    sides: dict[Answer, list[Part]] = {answer: [] for answer in OPENINGS if answer in found}
+    for part, answer in zip(parts, found, strict=True):
+        sides[answer].append(part)
+    least = _least_half_width(sides.get(Answer.CANNOT_TELL, []))
+    if len(sides) == 1:
+        if not least:
             return ""
         if all(part.rule in ("gain", "loss") for part in parts):
             return f"The smallest effect that this test could show is {least:.2g}."
-        return f"That is too near the claim's bound to tell: the test sees to ±{least:.2g} at best."
-    if len(set(found)) == 1:
-        return ""
-    openings = {
-        Answer.HOLDS: "It holds for",
-        Answer.DOES_NOT_HOLD: "It does not hold for",
-        Answer.CANNOT_TELL: "We cannot tell for",
-    }
-    names: dict[Answer, list[str]] = {answer: [] for answer in openings if answer in found}
-    for part, answer in zip(parts, found, strict=True):
-        names[answer].append(part.name)
-    *fewer, most = sorted(names, key=lambda answer: len(names[answer]))
-    if len(names[most]) > MOST_NAMED:
-        names[most] = [f"the other {len(names[most])}"]
-    return " ".join(f"{openings[side]} {in_a_sentence(names[side])}." for side in [*fewer, most])
+        return f"That is too near the claim's bound, for an interval of ±{least:.2g} at best."
+
+    names = {answer: in_a_sentence([part.name for part in own]) for answer, own in sides.items()}
+    most = max(sides, key=lambda answer: len(sides[answer]))
+    is_hidden = most is Answer.HOLDS and Answer.DOES_NOT_HOLD not in sides  # by "cannot tell"
+    if len(sides[most]) > (MOST_NAMED_IF_HIDDEN if is_hidden else MOST_NAMED):
+        del names[most]  # so that it comes last
+        names[most] = f"the other {len(sides[most])}"
+    if least:
+        names[Answer.CANNOT_TELL] += f", with an interval of ±{least:.2g} at best"
+    return " ".join(f"{OPENINGS[answer]} {named}." for answer, named in names.items())
+
+
+def _least_half_width(parts: Sequence[Part]) -> float:
+    """Half the width of the narrowest interval, or 0 if there is none."""
+    estimates = [part.row.estimate for part in parts if part.row]
+    return min(((e.high - e.low) / 2 for e in estimates if e.has_interval), default=0.0)
 
 
 def describe(claim: Claim) -> str:

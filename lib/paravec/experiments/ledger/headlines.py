@@ -4,11 +4,17 @@ from pathlib import Path
 
 from paravec.experiments.claims import Answer
 from paravec.experiments.escaping import literal
-from paravec.experiments.estimate_table import in_a_sentence
 from paravec.experiments.ledger import agreement, effects
 from paravec.experiments.ledger.entries import Claim, read_claims
-from paravec.experiments.ledger.ledger_page import headline_list, link, sections
+from paravec.experiments.ledger.ledger_page import sections
 from paravec.experiments.ledger.papers import PAPERS, Paper
+
+REPLIES = {
+    Answer.HOLDS: "Yes",
+    Answer.IN_PART: "In part",
+    Answer.DOES_NOT_HOLD: "No",
+    Answer.CANNOT_TELL: "Cannot tell",
+}
 
 
 def by_paper(claims: list[Claim]) -> dict[Paper, list[Claim]]:
@@ -19,15 +25,14 @@ def by_paper(claims: list[Claim]) -> dict[Paper, list[Claim]]:
 
 
 def overview(claims: list[Claim], root: str = "", *, drawn: bool = False) -> str:
-    """What each paper proposes, and its headline claims with their answers and sentences.
+    """What each paper proposes, and its headline claims with their answers in brief.
 
     root: the way to the folder of the ledger.
     drawn: whether each paper's picture follows.
     """
     parts = []
     for paper, listed in by_paper(claims).items():
-        parts += [f"### {paper.title}", paper.introduced()]
-        parts.append(headline_list(listed, f"{root}claims.md"))
+        parts += [f"### {paper.title}", _findings(paper, listed, root)]
         if drawn and any(map(effects.measured, listed)):
             parts.append(f"![{effects.ALT}]({root}effects_{paper.folder}.png)")
     return "\n\n".join(parts)
@@ -40,22 +45,30 @@ def accuracies(folder: Path, root: str) -> str:
 
 
 def in_brief(folder: Path, root: str, glossary: str) -> str:
-    """The published findings in a screenful: each paper's headline claims, by their answers."""
+    """The published findings in a screenful: the accuracies, then each paper's headline claims."""
     parts = [accuracies(folder, root)]
     for paper, listed in by_paper(read_claims(folder, published=True)).items():
-        by_answer = sorted(listed, key=lambda claim: list(Answer).index(claim["answer"]))
-        lines = [f"- **{c['answer'].capitalize()}:** {_briefly(c, root)}" for c in by_answer]
-        parts += [f"{paper.introduced(glossary)} Its claims:", "\n".join(lines)]
+        parts.append(_findings(paper, listed, root, glossary))
     return "\n\n".join(filter(None, parts))
 
 
+def _findings(paper: Paper, claims: list[Claim], root: str, glossary: str = "") -> str:
+    """What a paper proposes, then a bullet for each topic, and for each claim that has none."""
+    bullets = []
+    others = list(claims)
+    for topic, notebooks in paper.topics.items():
+        own = [claim for name in notebooks for claim in claims if claim["notebook"] == name]
+        others = [claim for claim in others if claim not in own]
+        if own:
+            bullets.append(f"- *{topic}.* {' '.join(_briefly(claim, root) for claim in own)}")
+    bullets += [f"- {_briefly(claim, root)}" for claim in others]
+    opening = f"{paper.introduced(glossary)} The paper says yes to each of these."
+    return "\n".join([opening, "", *bullets])
+
+
 def _briefly(claim: Claim, root: str) -> str:
-    """A claim; and, unless all of it holds, which parts do, or what we found instead."""
-    stated = link(claim, f"{root}claims.md")
-    if claim["answer"] in (Answer.DOES_NOT_HOLD, Answer.CANNOT_TELL):
-        return f"{stated}. {literal(claim['found'])}"
-    held = [part["name"] for part in claim["parts"] if part["answer"] == Answer.HOLDS]
-    unsure = [part["name"] for part in claim["parts"] if part["answer"] == Answer.CANNOT_TELL]
-    if claim["answer"] == Answer.IN_PART:
-        return f"{stated} (true for {literal(in_a_sentence(held))})."
-    return f"{stated} (unsure for {literal(in_a_sentence(unsure))})." if unsure else f"{stated}."
+    """A claim as a question that links to its entry, then the reply and its figure."""
+    question = claim.get("question") or f"{claim['claim']}?"
+    brief = claim.get("brief") or f"{claim['found']} {claim['reason']}".strip()
+    link = f"[{literal(question)}]({root}claims.md#{claim['anchor']})"
+    return f"{link} **{REPLIES[claim['answer']]}.** {literal(brief)}"

@@ -28,17 +28,24 @@ an answer.
 
 | Answer | The deciding comparison's interval |
 |:--|:--|
-| holds | Lies on the claimed side. For "no effect" or "no worse", it lies inside the margin |
+| holds | Lies on the claimed side, for every part. For "no effect" or "no worse", it lies inside \
+the margin |
 | does not hold | Lies on the other side, or rules out a gain of even a point. For "no effect" or \
 "no worse", it lies outside the margin, or one run collapses |
 | holds in part | Named parts fall on both sides |
-| cannot tell | Allows both sides; or all that we have is a proxy that the paper did not use |
+| cannot tell | Allows both sides for some part, and no part fails; or all that we have is a proxy \
+that the paper did not use |
 
 - The margin is a point, or the largest gap that the paper itself calls no effect.
 - Unless a claim's parts all agree, Holm's correction widens their intervals before they are
-  answered. One part can then contradict the claim, and it takes half of them to support it.
+  answered. One part can then contradict the claim, and it takes all of them to support it. The
+  sentence says which parts hold.
+- An interval between zero and a point is on the claimed side, and also rules out a gain of a point.
+  It *holds* if the paper claims just a gain. Where the paper calls the gain large or significant,
+  the rule is "above 1", and it does not. The same goes for a loss.
 - A run collapses if it loses over half of its baseline's lead on the majority class, and at least
-  five points.
+  five points. That contradicts "no effect". Otherwise a model near the majority class decides
+  nothing.
 - A comparison should have six seeds, unless its methods are deterministic or its interval clears
   its bound by three half-widths. A claim that has fewer says so.
 - A printed accuracy gets no answer of its own. It is shown beside ours, and marked if the two are
@@ -80,7 +87,7 @@ def markdown(claims: list[Claim], root: str = "") -> str:
     for title, listed in placed.items():
         parts += [f"## {title}", OPENINGS.get(title, "")]
         if leading := [claim for claim in listed if claim.get("headline")]:
-            parts += ["These are its headline claims.", headline_list(leading, "")]
+            parts += ["These are its headline claims.", _headline_list(leading)]
         for notebook, own in groupby(listed, lambda claim: claim["notebook"]):
             parts.append(f"### From {literal(notebook)}")
             parts += [_entry(claim, root) for claim in own]
@@ -109,16 +116,11 @@ def _linked(text: str, root: str) -> str:
     return text
 
 
-def link(claim: Claim, ledger: str) -> str:
-    """A claim from `sections`, as a link to its entry in the page at `ledger`."""
-    return f"[{literal(claim['claim'])}]({ledger}#{claim['anchor']})"
-
-
-def headline_list(claims: list[Claim], ledger: str) -> str:
+def _headline_list(claims: list[Claim]) -> str:
     """Claims from `sections`, each with its answer and its sentence."""
     return "\n".join(
-        f"- {link(claim, ledger)}: **{claim['answer']}.** {literal(claim['found'])}"
-        for claim in claims
+        f"- [{literal(c['claim'])}](#{c['anchor']}): **{c['answer']}.** {literal(c['found'])}"
+        for c in claims
     )
 
 

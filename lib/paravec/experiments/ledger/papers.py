@@ -1,7 +1,7 @@
 """The two papers: what each proposes, and which notebooks go with it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from paravec.storage.locations import nearest_workspace
 
@@ -16,6 +16,8 @@ class Paper:
     authors: str
     proposes: str  # follows its name. Its links are to the glossary's headings
     main: tuple[str, ...]  # the notebooks of its own tables and figures, in its order
+    # The findings give each topic one bullet, with the headline claims of these notebooks.
+    topics: dict[str, tuple[str, ...]] = field(compare=False)
 
     def appendix(self) -> list[str]:
         """The other notebooks in its folder, by name: our checks, and its rivals."""
@@ -44,6 +46,10 @@ PAPERS = (
             "or discourages them in training with an [L1 or L2 penalty](#l1-and-l2-penalties)."
         ),
         main=("table1_yelp", "table2_newsgroups", "word_tasks", "penalty_strength"),
+        topics={
+            "Erasing": ("specification_curve", "word_tasks"),
+            "Penalties": ("table1_yelp", "table2_newsgroups", "penalty_strength"),
+        },
     ),
     Paper(
         folder="cluster_driven",
@@ -66,5 +72,10 @@ PAPERS = (
             "table5_sentiment",
             "table6_count_based",
         ),
+        topics={
+            "Analogies": ("table2_analogy_gain", "table3_analogy_models"),
+            "Sentiment": ("figure4_global_weight", "table5_sentiment", "table6_count_based"),
+            "What is learned": ("figure3_relatedness", "table1_distance_measures"),
+        },
     ),
 )
