@@ -286,6 +286,11 @@ if raised and "syntax" in judges:
         ),
         data=[*datasets, tags],
         headline=True,
+        question="Does local context capture more grammar?",
+        brief=(
+            f"Neighbours' agreement in part of speech is {syntax[least]:.0f}, against "
+            f"{syntax[greatest]:.0f}."
+        ),
     )
 
 # %% [markdown]
@@ -318,6 +323,8 @@ experiment.claim(
     undecided="" if ratings else "The paper had people rate it, and we have no such ratings.",
     data=[*datasets, meaning] if ratings or "valence" in judges else datasets,
     headline=True,
+    question="Does global context capture more meaning?",
+    brief="We lack its human ratings.",
 )
 
 # %% [markdown]

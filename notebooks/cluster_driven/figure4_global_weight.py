@@ -23,6 +23,8 @@ global_weights = [0.0, 0.5, 0.9, 1.0]  # ours: the values of λ; the authors' co
 local = "cbow"  # authors' code; or "skipgram"
 vector_size = 32  # authors' code: 100
 epochs = 10  # authors' code: 20
+pairwise_epochs = 10  # authors' code: 30, for PCD, which is tried on sentences
+positive = 10  # authors' code: 30 words from the same text for each word, in PCD
 min_count = 1  # authors' code: 1. The datasets in sentences_alone always keep every word
 seeds = [0]  # ours
 replay = False  # True reads finished runs from the published record, in place of training
@@ -38,7 +40,7 @@ import seaborn as sns
 from paravec import ClusterDriven
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.evaluation import classify
-from paravec.experiments import Experiment, claims, cpu_seconds, encode
+from paravec.experiments import Estimates, Experiment, Runs, claims, cpu_seconds, encode
 
 experiment = Experiment("figure4_global_weight", globals())
 
@@ -209,27 +211,72 @@ experiment.claim(
     found=found,
     data=long,
     headline=True,
+    question="Does global context help on documents?",
+    brief=f"The gain is {on_documents.span()} points (paper: nearly {printed_gain:g}).",
     on_own_data="Global information raises accuracy",
 )
 
 # %% [markdown]
 # A window of a few words already covers most of a sentence, so the paper expects little gain there.
 # We take "little" to mean less than a point.
+#
+# The paper calls CCD weak on sentences, so CCD alone would be too easy a test. We also train its
+# pairwise model (PCD), which pulls each word towards other words of its text. These are the runs of
+# [Table 5](table5_sentiment.ipynb), at λ = 1.
+
 
 # %%
-on_sentences = gains.where(pooling="VecAvg", dataset=short)
+def run_pairwise(dataset: dict, weight: float, seed: int) -> Iterator[dict]:
+    data, *unlabelled = [load_dataset(name) for name in dataset["texts"]]
+    model = ClusterDriven(cluster="pairwise", positive=positive, epochs=pairwise_epochs)
+    model.set_params(local=local if weight < 1 else None, global_weight=weight)
+    model.set_params(vector_size=vector_size, random_state=seed)
+    model.fit(encode(data, *unlabelled, tokenizer=tokenize_reviews, min_count=dataset["min_count"]))
+    for label, pooling in {"VecAvg": "average", "Concatenation": "concat"}.items():
+        vectors = model.set_params(pooling=pooling).transform(data.texts)
+        yield {"pooling": label, **classify(vectors, data, n_folds=n_folds)}
+
+
+# %%
+on_sentences = {"CCD": gains.where(pooling="VecAvg", dataset=short)}
+
+if short:
+    sentence_corpora = {title: corpora[title] for title in short}
+    pairwise = experiment.grid(run_pairwise, dataset=sentence_corpora, weight=[1.0], seed=seeds)
+    at_lowest = averaged.where(weight=lowest).assign(model=f"λ = {lowest:g}")
+    both = Runs.concat([pairwise.where(pooling="VecAvg").assign(model="PCD"), at_lowest])
+    on_sentences["PCD"] = both.difference("model", "PCD", minus=f"λ = {lowest:g}", per="dataset")
+
+# %%
+middle = 0.5 if 0.5 in weights else weights[len(weights) // 2]
+halfway = averaged.difference("weight", middle, minus=lowest, per="dataset").where(dataset=short)
+
+checks = {}
+phrases = []
+for model, gain in on_sentences.items():
+    checks[model] = claims.below(gain, 1)
+    phrases.append(f"by {gain.listed('on {dataset}')} with {model}")
+every_gain = Estimates.concat(on_sentences.values())
 
 experiment.claim(
     "Global information gains little on sentences",
     "§5.3",
-    claims.below(on_sentences, 1),
-    found=f"{raising} changes accuracy by {on_sentences.listed('points on {dataset}')}.",
+    checks,
+    found=f"Learning from whole texts changes accuracy, in points, {', and '.join(phrases)}.",
     data=short,
     note=(
-        "As in the paper, RT-s is trained together with IMDB's documents. These figures are for "
-        "the average of the words. A paragraph vector starts lower on sentences, and gains more."
+        f"λ = {chosen:g} decides for CCD, and λ = 1 for PCD. The paper may mean a mixture with "
+        f"CBOW: at λ = {middle:g}, CCD's gain is {halfway.listed('on {dataset}')}. As in the "
+        "paper, RT-s is trained together with IMDB's documents. These figures are for the average "
+        "of the words. A paragraph vector starts lower on sentences, and gains more."
+    ),
+    diagnosis=(
+        "The cause is unknown. The paper prints no score for CBOW on sentences, and it does call "
+        "its models strong there when they stand alone."
     ),
     headline=True,
+    question="And little on sentences?",
+    brief=f"It is {every_gain.span()}.",
 )
 
 # %% [markdown]
@@ -239,7 +286,6 @@ experiment.claim(
 # should lie above its middle.
 
 # %%
-middle = 0.5 if 0.5 in weights else weights[len(weights) // 2]
 averaged_documents = averaged.where(dataset=long)
 further = averaged_documents.difference("weight", highest, minus=middle, per="dataset")
 
@@ -296,6 +342,8 @@ experiment.claim(
     ),
     data=long,
     headline=True,
+    question="Is averaging words as good as a paragraph vector?",
+    brief=f"Its lead is {over_paragraph.span()}.",
 )
 
 # %%

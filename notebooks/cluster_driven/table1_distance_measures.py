@@ -356,50 +356,80 @@ for ax in plot.axes.flat:
 experiment.figure("theory", plot, "A sample of the pairs that occur. The line is equality.")
 
 # %% [markdown]
+# Only the longest vectors decide, since the paper itself calls free dot products unrealistic. So
+# the answers are about the toy, and not about vectors of a usual size.
+#
+# ### Does CCD meet eq. 12?
+#
 # The claim is an equation, so beating the matrix's mean is not enough. But training by random
 # steps never settles exactly, and the paper names no tolerance. We ask for an R² above 0.9, as the
-# mean over both measures. Only the longest vectors decide, since the paper itself calls free dot
-# products unrealistic. So the answer is about the toy, and not about vectors of a usual size.
+# mean over both measures, and say how much stricter a bound would give the same answer.
 
 # %%
 kinds = fits.frame["model"].map(kind_of)
 by_kind = fits.assign(kind=kinds).mean("model")  # the mean over each kind's two measures
-r2 = by_kind.table("size", "kind")
 
 sizes = sorted(theory_sizes)
 full_size = sizes[-1]
-smaller_sizes = sizes[:-1]
+at_full_size = by_kind.where(size=full_size).estimates("kind")
 
 toy = "a toy corpus"
 if full_size >= theory_words:
     toy = "a toy corpus, given a dimension for every word"
 
-sentences = [
-    f"With {theory_words} words and {full_size} dimensions, the fit to the matrix (R², where 1 is "
-    f"exact and 0 or less is no fit) is {r2.loc[full_size, 'CCD']:.2f} for the centric model (CCD) "
-    f"and {r2.loc[full_size, 'PCD']:.2f} for the pairwise one (PCD)."
-]
-if smaller_sizes:
-    size = smaller_sizes[-1]
-    sentences.append(
-        f"With {size} dimensions it is {r2.loc[size, 'CCD']:.2f} for CCD and "
-        f"{r2.loc[size, 'PCD']:.2f} for PCD."
+
+def fit_in_words(kind: str) -> str:
+    """The fit of one kind of model with the longest vectors, and then with the next longest."""
+    fit = at_full_size.where(kind=kind).only
+    said = (
+        f"With {theory_words} words and {full_size} dimensions, the fit to the matrix (R², where 1 "
+        f"is exact and 0 or less is no fit) is {fit.value:.2f}."
+    )
+    if len(sizes) == 1:
+        return said
+    shorter = fits.table("model", "size")[sizes[-2]]
+    return (
+        f"{said} With {sizes[-2]} dimensions it is {shorter[f'{kind}, logistic']:.2f} under the "
+        f"logistic measure and {shorter[f'{kind}, squared']:.2f} under the squared one."
     )
 
+
+# %%
+centric_fit = at_full_size.where(kind="CCD")
+strictest = np.floor(100 * centric_fit.only.low) / 100
+
 experiment.claim(
-    f"On {toy}, the models factorise a matrix of word associations (shifted PMI)",
-    "§3.1",
-    claims.above(by_kind.where(size=full_size).estimates("kind"), 0.9),
-    found=" ".join(sentences),
+    f"On {toy}, CCD factorises a matrix of word associations (shifted PMI)",
+    "§3.1, eq. 12",
+    claims.above(centric_fit, 0.9),
+    found=fit_in_words("CCD"),
     note=(
-        f"The toy has {theory_texts} texts. CCD's matrix pairs words with texts, and PCD's pairs "
-        "words with words. The bound of 0.9 is ours, and was set with these results in view."
+        f"The toy has {theory_texts} texts, and the paper's CCD uses the logistic measure. The "
+        f"paper gives no tolerance. Ours was set with these results in view, but any up to "
+        f"{strictest:.2f} is met."
     ),
-    diagnosis=(
-        "PCD uses one vector on both sides of a dot product, so it cannot equal every matrix. "
-        "Beyond that, the cause is unknown."
-    ),
+    diagnosis="The cause is unknown.",
     headline=True,
+    question="Does CCD factorise a matrix of word counts (PMI)?",
+    brief=f"R² is {centric_fit.only.value:.2f}, though only on a toy corpus.",
+)
+
+# %% [markdown]
+# ### Does PCD do likewise?
+#
+# The paper gives PCD one sentence. Its fit cannot be exact, so any answer would come from our own
+# choice of a bound.
+
+# %%
+experiment.claim(
+    f"On {toy}, PCD factorises a matrix of associations between words (shifted PMI)",
+    "§3.1",
+    claims.above(at_full_size.where(kind="PCD"), 0.9),
+    found=fit_in_words("PCD"),
+    undecided=(
+        "The paper gives no tolerance, and PCD cannot equal every matrix, since it uses one set of "
+        "vectors on both sides of a dot product."
+    ),
 )
 
 # %% [markdown]

@@ -210,6 +210,8 @@ experiment.figure("gains", plot, "What each global cost adds, with its 95% inter
 # The paper claims its gains for both local models and both dimensions alike. So the mean of those
 # gains decides, and no single one does. The mean is taken seed by seed, so if skip-gram has fewer
 # seeds than CBOW, only those that they share count.
+#
+# The paper calls its gains "significant improvements". So a gain counts only if it is over a point.
 
 # %%
 too_weak = why_too_weak(scores)  # empty, unless the models answer next to nothing
@@ -237,15 +239,22 @@ def in_words(gain: Estimates) -> str:
     return f"{ours} The paper reports {printed_gain:+.1f}, with a billion tokens."
 
 
+def in_brief(gain: Estimates) -> str:
+    return f"The gain is {gain.span()} points (paper: {gain.frame['printed'].mean():+.1f})."
+
+
 experiment.claim(
-    "Pulling an article's words towards their centre (CCD) helps word2vec with semantic analogies",
+    "Pulling an article's words towards their centre (CCD) clearly helps word2vec with "
+    "semantic analogies",
     "Table 2",
-    claims.gain(ccd.where(kind="semantic")),
+    claims.above(ccd.where(kind="semantic"), 1),
     found=in_words(ccd.where(kind="semantic")),
     note="The notebook analogies_by_corpus_size follows the gain as the corpus grows.",
     diagnosis="The cause is unknown.",
     undecided=too_weak,
     headline=True,
+    question="Does CCD help with meaning?",
+    brief=in_brief(ccd.where(kind="semantic")),
 )
 
 # %%
@@ -257,14 +266,17 @@ WHY_NOT_PCD = (
 )
 
 experiment.claim(
-    "Pulling an article's words together in pairs (PCD) helps word2vec with semantic analogies",
+    "Pulling an article's words together in pairs (PCD) clearly helps word2vec with "
+    "semantic analogies",
     "Table 2",
-    claims.gain(pcd.where(kind="semantic")),
+    claims.above(pcd.where(kind="semantic"), 1),
     found=in_words(pcd.where(kind="semantic")),
     note="The notebook analogies_by_corpus_size follows the gain as the corpus grows.",
     diagnosis=WHY_NOT_PCD,
     undecided=too_weak,
     headline=True,
+    question="Does PCD?",
+    brief=in_brief(pcd.where(kind="semantic")),
 )
 
 # %% [markdown]
@@ -296,9 +308,9 @@ with_pcd = pcd.where(kind="total")
 with_ccd = ccd.where(kind="total")
 
 experiment.claim(
-    "Learning from whole articles raises total accuracy on analogies",
+    "Learning from whole articles clearly raises total accuracy on analogies",
     "§4.2, Conclusion",
-    {"PCD": claims.gain(with_pcd), "CCD": claims.gain(with_ccd)},
+    {"PCD": claims.above(with_pcd, 1), "CCD": claims.above(with_ccd, 1)},
     found=(
         f"Total accuracy changes by {with_pcd.span()} points with the pairwise cost (PCD), and by "
         f"{with_ccd.span()} with the centric one (CCD)."

@@ -215,6 +215,9 @@ if has_mistakes:
 # For each cue we compare two shares of texts. The counts may be small, so the interval is Agresti
 # and Caffo's: add one text with the cue and one without to each side, and then take the usual
 # 1.96 standard errors either way.
+#
+# The paper also says that the cues *seldom* occur with *granddaughter*. So a cue fails, whatever
+# its interval, if most of that word's texts have it.
 
 
 # %%
@@ -240,33 +243,35 @@ has_example = knows_the_words and (company["texts"] > 0).all()
 ONE_EXAMPLE = "The cause is unknown. The paper gives one example, from far more text."
 
 if has_example:
-    excesses = {}
+    checks = {}
     phrases = []
     for cue in CUES:
-        in_right_texts = cued.loc["grandmother", cue]
-        in_wrong_texts = cued.loc["granddaughter", cue]
-        excesses[f'"{cue}"'] = excess(in_right_texts, in_wrong_texts)
-
         with_right = company.loc["grandmother", cue]
         with_wrong = company.loc["granddaughter", cue]
+        if with_wrong > 50:
+            check = claims.holds(False, f"{with_wrong:.0f}%", 'seldom with "granddaughter"')
+        else:
+            gap = excess(cued.loc["grandmother", cue], cued.loc["granddaughter", cue])
+            check = claims.gain(gap)
+        checks[f'"{cue}"'] = check
         phrases.append(f'"{cue}" occurs in {with_right:.0f}% against {with_wrong:.0f}%')
 
     experiment.claim(
-        'The paper\'s cue words go with "grandmother" more often than with "granddaughter"',
+        'The paper\'s cue words go with "grandmother", and seldom with "granddaughter"',
         "§4.2",
-        claims.gain(excesses),
+        checks,
         found=(
             'Comparing the texts that have "grandmother" with those that have "granddaughter", '
             f"{in_a_sentence(phrases)}."
         ),
-        note='The paper\'s "seldom" for the second word is stronger than what we test.',
         diagnosis=ONE_EXAMPLE,
     )
 
 # %% [markdown]
 # ### Does a global cost tell the two words apart?
 #
-# If it does, it widens the margin. The mean change over the four integrated models decides.
+# If it does, it widens the margin. The mean change over the four integrated models decides. We also
+# look at the whole of Google's *family* section, from which the example comes.
 
 # %%
 if has_example:
@@ -278,15 +283,26 @@ if has_example:
     widening = changes.pooled("comparison")
     local_answers = runs.where(model=LOCAL_MODELS).frame["grandmother"]
     confused = (local_answers == "granddaughter").sum()
+    found = (
+        'In the paper\'s example, the lead of "grandmother" over "granddaughter" changes by '
+        f"{widening.span()} hundredths of a cosine. Plain word2vec gives the paper's wrong "
+        f"answer in {confused} of {len(local_answers)} runs."
+    )
+
+    sections = pd.DataFrame(list(runs.frame["sections"]))  # a column for each section
+    if "family" in sections:
+        family = sections["family"].groupby(runs.frame["model"]).mean()
+        moves = [
+            f"from {family[local]:.1f}% to {family[f'{local}+CCD']:.1f}% for {local}"
+            for local in LOCAL_MODELS
+        ]
+        found = f"{found} On all the family questions, CCD takes accuracy {in_a_sentence(moves)}."
+
     experiment.claim(
         'Learning from whole articles helps to tell "grandmother" from "granddaughter"',
         "§4.2",
         claims.above(widening, 0),
-        found=(
-            'In the paper\'s example, the lead of "grandmother" over "granddaughter" changes by '
-            f"{widening.span()} hundredths of a cosine. Plain word2vec gives the paper's wrong "
-            f"answer in {confused} of {len(local_answers)} runs."
-        ),
+        found=found,
         diagnosis=ONE_EXAMPLE,
     )
 

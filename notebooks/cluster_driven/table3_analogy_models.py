@@ -226,24 +226,32 @@ experiment.table("leads", leads, "CBOW+CCD's lead in points, with its 95% interv
 # %% [markdown]
 # ### Does CBOW+CCD lead at every dimension?
 #
-# The paper says that it beats the best earlier models "in all dimension settings". Of the models
-# that it quotes from other papers, PDC has the highest total at every dimension, apart from a GloVe
-# that had 42 times as much text. So the lead over PDC decides, at each dimension separately.
+# The paper says that it beats the best earlier models "in all dimension settings". The strongest
+# that it quotes from other papers are PDC and HDC, apart from a GloVe that had 42 times as much
+# text. A dimension bears the claim out only if CBOW+CCD beats both. So at each one, the less
+# certain of the two leads decides: the one whose interval reaches lower.
 
 # %%
 over_pdc = leads_over(["PDC"])
 over_hdc = leads_over(["HDC"])
 over_cbow = leads_over(["CBOW"])
+over_both = leads_over(["PDC", "HDC"])
+
+weakest = []
+for size in vector_sizes:
+    at_size = over_both.where(dimensions=size)
+    lowest = at_size.frame.sort_values("low")["comparison"].iloc[0]
+    weakest.append(at_size.where(comparison=lowest))
+weakest = Estimates.concat(weakest)
 
 experiment.claim(
-    "The paper's CBOW+CCD beats the best earlier word vectors on analogies, at every dimension",
+    "The paper's CBOW+CCD beats the best earlier word vectors, PDC and HDC, on analogies",
     "§4.3, Table 3",
-    claims.gain(over_pdc),
+    claims.gain(weakest),
     found=(
-        f"With {in_millions(tokens)} tokens of text, its accuracy minus that of PDC, the strongest "
-        f"rival that the paper quotes, is {over_pdc.listed('points at {dimensions} dimensions')}. "
-        f"The difference from HDC, another rival, is {over_hdc.span()}, and from word2vec's plain "
-        f"CBOW {over_cbow.span()}."
+        f"With {in_millions(tokens)} tokens of text, and depending on the dimension, its accuracy "
+        f"minus PDC's is {over_pdc.span()} points, and minus HDC's {over_hdc.span()}. Its lead "
+        f"over word2vec's plain CBOW is {over_cbow.span()}."
     ),
     note="The notebook analogies_by_corpus_size follows the leads as the corpus grows.",
     diagnosis=(
@@ -254,6 +262,8 @@ experiment.claim(
     ),
     undecided=too_weak,
     headline=True,
+    question="Does CBOW+CCD beat its best rivals?",
+    brief=f"Its lead over the closest is {weakest.span()}.",
 )
 
 # %% [markdown]
@@ -286,15 +296,21 @@ experiment.claim(
 # %%
 over_skipgram = totals.difference("model", "CBOW", minus="SG", per="dimensions", printed=printed)
 over_skipgram = over_skipgram.pooled("dimensions")
+over_strongest = totals.difference("model", "CBOW", minus=["PDC", "HDC"], per="dimensions")
+
+found = (
+    f"With {in_millions(tokens)} tokens of text, CBOW's accuracy minus skip-gram's is "
+    f"{over_skipgram.span()} points on average"
+)
+if experiment.judged:
+    found = f"{found}, where the paper has {over_skipgram.frame['printed'].mean():+.1f}"
 
 experiment.claim(
-    "CBOW is a strong baseline on analogies, ahead of skip-gram",
-    "§4.3, Table 3",
+    "CBOW is ahead of skip-gram on analogies",
+    "Table 3",
     claims.gain(over_skipgram),
-    found=(
-        f"With {in_millions(tokens)} tokens of text, CBOW's accuracy minus skip-gram's is "
-        f"{over_skipgram.span()} points on average."
-    ),
+    found=f"{found}. Its accuracy minus that of PDC or HDC is {over_strongest.span()}.",
+    note='The paper also calls CBOW a "strong baseline", and prints it about level with PDC.',
     diagnosis="Skip-gram makes more updates for each token, which may count on little text.",
     undecided=too_weak,
 )
@@ -304,7 +320,8 @@ experiment.claim(
 #
 # Without λ, the two costs would have equal weights. That can mean a half each, which is λ = 0.5,
 # or full weight for both, as in PDC and HDC. Since the weights scale the learning rate, the second
-# is λ = 0.5 at twice the rate. We try both, and some other values of λ.
+# is λ = 0.5 at twice the rate. Each reading is one part of the claim, and we also try some other
+# values of λ.
 
 # %%
 FULL = "both at full weight"
@@ -349,15 +366,15 @@ experiment.figure("weights", plot, caption)
 # %%
 chosen = f"λ = {centric_weight:g}"
 weighted_totals = by_weight.where(kind="total")
-over_full = weighted_totals.difference("model", chosen, minus=FULL)
+over_full = weighted_totals.where(model=chosen) - weighted_totals.where(model=FULL)
 over_halves = weighted_totals.where(model=chosen) - weighted_totals.where(model="λ = 0.5")
 
 experiment.claim(
-    "Weighting the two costs by λ answers more analogies than full weight for both, as in PDC",
+    "Weighting the two costs by λ answers more analogies than equal weights, as in PDC",
     "§4.3",
-    claims.gain(over_full),
+    claims.gain({"the lead over full weights": over_full, "the lead over halves": over_halves}),
     found=(
-        f"At {smallest} dimensions, {chosen} changes accuracy by {over_full.span()} points "
+        f"At {smallest} dimensions, {chosen} changes accuracy by {over_full.rounded} points "
         f"compared with full weight for both costs, and by {over_halves.rounded} compared with "
         "half weight for each."
     ),

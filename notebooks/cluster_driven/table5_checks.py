@@ -206,6 +206,7 @@ if helped and "the first dataset" in tried.by("fitted to"):
             f"accuracy by {leads.listed('points on {dataset}')}."
         ),
         data=helped,
+        note="Here CON. is made from CCD. Table 5 lets validation texts choose PCD in its place.",
     )
 
 # %% [markdown]

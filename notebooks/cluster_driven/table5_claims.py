@@ -257,11 +257,33 @@ experiment.claim(
 # The paper adds that CCD needs much more memory. Both models keep a vector for each distinct word,
 # and CCD also keeps one for each text. So the paper is right only where texts far outnumber words.
 
+
 # %%
-pcd_vectors = cost["words"].mean()
-ccd_vectors = cost["words"].mean() + cost["texts"].mean()
-ratio = ccd_vectors / pcd_vectors
-experiment.say(f"On this dataset, CCD keeps {ratio:.2f} times as many vectors as PCD.")
+def count(dataset: dict) -> dict:
+    corpus = encode(load_dataset(dataset), tokenizer=tokenize_reviews, min_count=min_count)
+    return {"texts": len(corpus), "words": len(corpus.words)}
+
+
+counts = experiment.grid(count, dataset=long).frame.set_index("dataset")[["texts", "words"]]
+counts["CCD ÷ PCD"] = (counts["words"] + counts["texts"]) / counts["words"]
+caption = "Each dataset's texts and distinct words, and the ratio of the vectors that are kept."
+experiment.table("memory", counts, caption, digits={"CCD ÷ PCD": 2})
+
+# %%
+checks = {}
+phrases = []
+for title, ratio in counts["CCD ÷ PCD"].items():
+    checks[title] = claims.holds(None, f"{ratio:.2f}", "many times as many vectors")
+    phrases.append(f"{ratio:.2f} on {title}")
+
+experiment.claim(
+    "The centric model (CCD) needs much more memory than the pairwise one (PCD)",
+    "§2.2.2",
+    checks,
+    found=f"The number of CCD's vectors, divided by that of PCD's, is {' and '.join(phrases)}.",
+    undecided="The paper names no corpus, and may mean its two million Wikipedia articles.",
+    note="It is not much more on these datasets. We lack the paper's Wikipedia.",
+)
 
 # %% [markdown]
 # ## What to try next

@@ -160,15 +160,25 @@ pairwise = experiment.tune(
 )
 
 # %% [markdown]
-# The paper does not say which model CON. is made from. We take CCD on documents, and PCD, which
-# the paper finds better there, on sentences.
+# The paper does not say which model CON. is made from. So the validation texts choose that too, on
+# each dataset, with the first seed.
 
 # %%
 ccd = centric.where(pooling="VecAvg").assign(method="CCD")
 pcd = pairwise.where(pooling="VecAvg").assign(method="PCD")
-joined_on_documents = centric.where(pooling="Concatenation", dataset=long)
-joined_on_sentences = pairwise.where(pooling="Concatenation", dataset=short)
-con = Runs.concat([joined_on_documents, joined_on_sentences]).assign(method="CON.")
+
+both_models = Runs.concat([centric.assign(made_from="CCD"), pairwise.assign(made_from="PCD")])
+joined = both_models.where(pooling="Concatenation").assign(method="CON.")
+first_seeds = joined.frame.drop_duplicates(["made_from", "dataset"])
+joined_scores = first_seeds.pivot(
+    index="made_from", columns="dataset", values="validation_accuracy"
+).astype(float)
+caption = "Validation accuracy (%) of CON. from each model. The highest is chosen."
+experiment.table("joined", joined_scores, caption)
+
+# %%
+winners = joined_scores.fillna(0).idxmax()  # a handful of texts leaves none for validation
+con = Runs.concat(joined.where(dataset=title, made_from=winners[title]) for title in corpora)
 
 # %% [markdown]
 # ## The baselines
@@ -286,10 +296,7 @@ experiment.claim(
         f"Using CON. changes accuracy by {over_dbow.span()} points compared with one kind "
         f"(PV-DBOW), and by {over_dm.span()} compared with the other (PV-DM)."
     ),
-    diagnosis=(
-        "On RT-2k our PV-DBOW is above its printed score and our CON. is below its own, each by "
-        "less than a point. The cause is unknown."
-    ),
+    diagnosis="Our paragraph vectors are tuned on each dataset. Beyond that, the cause is unknown.",
 )
 
 # %% [markdown]
@@ -318,15 +325,29 @@ for title in corpora:
     gap = on_dataset.difference("method", "CON.", minus=rival, per="dataset", printed=paper)
     each_gap.append(gap)
 gaps = Estimates.concat(each_gap)
+gaps  # a row for each dataset
+
+# %%
+found = (
+    "Using the paper's best text vector, in place of the strongest rival that we ran, changes "
+    f"accuracy by {gaps.listed('points on {dataset}')}."
+)
+brief = f"Their lead over our best rival is {gaps.span()}."
+
+behind = gaps.frame.query("high < 0")  # where the whole interval is below zero
+if len(behind):
+    deficits = gaps.where(dataset=list(behind["dataset"])).span()
+    brief = f"On {len(behind)} of {len(gaps)} datasets they trail our best rival: {deficits}."
+    found = f"{found} So it is measurably behind on {len(behind)} of {len(gaps)} datasets."
+if "DCNN" in others.by("method"):
+    over_dcnn = runs.difference("method", "CON.", minus="DCNN", per="dataset")
+    found = f"{found} Its lead over DCNN, a network that models structure, is {over_dcnn.span()}."
 
 experiment.claim(
     "The text vectors compete with the best models of their day",
     "Abstract, §5.4",
     claims.no_worse(gaps),
-    found=(
-        "Using the paper's best text vector, in place of the strongest rival that we ran, changes "
-        f"accuracy by {gaps.listed('points on {dataset}')}."
-    ),
+    found=found,
     note=(
         "The paper's own table has CON. 1 to 3 points behind these rivals on IMDB, RT-s and Subj, "
         "so its authors may mean a wider margin than ours. Our Ensemble and CNN score below their "
@@ -334,6 +355,8 @@ experiment.claim(
     ),
     diagnosis="The paper's own table has CON. behind on IMDB, RT-s and Subj, by as much or more.",
     headline=True,
+    question="Are its text vectors within a point of the best?",
+    brief=brief,
     on_own_data="The text vectors compete with NBSVM, a strong classifier of words and pairs",
 )
 
@@ -393,9 +416,8 @@ if unhelped:
 # %% [markdown]
 # ## What the validation texts chose
 #
-# Each choice was made with the first seed. A dataset with no test set is cut into parts, called
-# folds, which are tested in turn. One choice serves all the folds, so a text that is tested in one
-# may have been a validation text in another.
+# Each choice was made with the first seed. The paper's caption says that it mixes its models with
+# CBOW on documents. Where the validation texts choose λ = 1, ours stand alone there too.
 #
 # [Figure 4](figure4_global_weight.ipynb) follows CCD over the whole range of λ, and
 # [table5_checks](table5_checks.ipynb) looks into the gaps between our table and the printed one.
@@ -415,6 +437,56 @@ settings = tried.pivot_table(
 experiment.table("paragraph_settings", settings, "Validation accuracy (%). The highest is chosen.")
 
 # %% [markdown]
+# ### Does it matter that one choice serves all the folds?
+#
+# A dataset with no test set is cut into parts, called folds, which are tested in turn. A run keeps
+# one validation score for them all, so a text that is tested in one fold may have helped to choose,
+# as a validation text of another. (The classifier's own setting is chosen within each fold.)
+#
+# A run does keep each fold's accuracy. So as a check, we let each fold take the candidate that does
+# best on the *other* folds, which hold none of its test texts. If the shared choice flattered a
+# method, its accuracy would fall.
+
+# %%
+one_seed = {"dataset": corpora, "seed": seeds[:1]}
+one_costly_seed = {"dataset": corpora, "seed": costly_seeds[:1]}
+every_ccd = experiment.grid(run, **one_seed, weight=centric_choices)
+every_pcd = experiment.grid(run_pairwise, **one_costly_seed, weight=pairwise_choices)
+candidates = {
+    "CCD": every_ccd.where(pooling="VecAvg").frame,
+    "PCD": every_pcd.where(pooling="VecAvg").frame,
+    "CON.": first_seeds,
+    "PV-DBOW": experiment.grid(run_paragraph, **one_seed, settings=schedules).frame,
+    "PV-DM": experiment.grid(run_paragraph, **one_costly_seed, settings=dm_settings).frame,
+}
+
+# %%
+rows = {}
+for method, frame in candidates.items():
+    for title, choices in frame.groupby("dataset", sort=False):
+        by_fold = np.stack(choices["fold_accuracies"])  # candidates × folds
+        if 1 in by_fold.shape:  # there was nothing to choose, or there is only one fold
+            continue
+        shared = choices["validation_accuracy"].astype(float).fillna(0).argmax()
+        on_other_folds = by_fold.sum(axis=1, keepdims=True) - by_fold
+        own = on_other_folds.argmax(axis=0)  # a candidate for each fold
+        rows[method, title] = {
+            "one choice": by_fold[shared].mean(),
+            "a choice for each fold": np.choose(own, by_fold).mean(),
+            "folds that choose otherwise": (own != shared).sum(),
+        }
+
+if rows:
+    table = pd.DataFrame.from_dict(rows, orient="index").rename_axis(["method", "dataset"])
+    caption = "Accuracy (%) with the first seed, by how the settings are chosen."
+    experiment.table("choice_by_fold", table, caption)
+
+# %% [markdown]
+# In the published runs the choices hardly move on sentences, but they do on RT-2k, whose few texts
+# make a noisy judge. There CON. and PCD keep their scores, CCD and PV-DBOW lose half a point at
+# most, and PV-DM gains almost two. So the shared choice does not flatter CON., but it does
+# overstate its lead over PV-DM on that dataset.
+#
 # ## Every score
 #
 # Macro F1 weighs every label equally, however rare. The majority class is what always guessing the
@@ -428,7 +500,7 @@ experiment.scores("scores", runs, ["dataset", "method"], caption)
 # ## What to try next
 #
 # - Lower `positive` or `pairwise_epochs`. How much of PCD's cost does its accuracy need?
-# - Make CON. from PCD on the documents too. Does it still lead the paragraph vectors?
+# - Leave 1.0 out of `global_weights`, so that CBOW is always mixed in. What does CCD lose?
 
 # %%
 experiment.finish()

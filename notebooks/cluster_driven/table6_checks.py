@@ -31,6 +31,7 @@ from collections.abc import Iterator
 
 import matplotlib.pyplot as plt
 import numpy as np
+from scipy.sparse import csr_matrix
 from sklearn.base import BaseEstimator, clone
 from sklearn.linear_model import LogisticRegression
 
@@ -97,23 +98,54 @@ caption = "PMI of the pairs that occur. SPPMI drops those left of the dashes."
 experiment.figure("pmi", figure, caption)
 
 # %% [markdown]
-# The paper gives no number for "rare". So we ask only that fewer than half of the values be
-# negative. That is an easy test, and the share itself says more than the answer does.
+# The paper gives no number for "rare". It draws a contrast with the PMI of a word and the words
+# near it, where it says that dropping the negative values does lose information. So we count those
+# too, in the same texts, and ask which matrix has the smaller share of negative values.
+
+# %%
+WINDOW = 5  # words on each side, as in the authors' code
+
+
+def count_neighbours(dataset: dict, min_count: int) -> dict:
+    corpus = encode(load_dataset(dataset), tokenizer=tokenize_reviews, min_count=min_count)
+    text_of = np.repeat(np.arange(len(corpus)), np.diff(corpus.offsets))  # for each token
+    shape = (len(corpus.words), len(corpus.words))
+
+    counts = csr_matrix(shape)
+    for distance in range(1, WINDOW + 1):
+        in_one_text = text_of[:-distance] == text_of[distance:]
+        left = corpus.tokens[:-distance][in_one_text]
+        right = corpus.tokens[distance:][in_one_text]
+        counts += csr_matrix((np.ones(len(left)), (left, right)), shape)  # repeats are summed
+    counts += counts.T  # each word of a pair is the other's neighbour
+
+    values = pmi(counts, word_shares(counts)).data
+    return {"negative": 100 * np.mean(values < 0)}
+
+
+neighbours = experiment.grid(count_neighbours, dataset=large | small, min_count=min_count_for).frame
+
+negative = pairs.set_index("dataset")["negative"].to_frame("word and text")
+negative["word and neighbour"] = neighbours.set_index("dataset")["negative"]
+experiment.table(
+    "negative", negative, "The share (%) of the pairs that occur whose PMI is negative."
+)
 
 # %%
 checks = {}
 phrases = []
-for row in pairs.itertuples():
-    checks[row.dataset] = claims.holds(row.negative < 50, f"{row.negative:.1f}%", "under half")
-    phrases.append(f"{row.negative:.0f}% of cases on {row.dataset}")
-listed = " and in ".join(phrases)
+for title, (with_texts, with_words) in negative.iterrows():
+    shares = f"{with_texts:.0f}% against {with_words:.0f}%"
+    checks[title] = claims.holds(with_texts < with_words, shares, "a smaller share")
+    phrases.append(f"{shares} on {title}")
 
 experiment.claim(
-    "A word that occurs in a text is seldom rarer there than elsewhere (negative PMI is rare)",
+    "Negative PMI is rarer between a word and a text than between a word and its neighbours",
     "§3.2",
     checks,
-    found=f"A word is rarer in its text than in the whole corpus in {listed}.",
-    note="The paper gives no number.",
+    found=f"Of the pairs that occur, the share with negative PMI is {', and '.join(phrases)}.",
+    note='The paper says "rare", and gives no number.',
+    diagnosis="The cause is unknown.",
 )
 
 # %% [markdown]

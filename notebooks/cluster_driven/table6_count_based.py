@@ -192,7 +192,8 @@ experiment.figure("accuracy", plot, "Each method's accuracy, with its 95% interv
 # ### Does counting do as well as embedding?
 #
 # We judge this on the large datasets, since the paper makes a stronger claim for the small one. We
-# take "as well" to mean no more than a point behind.
+# take "as well" to mean no more than a point behind. The paper names two embeddings, and each gets
+# a claim of its own.
 
 # %%
 gaps = runs.difference("method", "SPPMI", minus=EMBEDDINGS, per="dataset", printed=paper)
@@ -204,17 +205,33 @@ to_paragraphs = on_large.where(comparison="SPPMI − PV-DBOW")
 to_ccd = on_large.where(comparison="SPPMI − CCD")
 
 experiment.claim(
-    "Counting (SPPMI) does as well as embedding",
+    "Counting (SPPMI) does as well as a paragraph vector",
     "§1, §5.5",
-    claims.no_worse(on_large),
+    claims.no_worse(to_paragraphs),
     found=(
         "Counting in place of training a paragraph vector changes accuracy by "
         f"{to_paragraphs.listed('points on {dataset}')}. In place of the paper's own model (CCD), "
         f"it changes accuracy by {to_ccd.span()}."
     ),
     data=large,
-    diagnosis="The paper's own table has SPPMI 0.9 points behind CCD.",
+    diagnosis="The cause is unknown.",
     headline=True,
+    question="Does plain counting match a paragraph vector?",
+    brief=f"Its lead is {to_paragraphs.span()} over that, and {to_ccd.span()} over CCD.",
+)
+
+# %%
+found = f"Counting in place of CCD changes accuracy by {to_ccd.listed('points on {dataset}')}."
+if experiment.judged:
+    found = f"{found} The paper prints {to_ccd.frame['printed'].mean():+.1f}."
+
+experiment.claim(
+    "Counting (SPPMI) comes within a point of the paper's own model (CCD)",
+    "§1, §5.5",
+    claims.no_worse(to_ccd),
+    found=found,
+    data=large,
+    diagnosis="The paper's own table has SPPMI almost a point behind CCD.",
 )
 
 # %% [markdown]

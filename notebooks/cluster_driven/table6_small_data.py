@@ -11,8 +11,9 @@
 # - SPPMI is **better** than both embeddings;
 # - extra, unlabelled text **lifts** the embeddings to its level.
 #
-# The paper does not say how long it trained the embeddings, or whether it tuned its classifier. So
-# we train them in two ways: tuned, and with the settings of the authors' public scripts.
+# Section 5.1 says that validation texts chose settings such as the learning rate, so we tune the
+# embeddings, as the authors tuned SPPMI. We also train them with the untuned settings of the
+# authors' public scripts, which may explain the printed scores.
 
 # %% tags=["parameters"]
 dataset = "demo_rt"  # paper: "rt2k", the small dataset. A name, a path or a mapping
@@ -151,8 +152,8 @@ experiment.figure("accuracy", plot, "Each method's accuracy, with its 95% interv
 # %% [markdown]
 # ## The answers
 #
-# Either way of training could be the paper's. So we work out each difference both ways, and judge
-# the claim on the mean of the two, which `pooled("training")` gives.
+# The tuned embeddings decide, since a baseline should get as much tuning as the paper's method. The
+# scripts' settings are shown beside them, and decide nothing.
 #
 # ### Does SPPMI beat the embeddings?
 
@@ -172,17 +173,25 @@ experiment.table("leads", leads, "SPPMI's accuracy less each embedding's, in poi
 over_tuned = leads.where(training="tuned")
 over_scripted = leads.where(training="as scripted")
 
+found = (
+    f"Counting in place of a tuned embedding changes accuracy by {over_tuned.span()} points. With "
+    f"the untuned settings of the authors' scripts, it changes by {over_scripted.span()}."
+)
+if experiment.judged:
+    rows = over_tuned.frame
+    n_excluded = (~rows["printed"].between(rows["low"], rows["high"])).sum()
+    found = (
+        f"{found} The paper prints {rows['printed'].min():+.1f} to {rows['printed'].max():+.1f}, "
+        f"which {n_excluded} of our {len(rows)} intervals exclude."
+    )
+
 experiment.claim(
     "On a small dataset, counting (SPPMI) beats the embeddings",
     "§5.5",
-    claims.gain(leads.pooled("training")),
-    found=(
-        f"Counting in place of embedding changes accuracy by {over_scripted.span()} points when "
-        f"the embeddings follow the authors' scripts, and by {over_tuned.span()} when they and "
-        "their classifier are tuned."
-    ),
+    claims.gain(over_tuned),
+    found=found,
     data=small,
-    note="Against the tuned embeddings alone, neither lead can be told from zero.",
+    note="CCD's deficit under the scripts comes from their classifier: see table6_checks.",
     diagnosis="Tuning lifts both embeddings above their printed scores.",
     on_own_data="Counting (SPPMI) beats the embeddings",
 )
@@ -196,12 +205,12 @@ if extra:
     experiment.table("lifts", lifts.table("training"), "Points that the extra text adds.")
 
     printed_lifts = paper["RT-2k + unlabelled"] - paper["RT-2k"]
-    mean_lifts = lifts.pooled("training").beside(printed_lifts[list(embeddings)])
+    tuned_lifts = lifts.where(training="tuned").beside(printed_lifts[list(embeddings)])
     experiment.claim(
         "Unlabelled text lifts the embeddings on a small dataset",
         "§5.5",
-        claims.gain(mean_lifts),
-        found=f"Adding the text changes accuracy by {mean_lifts.listed('points for {method}')}.",
+        claims.gain(tuned_lifts),
+        found=f"Adding the text changes accuracy by {tuned_lifts.listed('points for {method}')}.",
         diagnosis="Our embeddings start above the printed ones, so less is left to lift.",
     )
 

@@ -18,7 +18,7 @@ limit = 400  # ours: how many texts to draw; 0 takes them all
 swept = ["001", "111"]  # paper: whether words, contexts and documents are penalised (δw δc δd)
 # ours: the strengths λ to try for each kind of penalty
 strengths = {"L1": [0.001, 0.01, 0.1], "L2": [0.01, 0.1, 1.0]}
-removed = 90.0  # ours: the seven combinations use the weakest λ that removes this much (%)
+removed = 90.0  # ours: a penalty is strong if it removes this much (%) of the negative mass
 vector_size = 32  # gensim: 100
 window = 1  # gensim: 5
 sample = None  # ours: smaller values skip more of the frequent words; None suits it to the data
@@ -236,92 +236,138 @@ experiment.figure("price", figure, caption)
 # %% [markdown]
 # ## The answers
 #
-# The paper gives neither its strengths nor the matrices that it means. So each choice of matrices
-# in `swept` is one part of each claim.
+# The paper gives neither its strengths nor the matrices that it means.
 #
 # ### Does a strong L1 penalty hurt?
 #
-# We judge this at the largest strength that we tried.
+# We call a penalty *strong* if it removes `removed` per cent of the negative mass. The strong ones
+# decide together, by their mean, and a "significant" decrease is one of over a point.
+#
+# Always guessing the commonest label (the *majority class*) sets a floor to accuracy. A model
+# within three points of that floor has learned next to nothing, and decides nothing.
 
 # %%
 changes = views.from_baseline(runs)
-l1 = changes.where(scheme=[f"L1 {deltas}" for deltas in swept])
-largest = max(strengths.get("L1", [0]))
-strongest = views.by_matrices(l1.where(λ=largest))
+floor = runs.frame["majority"].mean()
+points["has learned"] = points["validation_accuracy"] > floor + 3
+
+
+def changes_at(rows: pd.DataFrame) -> Estimates:
+    """The change from the baseline at each of these points of the curves."""
+    return Estimates.concat(changes.where(scheme=r.scheme, λ=r.strength) for r in rows.itertuples())
+
+
+is_l1 = points["scheme"].str.startswith("L1")
+strong = points[is_l1 & (points["mass left"] <= 100 - removed)]
+deciding = strong[strong["has learned"]]
+strong_changes = changes_at(strong)
+strong_changes
+
+# %%
+losses = -strong_changes.frame["value"]
 
 experiment.claim(
     "A strong L1 penalty lowers accuracy",
     "§IV",
-    claims.loss(strongest),
-    found=(f"Our strongest L1 penalty changes accuracy, in points, by {views.on_each(strongest)}."),
-    note="The paper gives no strengths. Our strongest leaves almost no negative entry.",
+    claims.below(changes_at(deciding).pooled("scheme", "λ"), -1),
+    found=(
+        f"A strong L1 penalty changes accuracy, in points, by {views.spans(strong_changes)}. "
+        f"Of these {len(strong)} settings, the {len(deciding)} that stay clear of the majority "
+        "class decide."
+    ),
+    note=(
+        f"The paper gives no strengths. We call a penalty strong if it removes {removed:g}% of the "
+        "negative entries' total size."
+    ),
     diagnosis="While one side of each dot product is left free, that side can carry the signs.",
     headline=True,
+    question="Does a strong L1 hurt?",
+    brief=f"It loses {losses.min():.0f} to {losses.max():.0f} points.",
 )
 
 # %% [markdown]
 # ### Is an L2 penalty harmless?
 #
-# We judge this by the mean change over all its strengths, and "unchanged" means within a point.
+# The paper says this of "most" of its settings, which we cannot count, since it does not list them.
+# So each choice of matrices in `swept` is one part of the claim. A part is judged by its mean
+# change over the strengths, and "little" means within a point.
 #
-# Always guessing the commonest label sets a floor to accuracy. A run *collapses* if it falls over
-# half of the way from the baseline to that floor. One such run contradicts the claim, however wide
-# the interval is.
+# A run *collapses* if it falls over half of the way from the baseline to the floor. One such run
+# contradicts its part, however wide the interval is.
 
 # %%
 l2 = changes.where(scheme=[f"L2 {deltas}" for deltas in swept])
-on_average = views.by_matrices(l2)
 n_harmless = (l2.frame["value"] > -1).sum()
+n_collapsed = sum(row.collapsed for row in l2)
 
 experiment.claim(
-    "An L2 penalty leaves accuracy unchanged",
+    "An L2 penalty changes accuracy little in most settings",
     "§IV",
-    claims.no_effect(on_average),
+    claims.no_effect(views.by_matrices(l2)),
     found=(
-        "Averaged over its strengths, it changes accuracy, in points, by "
-        f"{views.on_each(on_average)}. Of the {len(l2)} settings tried, {n_harmless} lose less "
-        "than a point, if anything."
+        f"Depending on its strength, it changes accuracy, in points, by {views.spans(l2)}. "
+        f"Of the {len(l2)} settings tried, {n_harmless} lose less than a point, if anything, and "
+        f"the model collapses in {n_collapsed}."
     ),
-    note="The paper says this of most of its settings, which it does not give. Ours range widely.",
+    note="The paper does not give its settings. Ours range widely.",
     diagnosis=(
         "The model needs a negative dot product between words that do not occur together. A strong "
         "penalty on all vectors works against that, under L2 as under L1."
     ),
     headline=True,
+    question="Is L2 mostly harmless?",
+    brief=f"It is in {n_harmless} of {len(l2)} settings, but ruins the model in {n_collapsed}.",
 )
 
 # %% [markdown]
 # ### Is L2 the gentler of the two?
 #
 # Say that a strength *hurts* if it costs over a point on the validation texts. We compare L2 with
-# L1 at the strengths where L1 hurts, and take the mean. A choice of matrices on which L1 never
-# hurts is left out.
+# L1 at the strengths where L1 hurts but has still learned something, and take the mean. A choice of
+# matrices with no such strength is left out.
+#
+# At an equal λ, L2 also removes less. So we compare each of those L1 penalties once more, with the
+# L2 penalty that leaves the most similar negative mass.
 
 # %%
 points["hurts"] = points["validation_accuracy"] < baseline["validation_accuracy"] - 1
 
 leads = {}
+at_similar_mass = {}
 for deltas in swept:
     l1_scheme = f"L1 {deltas}"
     l2_scheme = f"L2 {deltas}"
-    harmful = points[points["hurts"] & (points["scheme"] == l1_scheme)]
-    shared = [value for value in harmful["strength"] if value in strengths.get("L2", [])]
-    if shared:
-        at_those = runs.where(strength=shared)
-        lead = at_those.difference("scheme", l2_scheme, minus=l1_scheme, per="strength")
-        name = rules.matrices_in_words(l1_scheme)
-        leads[name] = lead.pooled("strength").only
-leads = Estimates.of(leads)
+    harmful = points[points["hurts"] & points["has learned"] & (points["scheme"] == l1_scheme)]
+    shared = harmful[harmful["strength"].isin(strengths.get("L2", []))]
+    if shared.empty:
+        continue
+    at_those = runs.where(strength=list(shared["strength"]))
+    lead = at_those.difference("scheme", l2_scheme, minus=l1_scheme, per="strength")
+    leads[rules.matrices_in_words(l1_scheme)] = lead.pooled("strength").only
 
+    l2_mass = points[points["scheme"] == l2_scheme].set_index("strength")["mass left"]
+    for strength, mass in zip(shared["strength"], shared["mass left"], strict=True):
+        nearest = (l2_mass - mass).abs().idxmin()
+        with_l2 = runs.where(scheme=l2_scheme, strength=nearest)
+        with_l1 = runs.where(scheme=l1_scheme, strength=strength)
+        name = f"{l2_scheme} at λ = {nearest:g} − {l1_scheme} at λ = {strength:g}"
+        at_similar_mass[name] = with_l2 - with_l1
+
+leads = Estimates.of(leads)
+at_similar_mass = Estimates.of(at_similar_mass)
+at_similar_mass
+
+# %%
 experiment.claim(
-    "Where an L1 penalty hurts, L2 does better",
+    "Where an L1 penalty hurts, L2 does better at the same strength",
     "§IV",
     claims.gain(leads),
     found=(
         "At the same strengths, L2's accuracy minus L1's, in points, is "
-        f"{leads.listed('for {comparison}')}."
+        f"{leads.listed('for {comparison}')}. Where the two leave a similar negative mass, it is "
+        f"{at_similar_mass.span()}."
     ),
-    note="Comparing them at an equal λ is our reading. At the strongest, both can collapse.",
+    note="Comparing them at an equal λ is our reading. For an equal effect, L2 is no gentler.",
 )
 
 # %% [markdown]

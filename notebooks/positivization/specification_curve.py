@@ -228,9 +228,9 @@ def tally(rows: pd.DataFrame) -> str:
 # %% [markdown]
 # ### Does erasing cost accuracy on the posts, and is the cost small?
 #
-# The paper calls its own loss of 2.24 points "slight", so a loss no larger counts as small. Its
-# printed baseline is our one clue to its settings. So we judge the settings near that baseline
-# apart from the others.
+# The paper concludes that where erasing has an effect, it lowers accuracy. It calls its own loss of
+# 2.24 points "slight", so a loss no larger counts as small. The settings near its printed baseline
+# are reported too, but do not decide alone, since very different models reach that score.
 
 # %%
 SLIGHT = -printed("positivization/text", "Post on 20 Newsgroups")  # the printed change is -2.24
@@ -239,32 +239,37 @@ on_posts = deciding[deciding["dataset"].isin(posts)]
 for title, rows in on_posts.groupby("dataset"):
     overall = mean_change(title, rows)
     experiment.claim(
-        f"Erasing negative entries lowers accuracy on {title}",
-        "Table II, §IV",
+        f"Where erasing negative entries has an effect on {title}, it lowers accuracy",
+        "Table II, §V",
         claims.loss(overall),
-        found=f"Erasing {tally(rows)}. On average it {overall.only.said()} points.",
+        found=(
+            f"Erasing {tally(rows)}. On average it {overall.only.said()} points, and the changes "
+            f"run from {rows['value'].min():+.1f} to {rows['value'].max():+.1f}."
+        ),
         data=title,
     )
 
-    groups = {"all settings": rows}
-    if rows["near"].any() and not rows["near"].all():
-        groups = {
-            "settings near the printed baseline": rows[rows["near"]],
-            "the other settings": rows[~rows["near"]],
-        }
-    means = {name: mean_change(title, group).only for name, group in groups.items()}
-    parts = Estimates.of(means)
+# %%
+for title, rows in on_posts.groupby("dataset"):
+    overall = mean_change(title, rows)
+    n_costly = (rows["value"] < -SLIGHT).sum()
     most_accurate = rows.loc[rows["validation"].idxmax()]
+    sentences = [
+        f"On average erasing {overall.only.said()} points, and {n_costly} of {len(rows)} plausible "
+        f"settings lose more than the paper's {SLIGHT:g}.",
+        f"In the most accurate setting it {most_accurate['change'].said()}.",
+    ]
+    if rows["near"].any():
+        near_printed = mean_change(title, rows[rows["near"]])
+        sentences.append(
+            f"In the {rows['near'].sum()} near the printed baseline it {near_printed.only.said()}."
+        )
 
     experiment.claim(
         f"Erasing negative entries costs little accuracy on {title}",
         "Abstract, §V",
-        claims.no_worse(parts, margin=SLIGHT),
-        found=(
-            f"Erasing {tally(rows)}. "
-            f"The mean change, in points, is {parts.listed('in {comparison}')}. "
-            f"The most accurate setting {most_accurate['change'].said()} points."
-        ),
+        claims.no_worse(overall, margin=SLIGHT),
+        found=" ".join(sentences),
         data=title,
         note=f"A small cost is at most {SLIGHT:g} points, the loss that the paper calls slight.",
         diagnosis=(
@@ -272,6 +277,8 @@ for title, rows in on_posts.groupby("dataset"):
             "accurate settings tend to lose more."
         ),
         headline=True,
+        question=f"Is it cheap on {title}?",
+        brief=f"It {overall.only.said()} points, where the paper loses {SLIGHT:.1f}.",
     )
 
 # %% [markdown]
@@ -291,13 +298,21 @@ for title, rows in on_reviews.groupby("dataset"):
             f"On average it {overall.only.said()} points."
         ),
         data=title,
-        note="The paper had six million reviews. A gain that needs so many cannot be ruled out.",
+        note=(
+            'The paper had six million reviews, and says that its gain "needs to be confirmed". '
+            "A gain that needs so many cannot be ruled out."
+        ),
         diagnosis=(
             "The cause is unknown. gensim's own trainer loses as ours does in table1_yelp. The "
             "paper prints one figure for each cell, and a classifier trained by five passes of SGD "
             "can show a gain of that size by the luck of its seed."
         ),
         headline=True,
+        question="Does it help on Yelp?",
+        brief=(
+            f"It {overall.only.said()} on {n_texts:,} reviews; the paper's tentative gain was on "
+            "six million."
+        ),
     )
 
 # %% [markdown]

@@ -214,25 +214,22 @@ experiment.figure("changes", plot, "What each scheme does to accuracy, with its 
 # that is hard for both does not widen the interval. A *point* is one percentage point.
 #
 # ### Does erasing raise accuracy?
+#
+# This is one model, and the paper does not say which it had. So its claim is judged in
+# [specification_curve](specification_curve.ipynb), where fifty plausible settings decide together.
 
 # %%
 erasing = gaps.where(comparison="Post − Baseline")
 baseline = runs.where(scheme="Baseline").estimate()
 
-experiment.claim(
-    f"Erasing negative entries raises a well-trained model's accuracy on {title}",
-    "Abstract, Table I, §V",
-    claims.gain(erasing),
+experiment.finding(
+    f"What does erasing negative entries do to a well-trained model's accuracy on {title}?",
+    erasing,
     found=(
         f"On {n_texts:,} texts, erasing {erasing.only.said()} points of accuracy, "
         f"from a baseline of {baseline.rounded}%."
     ),
     data=title,
-    note="The paper ties its gain, tentatively, to having six million reviews.",
-    diagnosis=(
-        "The cause is unknown. It is not our trainer, since gensim's loses about as much. Nor is "
-        "it our settings, since nearly all those in specification_curve lose too."
-    ),
 )
 
 # %% [markdown]
@@ -262,16 +259,30 @@ if with_gensim:
 #
 # The claim has one part for each choice of vectors to penalise. A part is judged by the mean change
 # of its L1 and L2 schemes, and "unchanged" means within a point.
+#
+# The answer is about our strengths, and the authors' may have been weaker. So L1 111 and L2 111,
+# which leave no matrix free to hold negative entries, also run at a tenth of theirs.
+
+# %%
+weaker = {}
+for scheme, strength in search["chosen"].items():
+    if scheme.endswith("111"):
+        weaker[scheme] = [strength / 10]
+weaker_runs = train(weaker, seeds)
 
 # %%
 changes = views.from_baseline(runs, printed=paper["accuracy"])
 penalties = views.by_matrices(changes)
 
 experiment.claim(
-    f"Penalising negative entries leaves accuracy on {title} unchanged",
+    f"Penalties set to remove {removed:g}% of the negative mass leave accuracy on {title} "
+    "unchanged",
     "Table I, §IV",
     claims.no_effect(penalties),
-    found=f"A penalty changes accuracy, in points, by {views.on_each(penalties)}.",
+    found=(
+        f"A penalty changes accuracy, in points, by {views.on_each(penalties)}. "
+        f"{views.at_a_tenth(weaker_runs)}"
+    ),
     data=title,
     note=(
         f"The paper gives no strength. Ours is the weakest power of ten that removes {removed:g}% "
@@ -283,6 +294,8 @@ experiment.claim(
         "hard to get when word and context vectors are both pushed to be positive."
     ),
     headline=True,
+    question="Are they free on Yelp?",
+    brief=f"The change is {penalties.span()} points.",
 )
 
 # %% [markdown]
@@ -307,14 +320,12 @@ experiment.finding(
 # %% [markdown]
 # ## Weaker penalties on all three matrices
 #
-# The schemes L1 111 and L2 111 leave no matrix free to hold negative entries, so they have the most
-# to lose. Here they also run at a tenth of the chosen strength.
+# Here the schemes L1 111 and L2 111 are shown at both of their strengths.
 
 # %%
 both_strengths = dict(chosen)
-for scheme, strength in search["chosen"].items():
-    if scheme.endswith("111"):
-        both_strengths[scheme] = [strength / 10, strength]
+for scheme in weaker:
+    both_strengths[scheme] = weaker[scheme] + chosen[scheme]
 
 all_runs = train(both_strengths, seeds)
 caption = "The change in accuracy from the baseline, in points."

@@ -286,10 +286,12 @@ experiment.table("erasing", levels, "The scores on each corpus, before and after
 
 # %%
 moves = []
+briefly = []
 for task in deciding.values():
     before = levels.loc[(title, "Baseline"), task]
     after = levels.loc[(title, "Post"), task]
     moves.append(f"on {task} from {before:.1f} to {after:.1f}")
+    briefly.append(f"On {task} the score goes from {before:.0f} to {after:.0f}.")
 
 erasing = changes_on(deciding, unpenalised, "dataset")
 experiment.claim(
@@ -306,6 +308,8 @@ experiment.claim(
         "On a smaller sample, vectors trained by gensim lose at least as much as ours."
     ),
     headline=True,
+    question="Does it spare word vectors?",
+    brief="".join(briefly[:1]),  # the first task alone
 )
 
 # %% [markdown]
@@ -334,6 +338,16 @@ if with_gensim and papers_tasks:
 #
 # This is a claim of its own, because the strengths are ours. It has one part for each task and each
 # choice of vectors to penalise. A part is judged by the mean change of its L1 and L2 schemes.
+#
+# The authors' strengths may have been weaker than ours. So L1 111 and L2 111, which leave no matrix
+# free to hold negative entries, also run at a tenth of theirs.
+
+# %%
+weaker = {}
+for scheme, strength in search["chosen"].items():
+    if scheme.endswith("111"):
+        weaker[scheme] = [strength / 10]
+weaker_runs = train(weaker, seeds)
 
 # %%
 penalties = views.by_matrices(changes_on(deciding, runs))
@@ -342,21 +356,26 @@ spans = []
 for task in deciding.values():
     span = penalties.where(task=task).span()
     spans.append(f"by {span} points on {task}")
+found = f"Depending on which vectors are penalised, the score changes {', and '.join(spans)}."
+
+if weaker and "total" in deciding:
+    on_analogies = views.at_a_tenth(weaker_runs.on("total"))
+    found = f"{found} Weaker penalties were tried on analogies too. {on_analogies}"
 
 experiment.claim(
     "Penalties, at our strengths, hardly lower the scores on word analogies and similarity",
     "Abstract, §V",
     claims.no_worse(penalties, margin=MARGIN),
-    found=f"Depending on which vectors are penalised, the score changes {', and '.join(spans)}.",
+    found=found,
     data=title,
     note=(
         f"The paper gives no strength. Ours is the weakest power of ten that removes {removed:g}% "
-        "of the negative entries' total size. The authors' penalties may have been weaker, and "
-        f"weaker ones cost less. Of their eight penalties, {len(schemes)} are scored here."
+        "of the negative entries' total size. "
+        f"Of the paper's eight penalties, {len(schemes)} are scored here."
     ),
     diagnosis=(
-        "Our strengths may be the cause. On all three matrices, a tenth of our strength does about "
-        "a quarter of the harm, or less."
+        "The cause is unknown. A tenth of our strength still costs points on analogies, and we do "
+        "not know whether the authors' penalties were weaker than that."
     ),
 )
 
@@ -376,7 +395,9 @@ by_erasing = zeros.where(scheme="Post")
 by_penalties = zeros.where(scheme=on_words).pooled("scheme", "λ")  # their mean
 
 sentences = [f"Erasing sets {by_erasing.only.value:.0f}% of the word vectors' entries to zero."]
+brief = f"It zeroes {by_erasing.only.value:.0f}% of entries"
 if on_words:
+    brief = f"{brief}, and the penalties {by_penalties.only.value:z.0f}%"
     sentences.append(
         f"The penalties set {by_penalties.only.value:z.0f}% to zero, "
         f"and change the share near zero by {near_zeros.span()} points."
@@ -394,19 +415,19 @@ experiment.claim(
         "step of L2 only shrinks the entry."
     ),
     headline=True,
+    question="Do vectors get much sparser?",
+    brief=f"{brief}.",
 )
 
 # %% [markdown]
 # ## Weaker penalties on all three matrices
 #
-# The schemes L1 111 and L2 111 leave no matrix free to hold negative entries, so they have the most
-# to lose. Here they also run at a tenth of the chosen strength.
+# Here the schemes L1 111 and L2 111 are shown at both of their strengths.
 
 # %%
 both_strengths = dict(chosen)
-for scheme, strength in search["chosen"].items():
-    if scheme.endswith("111"):
-        both_strengths[scheme] = [strength / 10, strength]
+for scheme in weaker:
+    both_strengths[scheme] = weaker[scheme] + chosen[scheme]
 
 all_runs = train(both_strengths, seeds)
 caption = "Accuracy on analogies (%), and similarity (Spearman × 100)."

@@ -7,5 +7,7 @@ n_folds: 10
 global_weights: [0.0, 0.25, 0.5, 0.75, 0.9, 1.0]
 vector_size: 100
 epochs: 20
+pairwise_epochs: 30
+positive: 30
 min_count: 1
 seeds: [0, 1, 2]

@@ -22,6 +22,19 @@ def test_table5_shows_the_paragraph_vectors_that_validation_chose(table):
             assert shown == pytest.approx(runs[dataset, settings])
 
 
+def test_con_is_made_from_the_model_that_validation_chose(table):
+    best = table("table5_sentiment/joined").max()
+    runs = table("table5_sentiment/runs", None).query("pooling == 'Concatenation'")
+    for dataset, shown in table("table5_sentiment/table5").loc["CON."].dropna().items():
+        own = runs[runs["dataset"] == dataset]
+        winners = own[(own["validation_accuracy"] - best[dataset]).abs() < 1e-6]
+        assert (winners["accuracy"] - shown).abs().min() < 1e-6
+
+
+def test_negative_pmi_is_a_minority_in_both_matrices(table):
+    assert table("table6_checks/negative").stack().between(1, 50).all()
+
+
 def test_table5_and_figure4_agree_on_the_cells_that_they_share(table):
     figure = table("figure4_global_weight/accuracy", [0, 1])["VecAvg accuracy"]
     chosen = table("table5_sentiment/weights", [0, 1]).loc["CCD"].idxmax()
