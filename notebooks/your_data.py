@@ -120,7 +120,7 @@ learnable = documents.query("part != 'held-out'")["text"].tolist()  # what the v
 
 # %%
 n_folds = folds or folds_for(len(train))
-all_folds = bool(folds) or len(train) <= 50_000
+all_folds = bool(folds) or len(train) <= reading.MOST_TESTED
 seeds = list(range(max(repeats, 1)))
 
 corpus = Corpus.from_texts(learnable, min_count=1, ngrams=ngrams, tokenizer=tokenize_reviews)

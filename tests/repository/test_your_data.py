@@ -104,6 +104,16 @@ def test_a_rerun_finds_its_models_again_or_else_trains_them(run):
     np.testing.assert_array_equal(saved(), first)
 
 
+def test_of_very_many_texts_one_fold_is_tested_and_only_it_gets_predictions(run, monkeypatch):
+    monkeypatch.setattr("paravec.studies.your_data.reading.MOST_TESTED", 20)
+    monkeypatch.setattr("paravec.experiments.users_datasets.folds_for", lambda texts: 5)
+    monkeypatch.setattr("paravec.classifier.validation.ENOUGH_TEXTS", 4)
+    names, _ = run(text="text", label="verdict")
+    documents = pd.read_csv(names["experiment"].private / "documents.csv")
+    assert documents["predicted"].notna().sum() == 6
+    assert set(names["runs"].frame["correct"].map(len)) == {6}
+
+
 def test_columns_by_position(run):
     names, _ = run(until="train = ", text=2, label=3)
     assert set(names["train"]["label"]) == {"neg", "pos"}

@@ -20,6 +20,7 @@ from paravec.runs.hashing import content_hash
 
 FEWEST_IN_A_CLASS = 5  # unless the reader sets the folds, and then one for each
 FEWEST_TEXTS = 10
+MOST_TESTED = 50_000  # with more texts, one fold gives narrow enough intervals
 MOST_NUMERIC_CLASSES = 20
 
 
