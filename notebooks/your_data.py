@@ -65,7 +65,7 @@ from paravec.studies.your_data.shelf import Shelf
 
 experiment = Experiment("your_data", globals())
 reading.check_parameters(globals())
-warnings.filterwarnings("ignore", ".* texts are empty")  # they are counted once, below
+warnings.filterwarnings("ignore", ".* texts are empty")  # or every model would say so
 
 # %% [markdown]
 # ## What was read
@@ -126,9 +126,9 @@ seeds = list(range(max(repeats, 1)))
 corpus = Corpus.from_texts(learnable, min_count=1, ngrams=ngrams, tokenizer=tokenize_reviews)
 shelf = Shelf.of(corpus, train_texts, train_labels, unlabelled)
 
-forecast.announce(
-    experiment, corpus, train_labels, n_folds if all_folds else 1, epochs, seeds, jobs
-)
+tested_folds = n_folds if all_folds else 1
+if path or not replay:
+    forecast.announce(experiment, corpus, train_labels, tested_folds, epochs, seeds, jobs)
 
 # %% [markdown]
 # ## Which classifier?
@@ -173,11 +173,8 @@ def run_classifier(method: TextClassifier, seed: int) -> Iterator[dict]:
     tested = classifier.held_out()  # its cross-validated answers
     answers = tested["predicted"].to_numpy(str)
     scores = score_answers(tested["label"], answers, train_labels)
-    yield {
-        "texts": "cross-validated",
-        "rows": train_rows[tested.index],
-        "answers": answers,
-    } | scores
+    rows = train_rows[tested.index]  # of `documents`
+    yield {"texts": "cross-validated", "rows": rows, "answers": answers} | scores
 
     if test_texts:
         scores = score_answers(test_labels, classifier.predict(test_texts), train_labels)
@@ -200,8 +197,8 @@ def first_good_enough(runs: Runs, names: list[str]) -> str:
     for name in names:
         lead = runs.where(method=best) - runs.where(method=name)
         if lead.low <= 0:  # the lead's 95% interval reaches zero
-            return name
-    return best
+            break
+    return name
 
 
 classifier = None
@@ -295,8 +292,7 @@ def run_model(method: BaseEstimator, strength: float, seed: int) -> Iterator[dic
     if isinstance(model, ParagraphVector) and model.train_words and not strength:
         versions[", erased"] = Positivize().transform(model.document_vectors_)
 
-    splits = stratified_folds(train_labels, n_folds)
-    splits = splits if all_folds else splits[:1]
+    splits = stratified_folds(train_labels, n_folds)[:tested_folds]
     for version, vectors in versions.items():
         scores = classify(vectors[train_rows], train_labels, splits)
         del scores["predictions"]  # large, and not needed here

@@ -42,6 +42,8 @@ def published_pages(folder: Path) -> dict[Path, str]:
 
 def _page(folder: Path, published: bool) -> str:
     claims = read_claims(folder, published=published)
+    if published:  # your_data is published on demo data, which answers nothing
+        claims = [claim for claim in claims if claim["kind"] != "demo"]
     parts = ["# Claims ledger", left_out(folder, published=published), markdown(claims)]
     return "\n\n".join(filter(None, parts))
 

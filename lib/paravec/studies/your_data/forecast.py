@@ -19,7 +19,7 @@ PER_TOKEN_AND_EPOCH = {  # of all the models that get that objective's number of
 PER_TOKEN_AND_FOLD = 6e-6  # the classifiers
 PER_TEXT_CLASS_AND_FOLD = 5e-5  # every logistic regression
 ALONE = 30  # starting, drawing and writing the report, which more cores do not shorten
-FEW_TEXTS = 2500  # with fewer, most models try more epochs, which takes about three times as long
+FEW_TEXTS = 2500  # with fewer, most models try more epochs, which takes about twice as long
 MOST_CORES = 4  # beyond these, the slowest model decides
 
 
@@ -39,7 +39,7 @@ def announce(
         for objective, cost in PER_TOKEN_AND_EPOCH.items()
     )
     if labels:
-        training *= 3 if len(labels) < FEW_TEXTS else 1
+        training *= 2 if len(labels) < FEW_TEXTS else 1
         classifiers = PER_TOKEN_AND_FOLD * tokens * (tested_folds + 1)
         scoring = PER_TEXT_CLASS_AND_FOLD * len(labels) * len(set(labels)) * tested_folds
         cores = min(effective_n_jobs(jobs), MOST_CORES)
@@ -48,7 +48,8 @@ def announce(
         seconds = ALONE + training / 25  # CCD alone
     minutes = max(1, round(seconds / 60))
     length = "a minute" if minutes == 1 else f"{minutes} minutes"
-    said = f"{FORECAST} about {length}**, for {len(corpus):,} texts of {tokens:,} tokens in all."
+    said = f"{FORECAST} about {length}**, or longer if a model needs more training."
+    said += f" The {len(corpus):,} texts hold {tokens:,} tokens."
     if empty := np.count_nonzero(np.diff(corpus.offsets) == 0):
         said += f" Texts with no token, whose vectors are zero: {empty:,}."
     experiment.say(said)

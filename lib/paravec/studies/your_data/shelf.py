@@ -6,6 +6,7 @@ from typing import Any
 
 from sklearn.base import clone
 
+from paravec.data.tokenizers import UnsavedTokenizer
 from paravec.model_loading import load
 from paravec.runs.hashing import content_hash
 from paravec.runs.source_hashing import loaded_digest
@@ -33,11 +34,13 @@ class Shelf:
     def fitted(self, model: Any, *data: Any, **more: Any) -> Any:
         """The model with these settings that a run left, or else one that is fitted to `data` now.
 
-        A run leaves none if it was replayed, or trained on another machine.
+        A run leaves none if it was replayed, or trained on another machine. Nor does a file hold a
+        tokeniser of the reader's own.
         """
         with noting():
-            if (path := self._path(model)).exists():
-                return load(path)
+            kept = load(path) if (path := self._path(model)).exists() else None
+        if kept is not None and not isinstance(kept.tokenizer_, UnsavedTokenizer):
+            return kept
         model = clone(model).fit(*data, **more)
         self.put(model)
         return model
