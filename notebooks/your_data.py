@@ -252,11 +252,12 @@ if labelled:
 
 # %%
 usual = suited(len(corpus.tokens))
+highest_count = int(corpus.counts.max())  # in a handful of texts, no word may occur five times
 dimensions = vector_size or vector_size_for(len(corpus))
 trained = {"vector_size": dimensions, "min_count": min_count or 1, "epochs": epochs or "auto"}
 
 with_words = ParagraphVector(train_words=True, window=1, learning_rate=0.05, **trained)
-with_words.set_params(sample=usual["sample"], min_count=min_count or 5)
+with_words.set_params(sample=usual["sample"], min_count=min_count or min(5, highest_count))
 
 models = {  # the slowest come first, so that no core waits at the end
     "PV-DBOW + words": with_words,
@@ -292,11 +293,12 @@ def run_model(method: BaseEstimator, strength: float, seed: int) -> Iterator[dic
     if isinstance(model, ParagraphVector) and model.train_words and not strength:
         versions[", erased"] = Positivize().transform(model.document_vectors_)
 
+    epochs_taken = getattr(model, "epochs_", 0)  # counting takes none
     splits = stratified_folds(train_labels, n_folds)[:tested_folds]
     for version, vectors in versions.items():
         scores = classify(vectors[train_rows], train_labels, splits)
         del scores["predictions"]  # large, and not needed here
-        yield {"version": version} | scores | sign_profile(vectors)
+        yield {"version": version, "epochs": epochs_taken} | scores | sign_profile(vectors)
 
 
 # %% [markdown]
@@ -385,7 +387,9 @@ if labelled:
 
 # %%
 if labelled:
-    with_global = runs.where(method=["CCD", "CBOW + CCD"]).best("method", by="validation_accuracy")
+    validation = runs.frame.groupby("method")["validation_accuracy"].first().astype(float)
+    validation = validation.fillna(0)  # a handful of texts leaves none for validation
+    with_global = validation[["CCD", "CBOW + CCD"]].idxmax()
     gain = runs.difference("method", with_global, minus="CBOW")
     experiment.claim(
         "Learning from whole texts (global information) raises accuracy",

@@ -114,6 +114,22 @@ def test_of_very_many_texts_one_fold_is_tested_and_only_it_gets_predictions(run,
     assert set(names["runs"].frame["correct"].map(len)) == {6}
 
 
+def test_seeds_word_pairs_and_unlabelled_texts_go_together(run):
+    pd.DataFrame({"text": ["the café film was new"] * 6}).to_csv("b.csv", encoding="mac_roman")
+    more = {"repeats": 2, "ngrams": 2, "metric": "macro_f1", "unlabelled_path": "b.csv"}
+    names, _ = run(text="text", label="verdict", folds=2, nonnegative=True, **more)
+    assert names["runs"].where(method="PCD").estimate().seeds == 2
+    assert "café␣film" in names["model"].vocabulary_
+    assert len(np.load(names["experiment"].private / "vectors.npy")) == 36
+
+
+def test_the_fewest_texts_get_no_answer_and_no_error(run):
+    texts = [f"word{n} word{n + 1} word{n + 2}" for n in range(10)]
+    pd.DataFrame({"text": texts, "label": ["a", "b"] * 5}).to_csv("b.csv", index=False)
+    names, _ = run(path="b.csv")
+    assert {each["answer"] for each in claims_of(names["experiment"].folder)} == {"cannot tell"}
+
+
 def test_columns_by_position(run):
     names, _ = run(until="train = ", text=2, label=3)
     assert set(names["train"]["label"]) == {"neg", "pos"}
