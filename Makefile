@@ -65,6 +65,7 @@ lab: $(LAB)
 
 bench: $(READY)
 	$(BIN)/python benchmarks/speed.py $(ARGS)
+	$(BIN)/python benchmarks/calls.py $(ARGS)
 
 scale: $(READY)
 	$(BIN)/python benchmarks/scale.py $(ARGS)
