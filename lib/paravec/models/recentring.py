@@ -42,7 +42,9 @@ class AllButTheTop(Centre):
 
     def _change(self, matrix: np.ndarray) -> np.ndarray:
         centred = matrix - self.mean_
-        return centred - (centred @ self.components_.T * self.removed_) @ self.components_
+        along = centred @ self.components_.T * self.removed_
+        centred -= along.dot(self.components_)  # with one component, @ is several times slower
+        return centred
 
 
 class NormalizeVariance(AllButTheTop):
