@@ -324,7 +324,7 @@ experiment.claim(
     data=[*datasets, meaning] if ratings or "valence" in judges else datasets,
     headline=True,
     question="Does global context capture more meaning?",
-    brief="We lack its human ratings.",
+    brief="We lack the paper's human ratings.",
 )
 
 # %% [markdown]

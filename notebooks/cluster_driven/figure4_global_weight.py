@@ -256,7 +256,8 @@ phrases = []
 for model, gain in on_sentences.items():
     checks[model] = claims.below(gain, 1)
     phrases.append(f"by {gain.listed('on {dataset}')} with {model}")
-every_gain = Estimates.concat(on_sentences.values())
+every_gain = Estimates.concat(on_sentences.values()).frame["value"]
+n_large = (every_gain > 1).sum()
 
 experiment.claim(
     "Global information gains little on sentences",
@@ -276,7 +277,7 @@ experiment.claim(
     ),
     headline=True,
     question="And little on sentences?",
-    brief=f"It is {every_gain.span()}.",
+    brief=f"It is up to {every_gain.max():.1f}, and over 1 in {n_large} of {len(every_gain)} cases.",
 )
 
 # %% [markdown]
@@ -342,7 +343,7 @@ experiment.claim(
     ),
     data=long,
     headline=True,
-    question="Is averaging words as good as a paragraph vector?",
+    question="Is averaging a text's words as good as training a paragraph vector for it?",
     brief=f"Its lead is {over_paragraph.span()}.",
 )
 

@@ -240,7 +240,7 @@ def in_words(gain: Estimates) -> str:
 
 
 def in_brief(gain: Estimates) -> str:
-    return f"The gain is {gain.span()} points (paper: {gain.frame['printed'].mean():+.1f})."
+    return f"The gain is {gain.span()} (paper: {gain.frame['printed'].mean():+.1f})."
 
 
 experiment.claim(
@@ -253,7 +253,7 @@ experiment.claim(
     diagnosis="The cause is unknown.",
     undecided=too_weak,
     headline=True,
-    question="Does CCD help with meaning?",
+    question="Does adding CCD help with questions about meaning?",
     brief=in_brief(ccd.where(kind="semantic")),
 )
 
@@ -276,7 +276,7 @@ experiment.claim(
     undecided=too_weak,
     headline=True,
     question="Does PCD?",
-    brief=in_brief(pcd.where(kind="semantic")),
+    brief=f"{in_brief(pcd.where(kind='semantic'))} It may need more text than ours.",
 )
 
 # %% [markdown]

@@ -336,8 +336,8 @@ brief = f"Their lead over our best rival is {gaps.span()}."
 
 behind = gaps.frame.query("high < 0")  # where the whole interval is below zero
 if len(behind):
-    deficits = gaps.where(dataset=list(behind["dataset"])).span()
-    brief = f"On {len(behind)} of {len(gaps)} datasets they trail our best rival: {deficits}."
+    deficits = f"{-behind['value'].max():.1f} to {-behind['value'].min():.1f}"
+    brief = f"They trail our best rival by {deficits} on {len(behind)} of {len(gaps)} datasets."
     found = f"{found} So it is measurably behind on {len(behind)} of {len(gaps)} datasets."
 if "DCNN" in others.by("method"):
     over_dcnn = runs.difference("method", "CON.", minus="DCNN", per="dataset")

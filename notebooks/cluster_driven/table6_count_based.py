@@ -216,7 +216,7 @@ experiment.claim(
     data=large,
     diagnosis="The cause is unknown.",
     headline=True,
-    question="Does plain counting match a paragraph vector?",
+    question="Is plain counting (SPPMI) as good as a paragraph vector?",
     brief=f"Its lead is {to_paragraphs.span()} over that, and {to_ccd.span()} over CCD.",
 )
 

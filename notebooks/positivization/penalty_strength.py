@@ -269,7 +269,7 @@ losses = -strong_changes.frame["value"]
 experiment.claim(
     "A strong L1 penalty lowers accuracy",
     "§IV",
-    claims.below(changes_at(deciding).pooled("scheme", "λ"), -1),
+    {"the strong penalties' mean": claims.below(changes_at(deciding).pooled("scheme", "λ"), -1)},
     found=(
         f"A strong L1 penalty changes accuracy, in points, by {views.spans(strong_changes)}. "
         f"Of these {len(strong)} settings, the {len(deciding)} that stay clear of the majority "
@@ -316,7 +316,7 @@ experiment.claim(
     ),
     headline=True,
     question="Is L2 mostly harmless?",
-    brief=f"It is in {n_harmless} of {len(l2)} settings, but ruins the model in {n_collapsed}.",
+    brief=f"{n_harmless} of {len(l2)} settings are, but {n_collapsed} ruin the model.",
 )
 
 # %% [markdown]

@@ -277,7 +277,7 @@ for title, rows in on_posts.groupby("dataset"):
             "accurate settings tend to lose more."
         ),
         headline=True,
-        question=f"Is it cheap on {title}?",
+        question=f"Does it cost little accuracy on {title}?",
         brief=f"It {overall.only.said()} points, where the paper loses {SLIGHT:.1f}.",
     )
 

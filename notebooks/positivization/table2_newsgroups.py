@@ -267,7 +267,7 @@ experiment.claim(
         "hard to get when word and context vectors are both pushed to be positive."
     ),
     headline=True,
-    question=f"Are they free on {title}?",
+    question=f"And on {title}?",
     brief=f"The change is {views.extremes(penalties)}.",
 )
 

@@ -85,8 +85,13 @@ def picture(accuracies: pd.DataFrame) -> Figure:
 def _panel(ax: Axes, cells: pd.DataFrame, colour: str) -> None:
     groups = cells.groupby("table", sort=False)
     for (table, own), marker in zip(groups, plots.markers(len(groups)), strict=True):
-        label = f"{CORPORA[table]} ({table})" if table in CORPORA else table
-        ax.plot(own["printed"], own["ours"], marker, color=colour, ms=4, alpha=0.7, label=label)
+        [marks] = ax.plot(own["printed"], own["ours"], marker, color=colour, ms=4, alpha=0.7)
+        if table in CORPORA:  # these lie in tight groups, so each is named beside its marks
+            place = (own["printed"].max(), own["ours"].median())
+            name = f"{CORPORA[table]} ({table})"
+            ax.annotate(name, place, (6, 0), textcoords="offset points", size="small", va="center")
+        else:
+            marks.set_label(table)
     values = cells[["ours", "printed"]].to_numpy()
     ends = pd.Series([values.min() - 2, values.max() + 2])
     band = (ends - TOLERANCE, ends + TOLERANCE)

@@ -9,6 +9,7 @@ from paravec.experiments.ledger.entries import Claim, read_claims
 from paravec.experiments.ledger.ledger_page import sections
 from paravec.experiments.ledger.papers import PAPERS, Paper
 
+WHOSE_REPLIES = "The paper says yes to each question; the replies are ours."
 REPLIES = {
     Answer.HOLDS: "Yes",
     Answer.IN_PART: "In part",
@@ -62,7 +63,7 @@ def _findings(paper: Paper, claims: list[Claim], root: str, glossary: str = "") 
         if own:
             bullets.append(f"- *{topic}.* {' '.join(_briefly(claim, root) for claim in own)}")
     bullets += [f"- {_briefly(claim, root)}" for claim in others]
-    opening = f"{paper.introduced(glossary)} The paper says yes to each of these."
+    opening = f"{paper.introduced(glossary)} {WHOSE_REPLIES}"
     return "\n".join([opening, "", *bullets])
 
 
