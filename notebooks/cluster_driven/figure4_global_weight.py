@@ -258,6 +258,7 @@ for model, gain in on_sentences.items():
     phrases.append(f"by {gain.listed('on {dataset}')} with {model}")
 every_gain = Estimates.concat(on_sentences.values()).frame["value"]
 n_large = (every_gain > 1).sum()
+largest = every_gain.max()
 
 experiment.claim(
     "Global information gains little on sentences",
@@ -277,7 +278,7 @@ experiment.claim(
     ),
     headline=True,
     question="And little on sentences?",
-    brief=f"It is up to {every_gain.max():.1f}, and over 1 in {n_large} of {len(every_gain)} cases.",
+    brief=f"The gain is over a point in {n_large} of {len(every_gain)} cases, up to {largest:.1f}.",
 )
 
 # %% [markdown]

@@ -335,7 +335,7 @@ found = (
 brief = f"Their lead over our best rival is {gaps.span()}."
 
 behind = gaps.frame.query("high < 0")  # where the whole interval is below zero
-if len(behind):
+if len(behind) and len(gaps) > 1:
     deficits = f"{-behind['value'].max():.1f} to {-behind['value'].min():.1f}"
     brief = f"They trail our best rival by {deficits} on {len(behind)} of {len(gaps)} datasets."
     found = f"{found} So it is measurably behind on {len(behind)} of {len(gaps)} datasets."

@@ -272,8 +272,8 @@ experiment.claim(
     {"the strong penalties' mean": claims.below(changes_at(deciding).pooled("scheme", "λ"), -1)},
     found=(
         f"A strong L1 penalty changes accuracy, in points, by {views.spans(strong_changes)}. "
-        f"Of these {len(strong)} settings, the {len(deciding)} that stay clear of the majority "
-        "class decide."
+        f"The mean leaves out any setting near the majority class: {len(strong) - len(deciding)} "
+        f"of {len(strong)} here."
     ),
     note=(
         f"The paper gives no strengths. We call a penalty strong if it removes {removed:g}% of the "

@@ -97,7 +97,7 @@ def test_an_untrained_baseline_decides_nothing(notebook):
     noise = reviews(seed=1)["text"].str.replace("good|bad", "x", regex=True)
     frame = reviews().assign(text=lambda planted: planted["label"] + " " + noise)
     run = notebook("table6_count_based", dataset=save(frame), **options)
-    counting = claim(run, "as well as embedding")
+    counting = claim(run, "as well as a paragraph vector")
     assert counting["parts"][0]["numbers"][1] > 0  # the interval alone would say "holds"
     assert counting["answer"] == "cannot tell" and "majority class" in counting["reason"]
     assert "majority class" not in claim(run, "LSA")["reason"]
@@ -172,7 +172,8 @@ def test_table2_speaks_of_your_file_and_learns_from_it(notebook):
     standard = {"schemes": ["L1 001"], "epochs": 9, "vector_size": 8}
     run = notebook("table2_newsgroups", dataset=save(frame), **standard)
     assert "Newsgroups" not in run.said and "sample=0.001" in run.said
-    assert run.claims and all("mine.csv" in c["claim"] and c["answer"] for c in run.claims)
+    assert all("mine.csv" in each["claim"] for each in run.claims)
+    assert claim(run, "Penalties")["answer"] == "holds"
     table = run.table("scores")
     majority = 100 * frame["stars"].value_counts(normalize=True).max()
     assert table.loc["majority class", "accuracy"] == pytest.approx(majority, abs=0.5)
