@@ -16,8 +16,12 @@ from .desk import Desk, penalty_of, sharing_of, text_of
 from .objective import Matrix, Source
 from .shared_update import HEAVIEST, Step, against_noise, penalise_sources, rounds_for
 from .step_plans import Model
-from .update import ZERO
+from .update import ONE, ZERO
 from .window_runs import window_step
+
+# PV-DM's vectors learn slowly, and so keep the noise of their early, long steps. It draws as many
+# noise words as other models would at this multiple of its rate.
+PV_DM_CAUTION = np.float32(1.5)
 
 
 @inline
@@ -59,7 +63,8 @@ def step_until(model: Model, desk: Desk, stop: int) -> float:
             if not is_in_lockstep(term):
                 continue
             sharing, step = sharing_of(model, desk, term), _step_at(desk, term["target"], time)
-            rounds = rounds_for(sharing, model.negative, highest, HEAVIEST)
+            caution = PV_DM_CAUTION if term["source"] == Source.WINDOW_AND_DOCUMENT else ONE
+            rounds = rounds_for(sharing, model.negative, caution * highest, HEAVIEST)
             if term["source"] == Source.DOCUMENT:
                 loss += against_noise(sharing, step, rounds, True)
                 penalise_sources(sharing, step, penalty_of(model, Matrix.DOCUMENTS.value))
