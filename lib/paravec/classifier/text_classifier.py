@@ -305,7 +305,9 @@ def usual_vectors(blended_tokens: int | None = None) -> ClusterDriven:
     Vectors that join a blend, for this many words of text, train only briefly. More epochs would
     multiply its time, and gain little or nothing (see benchmarks/classifier.md).
     """
-    model = ClusterDriven(ngrams=2, vector_size=128, negative=2, sample=1e-4, learning_rate=0.1)
+    model = ClusterDriven(
+        ngrams=2, vector_size=128, negative=2, sample=1e-4, learning_rate=0.1, shared_negatives=True
+    )
     if blended_tokens is not None:
         model.set_params(epochs=int(np.clip(12_000_000 // max(blended_tokens, 1), 5, 20)))
     return model
