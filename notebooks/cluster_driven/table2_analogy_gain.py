@@ -264,6 +264,7 @@ WHY_NOT_PCD = (
     "texts come near the printed gain. Tests check our PCD against the plain version in "
     "paravec.reference."
 )
+how_much_text = f"We had {in_millions(tokens)} tokens to its billion."
 
 experiment.claim(
     "Pulling an article's words together in pairs (PCD) clearly helps word2vec with "
@@ -276,7 +277,7 @@ experiment.claim(
     undecided=too_weak,
     headline=True,
     question="Does PCD?",
-    brief=f"{in_brief(pcd.where(kind='semantic'))} It may need more text than ours.",
+    brief=f"{in_brief(pcd.where(kind='semantic'))} {how_much_text}",
 )
 
 # %% [markdown]

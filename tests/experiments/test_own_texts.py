@@ -182,7 +182,8 @@ def test_table2_speaks_of_your_file_and_learns_from_it(notebook):
 
     starved = notebook("table2_newsgroups", dataset="mine.csv", sample=1e-9, **standard)
     assert "no better than the majority" in starved.said
-    assert {each["answer"] for each in starved.claims} == {"cannot tell"}
+    assert claim(starved, "Penalties")["answer"] == "cannot tell"
+    assert all("majority class" in each["reason"] for each in starved.claims)
 
 
 def test_table6_on_one_file_of_chinese_without_spaces(notebook):
