@@ -72,8 +72,9 @@ def measure_of(term):
 
 def times_drawn(term, step, text):
     """How often each of the step's targets is met, on average."""
+    # The one departure: in PCD a noise word that is the source itself is dropped.
     noise = [NEGATIVE * CHANCES[word] * ((m, word) not in step.source) for m, word in step.away]
-    each = POSITIVE / len(text) if term.source == Source.WORD else 1
+    each = POSITIVE / (len(text) - 1) if term.source == Source.WORD else 1
     return np.array([each] * len(step.towards) + noise)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.base import clone
 
-from paravec import ClusterDriven, ParagraphVector
+from paravec import ClusterDriven, Corpus, ParagraphVector
 from paravec.machine import threads
 
 MODELS = {
@@ -61,3 +61,16 @@ def test_the_cosine_measure_says_that_it_shares_nothing(cluster, topics):
     with pytest.warns(UserWarning, match="shared_negatives"):
         shared = clone(usual).set_params(shared_negatives=True).fit(topics[0])
     np.testing.assert_array_equal(shared.document_vectors_, usual.document_vectors_)
+
+
+@pytest.mark.parametrize(
+    ("name", "texts", "length", "n_jobs"),
+    [("dm", 40, 3000, 4), ("cbow and ccd", 60, 2000, 4), ("cbow and ccd", 1, 400_000, 1)],
+)
+def test_a_few_long_texts_reach_the_loss_of_the_default(name, texts, length, n_jobs):
+    words = np.random.default_rng(0).zipf(1.2, (texts, length)) % 5000
+    corpus = Corpus.from_texts(words.astype(str).tolist())
+    usual = clone(MODELS[name]).set_params(epochs=3, vector_size=16, n_jobs=n_jobs)
+    shared = clone(usual).set_params(shared_negatives=True)
+    losses = [model.fit(corpus).loss_history_[-1] for model in (usual, shared)]
+    assert losses[1] < 1.08 * losses[0]

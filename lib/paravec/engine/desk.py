@@ -7,6 +7,7 @@ import numpy as np
 from paravec.machine.compiling import inline
 from paravec.machine.simd import LANES, after, aligned_rows, pointer
 
+from .hot_rows import merge, rows_due
 from .objective import Objective
 from .sampling import keep_chances
 from .shared_update import Penalty, Sharing
@@ -27,6 +28,7 @@ _LANE = np.dtype(
 class Desk(NamedTuple):
     kept: np.ndarray  # the latest segment's tokens after subsampling
     now: np.ndarray  # the time, as one number
+    pieces: np.ndarray  # how many pieces' worth of tokens have been trained, likewise
     state: np.ndarray  # of the generator for all that texts share, which runs across visits
     lanes: np.ndarray  # a record for each
     documents: np.ndarray  # each lane's row of D
@@ -49,14 +51,16 @@ def empty_desk(objective: Objective, counts: np.ndarray, width: int) -> Desk:
     kept = counts * keep_chances(counts, objective.sample)
     commonest = kept.max() / kept.cumsum()[-1]  # cumsum adds in a fixed order
     pairs = LANES * commonest * objective.window * (1 + objective.negative)
+    # Spreading a run reads two radii beyond it, and a prefetch reads the next run too.
     margin = 2 * (min(objective.window, SEGMENT) + RUN) + 1
     rows = aligned_rows(1 + 2 * LANES * RUN, width)
     blank = np.int64(rows.ctypes.data)
     texts = np.zeros((LANES, 2, margin + SEGMENT + margin), np.int64)
-    texts[:, :, : 2 * margin] = blank
+    texts[:, :, : 2 * margin] = blank  # an empty text between its margins
     return Desk(
         kept=np.empty(SEGMENT, np.int32),
         now=np.zeros(1, np.int64),
+        pieces=np.zeros(1, np.int64),
         state=np.zeros(1, np.uint64),
         lanes=np.zeros(LANES, _LANE),
         documents=np.full(LANES, blank),
@@ -78,8 +82,15 @@ def empty_desk(objective: Objective, counts: np.ndarray, width: int) -> Desk:
 
 @inline
 def text_of(desk: Desk, lane: int, matrix: int) -> Any:
-    """A pointer to the first of a lane's rows in this matrix."""
+    """A pointer to the first of a lane's rows in W or C, which are matrices 0 and 1."""
     return after(pointer(desk.texts), (2 * lane + matrix) * desk.texts.shape[2] + desk.margin)
+
+
+@inline
+def end_piece(model: Model, desk: Desk) -> None:
+    """With several threads, merge the hot rows that are due."""
+    desk.pieces[0] += 1
+    merge(model.matrices, rows_due(desk.pieces[0]), model.size)
 
 
 @inline

@@ -12,10 +12,10 @@ import numpy as np
 from paravec.machine.compiling import helper, inline
 from paravec.machine.simd import LANES, pointer
 
-from .desk import Desk, penalty_of, sharing_of, text_of
+from .desk import Desk, end_piece, penalty_of, sharing_of, text_of
 from .objective import Matrix, Source
 from .shared_update import HEAVIEST, Step, against_noise, penalise_sources, rounds_for
-from .step_plans import Model
+from .step_plans import PIECE, Model
 from .update import ONE, ZERO
 from .window_runs import window_step
 
@@ -30,12 +30,22 @@ def is_in_lockstep(term: np.void) -> bool:
 
 
 @inline
-def next_free(desk: Desk) -> int:
-    """The lane whose text ends first."""
+def lane_for(model: Model, desk: Desk, own: int) -> int:
+    """The lane that is free first. But segments that train one row of D follow one another."""
     lanes, free = desk.lanes, 0
     for lane in range(LANES):
+        if desk.documents[lane] == own and lanes[lane]["end"] > desk.now[0] and _trains_d(model):
+            return lane
         free = lane if lanes[lane]["end"] < lanes[free]["end"] else free
     return free
+
+
+@inline
+def _trains_d(model: Model) -> bool:
+    found = False
+    for term in model.terms:
+        found |= term["source"] == Source.DOCUMENT or term["source"] == Source.WINDOW_AND_DOCUMENT
+    return found
 
 
 @inline
@@ -70,7 +80,9 @@ def step_until(model: Model, desk: Desk, stop: int) -> float:
                 penalise_sources(sharing, step, penalty_of(model, Matrix.DOCUMENTS.value))
             else:
                 loss += window_step(model, desk, sharing, step, rounds, term["source"], time)
-    desk.now[0] = stop
+        if (time + 1) % (PIECE // LANES) == 0:
+            end_piece(model, desk)
+    desk.now[0] = max(desk.now[0], stop)
     return loss
 
 

@@ -5,9 +5,9 @@ import numpy as np
 from paravec.machine.compiling import inline, kernel
 from paravec.machine.simd import LANES, pointer
 
-from .desk import Desk, blank_of, penalty_of, sharing_of, text_of
-from .hot_rows import merge, rows_due
-from .lockstep import finish, is_in_lockstep, next_free, step_until
+from .desk import Desk, blank_of, end_piece, penalty_of, sharing_of, text_of
+from .hot_rows import merge
+from .lockstep import finish, is_in_lockstep, lane_for, step_until
 from .objective import Matrix, Source
 from .sampling import scramble, subsample
 from .step_plans import PIECE, Model, prefetch_row, row, rows_of
@@ -22,23 +22,20 @@ def train_shared(
 
     The last call also finishes the texts that are under way, and returns the loss of that.
     """
-    seen = 0
+    merge(model.matrices, len(model.noise), model.size)  # other threads may have gone on meanwhile
     for k, visit in enumerate(visits):
         _prefetch_tokens(tokens, visits[min(k + 1, len(visits) - 1)])
         own = model.matrices[Matrix.DOCUMENTS.value]["address"] + visit["document"] * model.size
         prefetch_row(own, model.size)
         segment = tokens[visit["start"] : visit["stop"]]
         length, _ = subsample(segment, model.keep, desk.kept, scramble(visit["seed"]))
-        lane = next_free(desk)
+        lane = lane_for(model, desk, own)
         loss = step_until(model, desk, desk.lanes[lane]["end"])
         _start_text(model, desk, lane, length)
         desk.documents[lane], desk.rates[lane] = own, visit["rate"]
         for term in model.terms:
             if not is_in_lockstep(term):
                 loss += _take_word_steps(model, desk, term, lane, length)
-        for piece in range(seen // PIECE + 1, (seen + length) // PIECE + 1):
-            merge(model.matrices, rows_due(piece), model.size)
-        seen += length
         visit["loss"] = loss
         visit["kept"] = length
     loss = finish(model, desk) if is_last else 0.0
@@ -77,7 +74,12 @@ def _take_word_steps(model: Model, desk: Desk, term: np.void, lane: int, length:
         rates=pointer(desk.group_rates),
         penalty=penalty_of(model, Matrix.WORDS.value),
     )
-    sharing = sharing_of(model, desk, term)
-    if term["source"] == Source.NEIGHBOUR:
-        return skipgram_steps(sharing, text, model.window)
-    return pairwise_steps(sharing, text, term["positive"])
+    sharing, loss = sharing_of(model, desk, term), 0.0
+    for start in range(0, length, PIECE):
+        stop = min(start + PIECE, length)
+        if term["source"] == Source.NEIGHBOUR:
+            loss += skipgram_steps(sharing, text, start, stop, model.window)
+        else:
+            loss += pairwise_steps(sharing, text, start, stop, term["positive"])
+        end_piece(model, desk)
+    return loss

@@ -1,9 +1,9 @@
 """The update with shared negatives: sixteen sources take a step at once.
 
 Each source has a positive target of its own, and all of them meet the same noise words, two at a
-time. There are fewer of those than `negative`, and each weighs more, so that the expected gradient
-is that of update.py. A noise word's row is then fetched once for sixteen pairs, and no pair waits
-for another. Every row moves by what the others were before the step.
+time. At the usual rates there are fewer of those than `negative`. They are weighted so that the
+expected gradient is that of update.py. A noise word's row is fetched once for sixteen pairs, and
+all their scores are taken before any row moves, so that no pair waits for another.
 """
 
 from typing import Any, NamedTuple

@@ -34,10 +34,10 @@ class Text(NamedTuple):
 
 
 @helper
-def skipgram_steps(sharing: Sharing, text: Text, window: int) -> float:
+def skipgram_steps(sharing: Sharing, text: Text, start: int, stop: int, window: int) -> float:
     """Each word predicts its neighbour at one distance, then at the next."""
     rounds, loss = rounds_for(sharing, sharing.negative, text.rates[0], HEAVIEST), 0.0
-    for first in range(0, text.length, LANES):
+    for first in range(start, stop, LANES):
         _prefetch_words(sharing, text, first + LANES)
         radius = min(1 + draw_below(sharing, window), text.length - 1)
         for distance in range(-radius, radius + 1):
@@ -49,17 +49,20 @@ def skipgram_steps(sharing: Sharing, text: Text, window: int) -> float:
 
 
 @helper
-def pairwise_steps(sharing: Sharing, text: Text, positive: int) -> float:
+def pairwise_steps(sharing: Sharing, text: Text, start: int, stop: int, positive: int) -> float:
     """PCD. A word stands as its own target, which keeps it from being paired with itself."""
+    if text.length < 2:
+        return 0.0
     rounds, loss = rounds_for(sharing, positive, text.rates[0], ONE), 0.0
-    weight = np.float32(positive) / np.float32(2 * rounds)
+    # One draw in `length` is the word's own place, so the others weigh that much more.
+    weight = np.float32(positive * text.length / (2 * rounds * (text.length - 1)))
     noise_rounds = rounds_for(sharing, sharing.negative, text.rates[0], ONE)
-    for first in range(0, text.length if text.length > 1 else 0, LANES):
+    for first in range(start, stop, LANES):
         _prefetch_words(sharing, text, first + LANES)
         step = _step(text, first, 0)
         for _ in range(rounds):
-            one = text.words[draw_below(sharing, text.length)]
-            another = text.words[draw_below(sharing, text.length)]
+            one = text.targets[draw_below(sharing, text.length)]
+            another = text.targets[draw_below(sharing, text.length)]
             loss += meet(sharing, step, (one, another), weight, False)
         loss += against_noise(sharing, step, noise_rounds, False)
         penalise_sources(sharing, step, text.penalty)
