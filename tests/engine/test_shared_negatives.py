@@ -125,7 +125,7 @@ def mean_by_kernel(objective, start):
 def test_the_expected_step_is_that_of_the_reference(name, penalty):
     objective = Objective(tuple(MODELS[name]._terms()), WINDOW, NEGATIVE, sample=0)
     if penalty:
-        objective = replace(objective, penalty=penalty, strengths=(0.1, 0.05, 0.15))
+        objective = replace(objective, penalty=penalty, strengths=(0.3, 0.4, 0.2))
     random, start = np.random.default_rng(0), {}
     for matrix, count in zip("WCD", (WORDS, WORDS, len(TEXTS)), strict=True):
         sizes = random.uniform(0.1, 0.5, (count, SIZE))  # away from zero, where L1 has no gradient
