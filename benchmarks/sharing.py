@@ -4,7 +4,6 @@ import argparse
 import warnings
 from statistics import mean
 
-import peers
 from sklearn.base import clone
 from speed import CORPORA, heading
 from texts import Texts
@@ -29,16 +28,16 @@ FOR_WORDS = {
 
 def compare(texts: Texts, name: str, model: Word2Vec, seeds: int) -> str:
     """A row of the table."""
-    seconds, scores = {False: [], True: []}, {False: [], True: []}
+    usual, shared = (mean_accuracy(texts, model, sharing, seeds) for sharing in (False, True))
+    return f"| {texts.title} | {name} | {usual:.2f} | {shared:.2f} | {shared - usual:+.2f} |"
+
+
+def mean_accuracy(texts: Texts, model: Word2Vec, shared: bool, seeds: int) -> float:
+    scores = []
     for seed in range(seeds):
-        for shared in (False, True):
-            model = clone(model).set_params(shared_negatives=shared, random_state=seed)
-            seconds[shared].append(peers.timed(model.fit, texts.corpus))
-            scores[shared].append(texts.accuracy_of(model))
-    speedup = sum(seconds[False]) / sum(seconds[True])
-    usual, sharing = mean(scores[False]), mean(scores[True])
-    accuracies = f"{usual:.2f} | {sharing:.2f} | {sharing - usual:+.2f}"
-    return f"| {texts.title} | {name} | {model.epochs_} | {speedup:.1f}× | {accuracies} |"
+        model = clone(model).set_params(shared_negatives=shared, random_state=seed)
+        scores.append(texts.accuracy_of(model.fit(texts.corpus)))
+    return mean(scores)
 
 
 def main() -> None:
@@ -47,11 +46,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=3, help="how many")
     options = parser.parse_args()
     warnings.filterwarnings("ignore", ".* texts are empty")
-    peers.clock = peers.cpu_clock
-    for shared in (False, True):
-        Word2Vec(min_count=1, epochs=1, shared_negatives=shared).fit(["compile before timing"])
-    columns = "Texts | Model | Epochs | Speed-up | Default, % | Shared, % | Change"
-    heading("Accuracy with shared negatives", columns)
+    heading("Accuracy with shared negatives", "Texts | Model | Default, % | Shared, % | Change")
     for title in options.corpora:
         dataset, limit, *_ = CORPORA[title]
         texts = Texts(title, load_dataset(dataset, limit=limit))

@@ -14,14 +14,14 @@ from paravec.machine.simd import LANES, pointer
 
 from .desk import Desk, end_piece, penalty_of, sharing_of, text_of
 from .objective import Matrix, Source
-from .shared_update import HEAVIEST, Step, against_noise, penalise_sources, rounds_for
+from .shared_update import Step, against_noise, penalise_sources, rounds_for
 from .step_plans import PIECE, Model
 from .update import ONE, ZERO
 from .window_runs import window_step
 
-# PV-DM's vectors learn slowly, and so keep the noise of their early, long steps. It draws as many
-# noise words as other models would at this multiple of its rate.
-PV_DM_CAUTION = np.float32(1.5)
+# The most that a noise word may weigh against a text's own vector. Against word vectors it weighs
+# at most one, since with two noise words for five, they lose about four points on analogies.
+HEAVIEST = np.float32(2.5)
 
 
 @inline
@@ -73,12 +73,12 @@ def step_until(model: Model, desk: Desk, stop: int) -> float:
             if not is_in_lockstep(term):
                 continue
             sharing, step = sharing_of(model, desk, term), _step_at(desk, term["target"], time)
-            caution = PV_DM_CAUTION if term["source"] == Source.WINDOW_AND_DOCUMENT else ONE
-            rounds = rounds_for(sharing, model.negative, caution * highest, HEAVIEST)
             if term["source"] == Source.DOCUMENT:
+                rounds = rounds_for(sharing, model.negative, highest, HEAVIEST)
                 loss += against_noise(sharing, step, rounds, True)
                 penalise_sources(sharing, step, penalty_of(model, Matrix.DOCUMENTS.value))
             else:
+                rounds = rounds_for(sharing, model.negative, highest, ONE)
                 loss += window_step(model, desk, sharing, step, rounds, term["source"], time)
         if (time + 1) % (PIECE // LANES) == 0:
             end_piece(model, desk)

@@ -1,9 +1,9 @@
 """The update with shared negatives: sixteen sources take a step at once.
 
 Each source has a positive target of its own, and all of them meet the same noise words, two at a
-time. At the usual rates there are fewer of those than `negative`. They are weighted so that the
-expected gradient is that of update.py. A noise word's row is fetched once for sixteen pairs, and
-all their scores are taken before any row moves, so that no pair waits for another.
+time. These are weighted so that the expected gradient is that of update.py. A noise word's row is
+fetched once for sixteen pairs, and all their scores are taken before any row moves, so that no pair
+waits for another.
 """
 
 from typing import Any, NamedTuple
@@ -37,7 +37,6 @@ from .update import FREE, L1, L2, ONE, ZERO, Rule, add_row, entries_of
 # A shared row takes sixteen pairs' steps at once. So that it does not overshoot, its weight times
 # the rate is at most this. A higher rate draws more noise words.
 LONGEST_STEP = np.float32(0.125)
-HEAVIEST = np.float32(2.5)  # the most that it may weigh at any rate, since fewer draws are noisier
 LIGHTEST = np.float32(1 / LANES)  # at which its step is no longer than an unshared one
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio
 

@@ -11,7 +11,6 @@ from paravec.machine.compiling import helper, inline
 from paravec.machine.simd import LANES, after
 
 from .shared_update import (
-    HEAVIEST,
     Penalty,
     Sharing,
     Step,
@@ -36,7 +35,7 @@ class Text(NamedTuple):
 @helper
 def skipgram_steps(sharing: Sharing, text: Text, start: int, stop: int, window: int) -> float:
     """Each word predicts its neighbour at one distance, then at the next."""
-    rounds, loss = rounds_for(sharing, sharing.negative, text.rates[0], HEAVIEST), 0.0
+    rounds, loss = rounds_for(sharing, sharing.negative, text.rates[0], ONE), 0.0
     for first in range(start, stop, LANES):
         _prefetch_words(sharing, text, first + LANES)
         radius = min(1 + draw_below(sharing, window), text.length - 1)

@@ -57,8 +57,8 @@ class NeuralModel(TextVectorizer):
         start from 0, since 0.01 costs accuracy.
     penalize: any of "words", "contexts" and "documents" (paragraph vectors and centroids). With
         "project", name one side of the dot product only.
-    shared_negatives: sixteen steps at a time share their noise words, which trains two to four
-        times as fast. It is not the papers' algorithm, and does nothing with `measure="cosine"`.
+    shared_negatives: sixteen steps at a time share their noise words, which is faster, above all
+        for PV-DBOW and CCD. It is not the papers' algorithm. `measure="cosine"` shares nothing.
     init: a `WordVectors`, or the path of a word2vec file, to start from.
     random_state: the seed; None draws one.
     n_jobs: threads; -1 is all cores. Training on more than one does not repeat exactly.
