@@ -9,6 +9,8 @@ defaults:
   local: cbow
   vector_size: 32
   epochs: 10
+  pairwise_epochs: 10
+  positive: 10
   min_count: 1
   seeds: [0]
   replay: false
@@ -24,5 +26,7 @@ published:
   global_weights: [0.0, 0.25, 0.5, 0.75, 0.9, 1.0]
   vector_size: 100
   epochs: 20
+  pairwise_epochs: 30
+  positive: 30
   min_count: 1
   seeds: [0, 1, 2]
