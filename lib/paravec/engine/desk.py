@@ -29,8 +29,7 @@ class Desk(NamedTuple):
     kept: np.ndarray  # the latest segment's tokens after subsampling
     now: np.ndarray  # the time, as one number
     pieces: np.ndarray  # how many pieces' worth of tokens have been trained, likewise
-    state: np.ndarray  # of the generator for radii and partners, which runs across visits
-    turns: np.ndarray  # for W and for C, where in the alias table the latest noise word was drawn
+    state: np.ndarray  # of the generator for all that texts share, which runs across visits
     lanes: np.ndarray  # a record for each
     documents: np.ndarray  # each lane's row of D
     rates: np.ndarray  # and its rate
@@ -63,7 +62,6 @@ def empty_desk(objective: Objective, counts: np.ndarray, width: int) -> Desk:
         now=np.zeros(1, np.int64),
         pieces=np.zeros(1, np.int64),
         state=np.zeros(1, np.uint64),
-        turns=np.zeros(2, np.uint64),
         lanes=np.zeros(LANES, _LANE),
         documents=np.full(LANES, blank),
         rates=np.zeros(LANES, np.float32),
@@ -116,7 +114,6 @@ def sharing_of(model: Model, desk: Desk, term: np.void) -> Sharing:
         negative=model.negative,
         noise=pointer(model.noise),
         slots=np.uint64(len(model.noise)),
-        turn=after(pointer(desk.turns), term["target"]),
         state=pointer(desk.state),
         table=pointer(model.losses[term["measure"]]),
         gap=gap_of(term["measure"]),

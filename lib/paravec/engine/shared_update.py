@@ -38,7 +38,6 @@ from .update import FREE, L1, L2, ONE, ZERO, Rule, add_row, entries_of
 # the rate is at most this. A higher rate draws more noise words.
 LONGEST_STEP = np.float32(0.125)
 LIGHTEST = np.float32(1 / LANES)  # at which its step is no longer than an unshared one
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio
 
 Two = tuple[int, int]
 Three = tuple[Lanes, Lanes, Lanes]  # for the own targets, and for each of two shared ones
@@ -60,8 +59,7 @@ class Sharing(NamedTuple):
     negative: int
     noise: Any  # pointer to the alias table
     slots: np.uint64  # its length
-    turn: Any  # pointer to the place of the latest draw in it, out of 2⁶⁴
-    state: Any  # pointer to the state of the generator for radii and partners
+    state: Any  # pointer to the state of the generator that draws from it
     table: Any  # pointer to the measure's table
     gap: np.float32  # as in update.Steps
     entries: Any  # pointer to each pair's entry in that table
@@ -107,17 +105,12 @@ def draw_below(sharing: Sharing, n: int) -> np.int64:
 def _next_noise(sharing: Sharing) -> int:
     """A noise word's row. That of the draw after next is prefetched.
 
-    A rare word is drawn seldom and pushed hard, so by chance some would get twice the push of
-    others. Steps of the golden ratio round the alias table draw each at even intervals.
+    The draws must be independent. Evenly spaced ones push the same words together again and again.
     """
-    sharing.turn[0] += _GOLDEN
-    prefetch_row(_noise_row(sharing, sharing.turn[0] + _GOLDEN + _GOLDEN), sharing.size)
-    return _noise_row(sharing, sharing.turn[0])
-
-
-@inline
-def _noise_row(sharing: Sharing, turn: np.uint64) -> int:
-    return row(sharing.rows, noise_word((turn >> np.uint64(32)) * sharing.slots, sharing.noise))
+    sharing.state[0], bits = advance(sharing.state[0])
+    _, later = advance(advance(sharing.state[0])[0])
+    prefetch_row(row(sharing.rows, noise_word(later * sharing.slots, sharing.noise)), sharing.size)
+    return row(sharing.rows, noise_word(bits * sharing.slots, sharing.noise))
 
 
 @helper

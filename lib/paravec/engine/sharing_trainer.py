@@ -26,7 +26,7 @@ class SharingTrainer(Trainer):
         endings = []
         for worker, job in enumerate(jobs):
             _, desk = self.workers[worker]
-            desk.state[0] = desk.turns[:] = job.items["seed"].sum()
+            desk.state[0] = job.items["seed"].sum()
             finish = partial(self._finish, worker, tokens)
             endings.append(Job(finish, job.items[-1:], job.sizes[-1:]))
         run_jobs(jobs, progress)
