@@ -130,7 +130,10 @@ def test_a_notebooks_page_opens_with_its_results_and_offers_its_files(site, name
     for claim in CLAIMS:
         if claim["notebook"] == name and claim["answer"]:
             assert claim["claim"] in answers
-    assert re.search("<img|<table", opening) or not any(folder.glob("*.png"))
+    if name == "your_data":  # which leads with its advice, in sentences
+        assert 'id="the-experiment"' in opening
+    else:
+        assert re.search("<img|<table", opening) or not any(folder.glob("*.png"))
     offered = {
         (site / link).read_bytes() for link in re.findall(r'"\.\./(_downloads/[^"]*)"', page)
     }

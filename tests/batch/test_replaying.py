@@ -20,7 +20,7 @@ experiment = Experiment("one", globals())
 """
 GRID = """
 def run(method, seed):
-    return {"accuracy": 10.0 * whole("epochs", epochs) + seed}
+    return {"accuracy": 10.0 * whole("epochs", epochs, high=99) + seed}
 
 experiment.grid(run, method={"tried": 1}, seed=seeds[:1])
 runs = experiment.grid(run, method={"chosen, tuned": 1}, seed=seeds)
@@ -100,7 +100,7 @@ def test_the_demos_values_never_mix_with_a_replay(lab, first):
 
 def test_a_replay_counts_what_it_lacks_before_it_trains(lab):
     failing = GRID.replace('tuned": 1', 'tuned": 2').replace("seed=seeds[:1]", "seed=[]")
-    shown = lab(REPLAY.replace("epochs = 1", "epochs = 0"), START, failing)
+    shown = lab(REPLAY.replace("epochs = 1", "epochs = 100"), START, failing)
     assert shown.index("lacks 2 of these 2 runs") < shown.index("ValueError")
     assert "lacks 1 of these 2 runs" in lab(REPLAY.replace("[0]", "[0, 7]"), START, GRID)
 
@@ -108,7 +108,7 @@ def test_a_replay_counts_what_it_lacks_before_it_trains(lab):
 @pytest.mark.parametrize(
     ("cells", "cure"),
     [
-        ([PARAMETERS.replace("epochs = 1", "epochs = 0")], "at least 1"),
+        ([PARAMETERS.replace("epochs = 1", "epochs = 0")], "1 or more"),
         ([PARAMETERS.replace("[0]", "'x'")], "whole number"),
         ([PARAMETERS, "# Parameters\nepocs = 3\n"], "Did you mean 'epochs'?"),
         ([PARAMETERS, "# Parameters\nepochs = 2.5\n"], "whole number"),

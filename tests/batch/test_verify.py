@@ -49,7 +49,7 @@ def test_verify_passes_until_anything_published_changes(project, monkeypatch):
 
     monkeypatch.setenv("DRIFT", "as if the library had changed, which the cache must not hide")
     edit("README.md", "<!-- end", "All its claims: 9 reproduced.\n<!-- end")
-    edit("figures/claims.md", "75.0", "85.0")
+    edit("figures/claims.md", "holds", "fails")
     edit("figures/one/one.ipynb", "| 37.5 |", "| 38.5 |")
     edit("figures/one/scores.tex", "37.5", "38.5")
     edit("figures/one/provenance.json", '"seeds": []', '"seeds": [9]')

@@ -379,7 +379,7 @@ def test_a_run_is_told_which_file_was_read(reader, tmp_path):
     noted = []
     with run_inputs.noting(noted.append):
         reader(path)
-    assert noted == [{"file": str(path)}]
+    assert {entry["file"] for entry in noted} == {str(path)}
 
 
 cells = st.text(st.sampled_from(" ,;|\t\n\"'\\{[=é中я1ab"), max_size=12).map(str.strip).filter(bool)

@@ -29,9 +29,6 @@ from paravec.storage.locations import cache_dir
 from paravec.storage.run_inputs import RECORD_TO
 
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
-# Imports make many objects that last, and by default Python looks for garbage among them
-# after every few hundred.
-FEWER_COLLECTIONS = "import gc; gc.set_threshold(100_000); del gc"
 
 
 class _StoppedEarly(Exception):
@@ -65,7 +62,6 @@ class Execution:
         self._environment.pop("MPLBACKEND", None)  # only the inline one puts plots in the notebook
         # With no folder to search, another `python3` kernel cannot shadow this environment's.
         self._kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-        self._arguments = ["-c", FEWER_COLLECTIONS] if task.is_brief else []
         self._show = show
         self._position, self._source = "start-up", ""
 
@@ -101,7 +97,6 @@ class Execution:
             client = _Client(
                 manager,
                 km=self._kernel,
-                extra_arguments=self._arguments,
                 timeout=None,
                 startup_timeout=300,
                 iopub_timeout=60,
