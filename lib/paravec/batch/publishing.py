@@ -22,11 +22,13 @@ from paravec.batch.workspace import LAST, Workspace
 from paravec.experiments import ledger, published_parameters
 from paravec.experiments.ledger import provenance
 from paravec.experiments.published_parameters import PublishedParameters
+from paravec.runs.progress import FORECAST
 from paravec.storage.files import write_bytes
 from paravec.storage.locations import BUNDLED, PACKAGE, cache_dir, relative_address
 
 TEXT_SUFFIXES = (".csv", ".json", ".md", ".svg", ".tex", ".txt")
-NOT_NEWS = ("**Run time.**", "> **Replay")  # how the outputs about a run's circumstances start
+# How the outputs about a run's circumstances start.
+NOT_NEWS = ("**Run time.**", "> **Replay", FORECAST)
 
 
 class NotPublished(ValueError):
