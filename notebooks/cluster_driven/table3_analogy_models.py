@@ -28,7 +28,7 @@ sample = 0.001  # paper: the toolkit's subsampling, 0.001 by default and 0.0001 
 rivals = {}  # ours: GloVe, C&W and GCANLM, each with its budget in epochs, as in table3_rivals
 rival_sizes = [50]  # ours: the dimensions at which they are trained
 seeds = [0]  # ours
-costly_seeds = []  # ours: for skip-gram, HDC and the rivals, which are slow; empty means `seeds`
+costly_seeds = []  # ours: for the models in `rivals`, which are slow; empty means `seeds`
 analogy_file = ""  # your own questions, in the format of Google's; empty means Google's
 replay = False  # True reads finished runs from the published record, in place of training
 output_dir = ""  # where tables and plots go; empty means runs/notebook/table3_analogy_models
@@ -113,9 +113,9 @@ def models_at(size: int) -> dict:
 
 
 def seeds_of(model: str) -> list[int]:
-    if model in ["CBOW+CCD", "PDC", "CBOW"]:
-        return seeds
-    return costly_seeds or seeds
+    if model in rivals and costly_seeds:
+        return costly_seeds
+    return seeds
 
 
 # %% [markdown]

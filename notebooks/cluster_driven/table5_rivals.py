@@ -15,6 +15,7 @@ dataset = "demo_imdb"  # paper: "imdb". A name, a path or a mapping
 documents = []  # paper: ["rt2k"]. More datasets of documents
 sentences = ["demo_rt"]  # paper: ["rts"]. Datasets of sentences
 sentences_alone = []  # paper: ["subj"]. More of them, on which the only quoted network is CNN
+unlabelled = ""  # the Ensemble's authors: "imdb_unlabelled", more texts like the first dataset's
 limit = 400  # ours: how many texts to draw from each dataset; 0 takes them all
 n_folds = 3  # paper: 10, for a dataset that comes with no split
 rivals = ["DAN-RAND"]  # ours: any of the names in the table below. MiniLM downloads 90 MB
@@ -23,6 +24,7 @@ epochs = 10  # authors' code: 20
 pairwise_epochs = 10  # authors' code: 30, for PCD
 positive = 10  # authors' code: 30 words from the same text for each word, in PCD
 seeds = [0]  # ours
+rival_seeds = []  # ours: for the networks that decide no claim of Table 5; empty means `seeds`
 replay = False  # True reads finished runs from the published record, in place of training
 output_dir = ""  # where tables and plots go; empty means runs/notebook/table5_rivals
 jobs = -1  # how many runs go at once; -1 means one for each core
@@ -50,6 +52,7 @@ kinds = {
     "sentences": experiment.datasets(*sentences, limit=limit),
     "sentences_alone": experiment.datasets(*sentences_alone, limit=limit),
 }
+more_texts = experiment.datasets(unlabelled, limit=limit)  # for the Ensemble alone
 
 # %% [markdown]
 # ## The rivals
@@ -72,23 +75,32 @@ kinds = {
 #
 # Each network holds out a tenth of its training texts, and stops once its accuracy on them has
 # ceased to rise. One that is still improving when its budget ends is marked as **under-trained**,
-# and no claim is judged against it. Our copies are weaker than the originals in three known ways:
+# and no claim is judged against it. Our copies are weaker than the originals in two known ways:
 #
 # - DAN and CNN started from vectors trained on billions of words. Ours start from skip-gram vectors
 #   trained for five epochs on the dataset's own texts and the first dataset's, without labels. Our
 #   CNN's have 100 dimensions, and Kim's had 300. The two RAND networks start from random vectors,
 #   so they show what that start is worth. CNN-RAND is quoted from Kim (2014), not from Table 5.
 # - No network is fitted again with its held-out tenth, and none is tuned to a dataset.
-# - The Ensemble's paragraph vectors learn from the training texts alone. Its authors' also read the
-#   test texts and 50,000 unlabelled reviews, and were trained together with word vectors.
-#   [unseen_texts](../extensions/unseen_texts.ipynb) measures what the test texts are worth.
+#
+# The Ensemble's paragraph vectors have its authors' settings. They are trained together with word
+# vectors, and read the test texts and the `unlabelled` ones, but no label.
 #
 # MiniLM is not in the paper: it is what a reader would try today. It was trained on about a billion
 # pairs of sentences, so it has seen far more text than the others. It reads only the first 256 word
 # pieces of a text, which loses the end of many reviews, and most of a typical one in RT-2k.
 
 # %%
-runs = run_rivals(experiment, rivals, kinds, seeds=seeds, n_folds=n_folds, replay=replay)
+runs = run_rivals(
+    experiment,
+    rivals,
+    kinds,
+    unlabelled=more_texts,
+    seeds=seeds,
+    other_seeds=rival_seeds,
+    n_folds=n_folds,
+    replay=replay,
+)
 
 in_table5 = experiment.printed("cluster_driven/table5")
 elsewhere = experiment.printed("cluster_driven/rivals")

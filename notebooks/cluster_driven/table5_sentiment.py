@@ -16,6 +16,7 @@ dataset = "demo_imdb"  # paper: "imdb". A name, a path or a mapping
 documents = []  # paper: ["rt2k"]. More datasets of documents, each helped by the first one's texts
 sentences = ["demo_rt"]  # paper: ["rts"]. Datasets of sentences, helped likewise
 sentences_alone = []  # paper: ["subj"]. Datasets of sentences, each trained on its own
+unlabelled = ""  # "imdb_unlabelled" for the Ensemble, the one rival whose authors read it
 limit = 800  # ours: how many texts to draw from each dataset; 0 takes them all
 n_folds = 3  # paper: 10, for a dataset that comes with no split
 global_weights = [0.9, 1.0]  # ours: the values of λ that CCD chooses from, on documents
@@ -33,6 +34,7 @@ narrow_sample = 0.0001  # ours: that window's subsampling, in place of 0.001; le
 rivals = []  # ours: the networks to include, such as ["DAN", "CNN"]; see table5_rivals
 seeds = [0]  # ours
 costly_seeds = [0]  # ours: for PCD and PV-DM, which take longest
+rival_seeds = []  # ours: for the networks that decide no claim; empty means `seeds`
 replay = False  # True reads finished runs from the published record, in place of training
 output_dir = ""  # where tables and plots go; empty means runs/notebook/table5_sentiment
 jobs = -1  # how many runs go at once; -1 means one for each core
@@ -133,6 +135,9 @@ def run_pairwise(dataset: dict, weight: float, seed: int) -> Iterator[dict]:
 # `experiment.tune` tries each value, and keeps the one that does best on validation texts, which
 # are a tenth of the training texts. `over` gives the values to try, and `where` says that VecAvg's
 # score decides.
+#
+# A dataset with no test set is cut into parts, called folds, which are tested in turn. Each fold
+# then chooses for itself, so that no text helps to choose the model that is tested on it.
 
 
 # %%
@@ -169,16 +174,19 @@ pcd = pairwise.where(pooling="VecAvg").assign(method="PCD")
 
 both_models = Runs.concat([centric.assign(made_from="CCD"), pairwise.assign(made_from="PCD")])
 joined = both_models.where(pooling="Concatenation").assign(method="CON.")
-first_seeds = joined.frame.drop_duplicates(["made_from", "dataset"])
-joined_scores = first_seeds.pivot(
-    index="made_from", columns="dataset", values="validation_accuracy"
-).astype(float)
-caption = "Validation accuracy (%) of CON. from each model. The highest is chosen."
-experiment.table("joined", joined_scores, caption)
+con = joined.choose("made_from", per="dataset")
 
-# %%
-winners = joined_scores.fillna(0).idxmax()  # a handful of texts leaves none for validation
-con = Runs.concat(joined.where(dataset=title, made_from=winners[title]) for title in corpora)
+
+def as_tried(trials: pd.DataFrame, rows: list[str]) -> pd.DataFrame:
+    """Each candidate's validation accuracy, and in brackets how many folds choose it."""
+    scores = trials["validation_accuracy"].map("{:.1f}".format)
+    folds = trials["folds"].map(len).astype(str)
+    cells = trials.assign(cell=scores + " (" + folds + ")")
+    return cells.pivot_table("cell", rows, "dataset", aggfunc="first", sort=False)
+
+
+TRIED = "Validation accuracy (%), and in brackets how many of the dataset's folds choose it."
+experiment.table("joined", as_tried(con.trials, ["made_from"]), f"CON. from each model. {TRIED}")
 
 # %% [markdown]
 # ## The baselines
@@ -231,7 +239,16 @@ kinds = {
     "sentences": helped_sentences,
     "sentences_alone": lone_sentences,
 }
-others = run_rivals(experiment, rivals, kinds, seeds=seeds, n_folds=n_folds, replay=replay)
+others = run_rivals(
+    experiment,
+    rivals,
+    kinds,
+    unlabelled=experiment.datasets(unlabelled, limit=limit),
+    seeds=seeds,
+    other_seeds=rival_seeds,
+    n_folds=n_folds,
+    replay=replay,
+)
 
 # %% [markdown]
 # ## Table 5
@@ -424,69 +441,14 @@ if unhelped:
 
 # %%
 tried = pd.concat({"CCD": centric.trials, "PCD": pairwise.trials}, names=["method"])
-weights = tried.pivot_table(
-    values="validation_accuracy", index=["method", "weight"], columns="dataset", sort=False
-)
-experiment.table("weights", weights, "Validation accuracy (%) at each λ. The highest is chosen.")
+experiment.table("weights", as_tried(tried.reset_index(), ["method", "weight"]), f"Each λ. {TRIED}")
 
 # %%
 tried = pd.concat({"PV-DBOW": pv_dbow.trials, "PV-DM": pv_dm.trials}, names=["method"])
-settings = tried.pivot_table(
-    values="validation_accuracy", index=["method", "settings"], columns="dataset", sort=False
-)
-experiment.table("paragraph_settings", settings, "Validation accuracy (%). The highest is chosen.")
+settings = as_tried(tried.reset_index(), ["method", "settings"])
+experiment.table("paragraph_settings", settings, f"Each setting. {TRIED}")
 
 # %% [markdown]
-# ### Does it matter that one choice serves all the folds?
-#
-# A dataset with no test set is cut into parts, called folds, which are tested in turn. A run keeps
-# one validation score for them all, so a text that is tested in one fold may have helped to choose,
-# as a validation text of another. (The classifier's own setting is chosen within each fold.)
-#
-# A run does keep each fold's accuracy. So as a check, we let each fold take the candidate that does
-# best on the *other* folds, which hold none of its test texts. If the shared choice flattered a
-# method, its accuracy would fall.
-
-# %%
-one_seed = {"dataset": corpora, "seed": seeds[:1]}
-one_costly_seed = {"dataset": corpora, "seed": costly_seeds[:1]}
-every_ccd = experiment.grid(run, **one_seed, weight=centric_choices)
-every_pcd = experiment.grid(run_pairwise, **one_costly_seed, weight=pairwise_choices)
-candidates = {
-    "CCD": every_ccd.where(pooling="VecAvg").frame,
-    "PCD": every_pcd.where(pooling="VecAvg").frame,
-    "CON.": first_seeds,
-    "PV-DBOW": experiment.grid(run_paragraph, **one_seed, settings=schedules).frame,
-    "PV-DM": experiment.grid(run_paragraph, **one_costly_seed, settings=dm_settings).frame,
-}
-
-# %%
-rows = {}
-for method, frame in candidates.items():
-    for title, choices in frame.groupby("dataset", sort=False):
-        by_fold = np.stack(choices["fold_accuracies"])  # candidates × folds
-        if 1 in by_fold.shape:  # there was nothing to choose, or there is only one fold
-            continue
-        shared = choices["validation_accuracy"].astype(float).fillna(0).argmax()
-        on_other_folds = by_fold.sum(axis=1, keepdims=True) - by_fold
-        own = on_other_folds.argmax(axis=0)  # a candidate for each fold
-        rows[method, title] = {
-            "one choice": by_fold[shared].mean(),
-            "a choice for each fold": np.choose(own, by_fold).mean(),
-            "folds that choose otherwise": (own != shared).sum(),
-        }
-
-if rows:
-    table = pd.DataFrame.from_dict(rows, orient="index").rename_axis(["method", "dataset"])
-    caption = "Accuracy (%) with the first seed, by how the settings are chosen."
-    experiment.table("choice_by_fold", table, caption)
-
-# %% [markdown]
-# In the published runs the choices hardly move on sentences, but they do on RT-2k, whose few texts
-# make a noisy judge. There CON. and PCD keep their scores, CCD and PV-DBOW lose half a point at
-# most, and PV-DM gains almost two. So the shared choice does not flatter CON., but it does
-# overstate its lead over PV-DM on that dataset.
-#
 # ## Every score
 #
 # Macro F1 weighs every label equally, however rare. The majority class is what always guessing the

@@ -262,7 +262,8 @@ tried = pd.concat([pv_dbow.trials, ccd.trials])
 trials = tried.pivot_table(
     values="validation_accuracy", index="method", columns="dataset", sort=False
 )
-experiment.table("tuning", trials, "Validation accuracy (%). Each method's highest is chosen.")
+caption = "Validation accuracy (%). On a cross-validated dataset, each fold chooses by its own."
+experiment.table("tuning", trials, caption)
 
 # %% [markdown]
 # ## Every score

@@ -37,12 +37,32 @@ def test_the_ensemble_joins_members_that_each_know_half_and_ignores_one_that_kno
     assert model.score(texts[400:], labels[400:]) == 1
 
 
+def test_the_ensembles_paragraph_vectors_read_the_unlabelled_texts_and_infer_any_other():
+    pytest.importorskip("torch")
+    texts, labels = ["a good film", "a bad film"] * 20, [1, 0] * 20
+    model = Ensemble(unlabelled=["a splendid film"]).fit(texts, labels)
+    paragraphs = model.members_[1][0]
+    assert "splendid" in paragraphs.model_.word_vectors_
+    read, new = paragraphs.transform(np.array(["a splendid film", "good film"], dtype=object))
+    assert np.array_equal(read, paragraphs.model_.document_vectors_[-1])
+    assert np.array_equal(new, paragraphs.model_.transform(["good film"])[0])
+
+
 @pytest.fixture
 def rivals(tmp_path):
     def run(*names, replay=False):
         experiment = Experiment("rivals", {"output_dir": str(tmp_path), "jobs": 1})
         kinds = {"dataset": experiment.datasets("demo_rt", limit=60)}
-        return run_rivals(experiment, names, kinds, seeds=[0, 1], n_folds=2, replay=replay)
+        return run_rivals(
+            experiment,
+            names,
+            kinds,
+            unlabelled={},
+            seeds=[0, 1],
+            other_seeds=[],
+            n_folds=2,
+            replay=replay,
+        )
 
     return run
 

@@ -11,6 +11,7 @@ from paravec.data import load_dataset, read_texts
 from paravec.data.datasets.downloads import File
 from paravec.experiments import Experiment, ledger, score_method
 from paravec.rivals.pdc_hdc import PDC
+from paravec.runs import record
 from paravec.runs.hashing import content_hash
 
 
@@ -129,6 +130,16 @@ def test_nor_is_a_run_that_sees_texts_which_a_cell_has_read(grid, tmp_path):
     texts = read_texts(tmp_path / "mine.txt").texts
     grid(lambda dataset, seed: run(dataset, seed) | {"nearest": texts[0]}, publish=True, seed=[0])
     assert recorded(tmp_path) == before
+
+
+def test_a_result_that_a_later_release_adds_is_no_disagreement_but_is_recorded(tmp_path):
+    old = {"result": {"accuracy": 80.0}, "inputs": [], "origin": {}}
+    new = old | {"result": {"accuracy": 80.0, "macro_f1": 79.0}}
+    assert not record.differences(old, new, exact=True)
+    assert record.differences(new, old, exact=True)
+    for each in (old, new):
+        record.keep_run(tmp_path / "run.json", each, {})
+    assert record.read_run(tmp_path / "run.json")["result"] == new["result"]
 
 
 def test_a_parameter_that_a_later_release_adds_keeps_the_key():

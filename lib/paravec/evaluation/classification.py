@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Sequence
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -77,7 +76,9 @@ def classify(
 
     Scores are percentages, and "majority" is that of always answering the commonest training
     label. `predictions` (indexes into `np.unique(labels)`) and `correct` have one entry for each
-    of `tested(splits)`; "test_set" tells those texts from any others.
+    of `tested(splits)`; "test_set" tells those texts from any others. With several folds and the
+    default classifier, the result also has what `experiment.tune` needs to choose within each:
+    "fold_validation_accuracies", and each tested text's fold and label.
     """
     stays_sparse = sp.issparse(features) and hasattr(labels, "labels")
     if hasattr(labels, "labels"):
@@ -94,8 +95,10 @@ def classify(
 
     predicted = np.zeros(len(y), dtype=np.min_scalar_type(len(classes)))
     chosen: list[float] = []
-    validation: list[bool] = []
-    for train, test in splits:
+    validation: list[list[bool]] = [[] for _ in splits]
+    fold_of = np.zeros(len(y), dtype=np.min_scalar_type(len(splits)))
+    for fold, (train, test) in enumerate(splits):
+        fold_of[test] = fold
         if np.ptp(y[train]) == 0:  # the other classes are so rare that this fold tests them all
             predicted[test] = y[train[0]]
         elif classifier is not None:
@@ -106,25 +109,37 @@ def classify(
             fitted, C, hits = _fit_logistic(X_train, y[train])
             predicted[test] = fitted.predict(X_test)
             chosen.append(C)
-            validation.extend(hits)
+            validation[fold].extend(hits)
 
     rows, correct = tested(splits), predicted == y
     # One answer for all folds: between equal classes, each fold's own would be a coin toss.
     sizes = sum(np.bincount(y[train], minlength=len(classes)) for train, _ in splits)
     commonest = np.full(len(y), np.argmax(sizes))
-    macro_f1 = partial(f1_score, y[rows], labels=np.unique(y[rows]), average="macro")
-    return {
+    every_hit = [hit for of_fold in validation for hit in of_fold]
+    result = {
         "accuracy": 100 * float(correct[rows].mean()),
-        "macro_f1": 100 * float(macro_f1(predicted[rows])),
+        "macro_f1": macro_f1(y[rows], predicted[rows]),
         "majority": 100 * float(np.mean(commonest[rows] == y[rows])),
-        "majority_f1": 100 * float(macro_f1(commonest[rows])),
-        "validation_accuracy": 100 * float(np.mean(validation)) if validation else None,
+        "majority_f1": macro_f1(y[rows], commonest[rows]),
+        "validation_accuracy": 100 * float(np.mean(every_hit)) if every_hit else None,
         "fold_accuracies": [100 * float(correct[test].mean()) for _, test in splits],
         "C": chosen,
         "predictions": predicted[rows],
         "correct": correct[rows],
         "test_set": zlib.crc32(np.stack([rows, y[rows]]).astype("<i8").tobytes()),
     }
+    if len(splits) == 1 or not every_hit:
+        return result
+    return result | {
+        "fold_validation_accuracies": [100 * float(np.mean(h)) if h else 0.0 for h in validation],
+        "item_folds": fold_of[rows],
+        "item_labels": y[rows].astype(predicted.dtype),
+    }
+
+
+def macro_f1(truth: np.ndarray, predicted: np.ndarray) -> float:
+    """The mean F1 (%) of the labels that occur in `truth`."""
+    return 100 * float(f1_score(truth, predicted, labels=np.unique(truth), average="macro"))
 
 
 def _standardised(features: np.ndarray, train: np.ndarray, test: np.ndarray) -> list[np.ndarray]:

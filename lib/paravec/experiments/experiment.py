@@ -56,12 +56,15 @@ class Experiment(ExperimentBase):
         For each combination of the other axes, every choice is tried with the first seed, and
         the best is then run with them all. The result's `trials` shows what was tried.
 
+        On cross-validated data, each fold chooses on its own validation texts, and a row's scores
+        take each fold from that fold's choice.
+
         by: the score that chooses. A test score is refused.
         where: the rows that choose, if `run` yields several, such as `{"pooling": "VecAvg"}`.
         within: the first choice that comes this close to the best is taken.
         """
         runs = tuning.tuned(partial(self.grid, run), over, axes, by, where or {}, within)
-        self._runs.mark_chosen(pd.DataFrame(runs.trials).drop(columns=by))
+        self._runs.mark_chosen(pd.DataFrame(runs.trials).drop(columns=[by, "folds"]))
         return runs
 
     def printed(self, table: str, row: str | None = None, column: str | None = None) -> Any:

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from paravec.experiments import intervals, table_formats
+from paravec.experiments import choices, intervals, table_formats
 from paravec.experiments.estimate_table import COMPARISON, Estimates, Row, spelt
 from paravec.experiments.intervals import Estimate
 from paravec.runs.record import Run
@@ -97,6 +97,19 @@ class Runs:
             said = f"{axis}={best!r} is chosen as the first of a tie with {_listed(tied)}."
             warnings.warn(f"{said} More texts or seeds would tell them apart.", stacklevel=2)
         return best
+
+    def choose(self, axis: str, per: str) -> Self:
+        """For each label of `per`, the runs whose `axis` its validation texts choose.
+
+        It chooses as `Experiment.tune` does, with the first seed, among runs that exist already.
+        """
+        for candidate in self.by(per, axis).values():
+            candidate._by_seed()  # refuses one that mixes anything but seeds
+        first_seeds = self.frame.drop_duplicates([per, axis])
+        trials = choices.trials(first_seeds, [per], [axis], choices.VALIDATION, within=0)
+        seed = [name for name in self.labels if name == "seed"]
+        frame = choices.as_chosen(self.frame, seed, trials, [per], [axis])
+        return replace(self, frame=frame, trials=trials)
 
     def mean(self, axis: str) -> Self:
         """The score averaged over `axis`, by seed and by item, to compare whole curves."""

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from paravec.experiments import choices
 from paravec.experiments.grid import combinations
 from paravec.experiments.run_table import Runs, refuse_test_score
 from paravec.runs.replay_or_train import Cell
@@ -33,11 +34,12 @@ def tuned(
         firsts.setdefault(_values(cell.labels, [*groups, *over]), cell)
     tried = grid(**_axes_of(list(firsts.values())))
 
-    trials = _trials(tried.where(**where), list(groups), list(over), by, within)
+    trials = choices.trials(tried.where(**where).frame, list(groups), list(over), by, within)
     winners = trials[trials["chosen"]].to_dict("records")
     chosen = {_values(winner, [*groups, *over]) for winner in winners}
-    cells = [cell for cell in every if _values(cell.labels, [*groups, *over]) in chosen]
-    return replace(grid(**_axes_of(cells)), trials=trials)
+    runs = grid(**_axes_of([c for c in every if _values(c.labels, [*groups, *over]) in chosen]))
+    frame = choices.as_chosen(runs.frame, runs.labels, trials, list(groups), list(over))
+    return replace(runs, frame=frame, trials=trials)
 
 
 def _axes_of(cells: list[Cell]) -> dict[str, Any]:
@@ -54,22 +56,6 @@ def _axes_of(cells: list[Cell]) -> dict[str, Any]:
 
     names = list(cells[0].labels)
     return {name: axis(name, names[:place]) for place, name in enumerate(names)}
-
-
-def _trials(
-    tried: Runs, groups: list[str], over: list[str], by: str, within: float
-) -> pd.DataFrame:
-    """A row for each choice, with its validation score and no test score."""
-    if by not in tried.frame:
-        raise ValueError(f"run returns no {by}, so nothing can choose. Return one, or give by=.")
-    scores = tried.frame[[*groups, *over]].assign(**{by: tried.frame[by].astype(float)})
-    trials = scores.groupby([*groups, *over], sort=False, dropna=False, as_index=False).mean()
-    trials["chosen"] = False
-    for _, rows in trials.groupby(groups, dropna=False) if groups else [((), trials)]:
-        score = rows[by].fillna(0)  # a handful of texts leaves none for validation
-        is_good = score >= score.max() - within - 1e-9
-        trials.loc[is_good.idxmax(), "chosen"] = True
-    return trials
 
 
 def _values(labels: Mapping[Any, Any], names: list[str]) -> tuple[Any, ...]:

@@ -42,7 +42,7 @@ def read_run(path: Path) -> Run | None:
 def keep_run(path: Path, run: Run, labels: dict[str, Any]) -> Run:
     """Record a run, and return what the record holds. An equal one, with its times, stays."""
     old = read_run(path)
-    if old and datasets(old) == datasets(run) and not differences(old, run, exact=True):
+    if old and datasets(old) == datasets(run) and _are_equal(old, run):
         return old
     read = [entry for entry in run["inputs"] if "dataset" in entry]
     inputs = [{k: v for k, v in entry.items() if k != "stamp"} for entry in read]
@@ -50,6 +50,10 @@ def keep_run(path: Path, run: Run, labels: dict[str, Any]) -> Run:
     content |= {"inputs": inputs, "result": outline(run["result"], _pack)}
     write_text(path, _to_json(content))
     return run
+
+
+def _are_equal(one: Run, other: Run) -> bool:
+    return not (differences(one, other, exact=True) or differences(other, one, exact=True))
 
 
 def relabel(path: Path, asked_as: list[dict[str, Any]]) -> None:
@@ -111,7 +115,9 @@ def _items(row: dict[str, Any]) -> dict[str, np.ndarray]:
 
 
 def differences(recorded: Run, new: Run, *, exact: bool, rounding: float = 0) -> list[str]:
-    """Each result in which two runs disagree, in words. Times are not compared.
+    """Each result in which two runs disagree, in words.
+
+    Times are not compared, nor a result that the library did not yet give to the recorded run.
 
     `rounding` is the share by which a number may differ even so.
     """
@@ -121,14 +127,14 @@ def differences(recorded: Run, new: Run, *, exact: bool, rounding: float = 0) ->
 def _differences(name: str, a: Any, b: Any, exact: bool, rounding: float) -> Iterator[str]:
     if name.endswith("seconds") or (name == "C" and not exact):  # near ties decide the best C
         return
-    if isinstance(a, dict) and isinstance(b, dict) and a.keys() == b.keys():
+    if isinstance(a, dict) and isinstance(b, dict) and a.keys() <= b.keys():
         if "tolerance" in a and not exact:
             yield from _scores_apart(a, b)
         else:
             for key in a:
                 yield from _differences(str(key), a[key], b[key], exact, rounding)
     elif isinstance(a, list | tuple) and isinstance(b, list | tuple) and len(a) == len(b):
-        if name != "fold_accuracies" or exact:  # a fold is too small for the tolerance
+        if not name.startswith("fold_") or exact:  # a fold is too small for the tolerance
             for pair in zip(a, b, strict=True):
                 yield from _differences(name, *pair, exact, rounding)
     elif isinstance(a, np.ndarray) and isinstance(b, np.ndarray) and a.shape == b.shape:

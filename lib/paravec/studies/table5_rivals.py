@@ -37,6 +37,7 @@ class Rival(NamedTuple):
     kinds: Sequence[str] = KINDS  # a network runs only where its score is quoted
     needs: str = ""  # a package of the optional extra
     pretrained: bool = False  # its authors started from word vectors, so it starts from ours
+    is_strongest: bool = False  # of the networks that are quoted on a dataset, so it decides
 
 
 NGRAMS = {
@@ -50,9 +51,15 @@ NETWORKS = {
     "DAN-RAND": Rival(DAN(), ["dataset", "sentences"], "torch"),
     "DAN": Rival(DAN(), ["dataset", "sentences"], "torch", pretrained=True),
     "RNN-LM": Rival(RNNLM(), ["dataset"], "torch"),
-    "Ensemble": Rival(Ensemble(), ["dataset"], "torch"),
+    "Ensemble": Rival(Ensemble(), ["dataset"], "torch", is_strongest=True),
     "CNN-RAND": Rival(CNN(vector_size=100), ["sentences"], "torch"),
-    "CNN": Rival(CNN(vector_size=100), ["sentences", "sentences_alone"], "torch", pretrained=True),
+    "CNN": Rival(
+        CNN(vector_size=100),
+        ["sentences", "sentences_alone"],
+        "torch",
+        pretrained=True,
+        is_strongest=True,
+    ),
     "DCNN": Rival(DCNN(), ["dataset"], "torch"),
     "MiniLM": Rival(FrozenEncoder(), KINDS, "sentence_transformers"),
 }
@@ -63,14 +70,17 @@ def run_rivals(
     networks: Sequence[str],
     datasets: Mapping[str, Mapping[str, dict]],
     *,
+    unlabelled: Mapping[str, dict],
     seeds: Sequence[int],
+    other_seeds: Sequence[int],
     n_folds: int,
     replay: bool,
 ) -> Runs:
     """The runs of the n-gram classifiers and of these networks.
 
-    `datasets` maps each of `KINDS` to what `experiment.datasets` gave for it. Without the optional
-    extra, the networks are left out, unless they can be replayed.
+    `datasets` maps each of `KINDS` to what `experiment.datasets` gave for it, and the Ensemble
+    reads `unlabelled` too. The networks that decide no claim get `other_seeds`, if there are any.
+    Without the optional extra, the networks are left out, unless they can be replayed.
     """
     rivals = dict(NGRAMS)
     missing = []
@@ -97,11 +107,14 @@ def run_rivals(
         for name, rival in rivals.items():
             if kinds[dataset] in rival.kinds:
                 methods[name] = {"model": rival.model, "pretrained": rival.pretrained}
+        if "Ensemble" in methods:
+            methods["Ensemble"]["unlabelled"] = list(unlabelled.values())
         return methods
 
     def seeds_for(method: str) -> Sequence[int]:
-        is_random = hasattr(rivals[method].model, "random_state")
-        return seeds if is_random else seeds[:1]
+        if not hasattr(rivals[method].model, "random_state"):
+            return seeds[:1]
+        return seeds if rivals[method].is_strongest else other_seeds or seeds
 
     return experiment.grid(score_rival, dataset=tasks, method=methods_for, seed=seeds_for)
 
@@ -148,6 +161,9 @@ def score_rival(dataset: dict, method: dict, seed: int) -> dict[str, Any]:
         words = Word2Vec(architecture="skipgram", vector_size=model.vector_size, random_state=seed)
         corpus = encode(data, *unlabelled, tokenizer=tokenizer)
         model.set_params(init=words.set_params(epochs=5, sample=1e-4).fit(corpus).word_vectors_)
+    if "unlabelled" in method:
+        more = [data, *map(load_dataset, method["unlabelled"])]
+        model.set_params(unlabelled=[text for each in more for text in each.texts])
 
     curves, rising = [], []
 

@@ -1,0 +1,68 @@
+"""On cross-validated data, each fold chooses its own settings."""
+
+import numpy as np
+import pytest
+from sklearn.metrics import f1_score
+
+from paravec.evaluation import classify
+from paravec.evaluation.classification import stratified_folds
+from paravec.experiments import Experiment, Runs
+
+LABELS = np.arange(300) % 3
+SPLITS = stratified_folds(LABELS, 5)
+CANDIDATES = [0, 1, 2, 3]
+
+
+def features(candidate, seed):
+    """The candidates are equally good, so chance decides among them."""
+    noise = np.random.default_rng([candidate, seed]).normal(size=(len(LABELS), 3))
+    return np.eye(3)[LABELS] + noise
+
+
+def run(dataset, candidate, seed):
+    return classify(features(candidate, seed), LABELS, SPLITS)
+
+
+def each_fold_alone(seed):
+    """The predictions when each fold is a study of its own, which chooses with seed 0."""
+    predictions = np.zeros(len(LABELS), dtype=int)
+    for split in SPLITS:
+        tried = [classify(features(each, 0), LABELS, [split]) for each in CANDIDATES]
+        best = int(np.argmax([scores["validation_accuracy"] for scores in tried]))
+        predictions[split[1]] = classify(features(best, seed), LABELS, [split])["predictions"]
+    return predictions
+
+
+@pytest.fixture
+def experiment(tmp_path):
+    return Experiment("choices", {"output_dir": str(tmp_path), "jobs": 1})
+
+
+def test_tuning_gives_what_each_fold_would_get_alone(experiment):
+    runs = experiment.tune(run, over={"candidate": CANDIDATES}, dataset=["A"], seed=[0, 1])
+    assert runs.trials["chosen"].sum() > 1
+    assert sorted(runs.trials["folds"].sum()) == [0, 1, 2, 3, 4]
+    assert runs.frame["seed"].tolist() == [0, 1]
+    for row in runs.frame.itertuples():
+        expected = each_fold_alone(row.seed)
+        assert np.array_equal(row.predictions, expected)
+        assert np.array_equal(row.correct, expected == LABELS)
+        assert row.accuracy == pytest.approx(100 * np.mean(expected == LABELS))
+        assert row.accuracy == pytest.approx(np.mean(row.fold_accuracies))
+        assert row.macro_f1 == pytest.approx(100 * f1_score(LABELS, expected, average="macro"))
+
+
+def test_choosing_among_finished_runs_is_the_same_as_tuning(experiment):
+    every = experiment.grid(run, dataset=["A"], candidate=CANDIDATES, seed=[0, 1])
+    chosen = every.choose("candidate", per="dataset")
+    assert np.array_equal(chosen.where(seed=1).frame["predictions"].item(), each_fold_alone(1))
+    assert chosen.estimate().value == pytest.approx(chosen.frame["accuracy"].mean())
+
+
+def test_choosing_in_two_stages_is_the_same_as_in_one(experiment):
+    halves = []
+    for name, candidates in {"first": [0, 1], "second": [2, 3]}.items():
+        tuned = experiment.tune(run, over={"candidate": candidates}, dataset=["A"], seed=[0, 1])
+        halves.append(tuned.assign(half=name))
+    chosen = Runs.concat(halves).choose("half", per="dataset")
+    assert np.array_equal(chosen.where(seed=1).frame["predictions"].item(), each_fold_alone(1))
