@@ -63,6 +63,14 @@ def test_the_cosine_measure_says_that_it_shares_nothing(cluster, topics):
     np.testing.assert_array_equal(shared.document_vectors_, usual.document_vectors_)
 
 
+def test_a_cosine_term_with_no_weight_does_not_stop_the_sharing(topics):
+    shared = ClusterDriven(local="cbow", global_weight=0, epochs=2, shared_negatives=True)
+    with_cosine = clone(shared).set_params(measure="cosine").fit(topics[0])
+    np.testing.assert_array_equal(
+        with_cosine.document_vectors_, shared.fit(topics[0]).document_vectors_
+    )
+
+
 @pytest.mark.parametrize(
     ("name", "texts", "length", "n_jobs"),
     [("dm", 40, 3000, 4), ("cbow and ccd", 60, 2000, 4), ("cbow and ccd", 1, 400_000, 1)],

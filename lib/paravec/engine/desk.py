@@ -10,7 +10,7 @@ from paravec.machine.simd import LANES, after, aligned_rows, pointer
 from .hot_rows import merge, rows_due
 from .objective import Objective
 from .sampling import keep_chances
-from .shared_update import Penalty, Sharing
+from .shared_update import RowPenalty, Sharing
 from .step_plans import SEGMENT, Model, rows_of
 from .update import gap_of
 
@@ -99,8 +99,8 @@ def blank_of(desk: Desk) -> int:
 
 
 @inline
-def penalty_of(model: Model, matrix: int) -> Penalty:
-    return Penalty(model.matrices[matrix]["mode"], model.matrices[matrix]["strength"])
+def penalty_of(model: Model, matrix: int) -> RowPenalty:
+    return RowPenalty(model.matrices[matrix]["mode"], model.matrices[matrix]["strength"])
 
 
 @inline

@@ -61,3 +61,7 @@ class Objective:
     @property
     def matrices(self) -> set[Matrix]:
         return {matrix for term in self.terms for matrix in term.matrices}
+
+    @property
+    def has_cosine(self) -> bool:
+        return any(term.measure == "cosine" for term in self.terms)

@@ -43,7 +43,7 @@ Two = tuple[int, int]
 Three = tuple[Lanes, Lanes, Lanes]  # for the own targets, and for each of two shared ones
 
 
-class Penalty(NamedTuple):
+class RowPenalty(NamedTuple):
     mode: int
     strength: np.float32
 
@@ -53,7 +53,7 @@ class Sharing(NamedTuple):
 
     weight: np.float32  # the term's, which scales its rates and its loss
     rows: tuple[int, int, int, int]  # of the targets' matrix
-    penalty: Penalty  # on that matrix
+    penalty: RowPenalty  # on that matrix
     size: int
     blank: int  # address of the blank row
     negative: int
@@ -240,14 +240,14 @@ def _penalise_targets(
 
 
 @inline
-def penalise_sources(sharing: Sharing, step: Step, penalty: Penalty) -> None:
+def penalise_sources(sharing: Sharing, step: Step, penalty: RowPenalty) -> None:
     for j in range(step.used if penalty.mode != FREE else 0):
         if step.targets[j] != sharing.blank:
             relax(sharing, step.sources[j], penalty, step.rates[j])
 
 
 @helper
-def relax(sharing: Sharing, at: int, penalty: Penalty, rate: np.float32) -> None:
+def relax(sharing: Sharing, at: int, penalty: RowPenalty, rate: np.float32) -> None:
     """The penalty's steps on a row, whose rates add up to `rate`.
 
     They are taken as one proximal step, which cannot carry an entry past zero.

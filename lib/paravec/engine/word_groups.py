@@ -11,7 +11,7 @@ from paravec.machine.compiling import helper, inline
 from paravec.machine.simd import LANES, after
 
 from .shared_update import (
-    Penalty,
+    RowPenalty,
     Sharing,
     Step,
     against_noise,
@@ -29,7 +29,7 @@ class Text(NamedTuple):
     words: Any  # pointer to the addresses of its tokens' rows of W, as in Desk.texts
     targets: Any  # and of their rows in the targets' matrix
     rates: Any
-    penalty: Penalty  # on W
+    penalty: RowPenalty  # on W
 
 
 @helper

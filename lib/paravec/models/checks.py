@@ -53,7 +53,7 @@ def has_effect(model: Any, objective: "Objective") -> None:
             'penalty="project" acts on both sides of a dot product here, which drives the '
             'vectors to zero. Name one side, as in penalize=["documents"].'
         ]
-    if model.shared_negatives and any(term.measure == "cosine" for term in objective.terms):
+    if model.shared_negatives and objective.has_cosine:
         faults += ['shared_negatives changes nothing with measure="cosine".']
     for fault in faults:
         warnings.warn(fault, stacklevel=6)

@@ -26,7 +26,7 @@ class Inference:
 
     def __post_init__(self) -> None:
         self.size = next(iter(self.frozen.values())).shape[1]
-        self.reads_in_place = self.objective.terms[0].measure != "cosine" and all(
+        self.reads_in_place = not self.objective.has_cosine and all(
             rows.dtype == np.float32 and rows.flags.c_contiguous for rows in self.frozen.values()
         )
 

@@ -213,7 +213,7 @@ class NeuralModel(TextVectorizer):
         rate = self._usual_rate() if self.learning_rate == "auto" else self.learning_rate
         if self.n_jobs is not None and (not isinstance(self.n_jobs, Integral) or not self.n_jobs):
             raise ValueError(f"n_jobs must be a number of threads or -1, not {self.n_jobs!r}.")
-        has_cosine = any(term.measure == "cosine" for term in self._terms())
+        has_cosine = self._objective(ngrams=1).has_cosine
         return Schedule(
             rate=checks.above_zero("learning_rate", rate),
             epochs=checks.whole("epochs", epochs),
