@@ -18,6 +18,7 @@ import peers
 import sklearn
 from documented_calls import GROUPS, Call, Inputs
 from llvmlite.binding import get_host_cpu_name
+from tables import heading
 from threadpoolctl import threadpool_limits
 
 from paravec.data import load_dataset
@@ -97,7 +98,7 @@ def main() -> None:
         )
         for title, group in GROUPS.items():
             if re.search(options.only, title):
-                print(f"\n### {title}\n\n| {columns} |\n" + "|---" * (columns.count("|") + 1) + "|")
+                heading(title, columns)
                 for first, second in zip(group(small), group(large), strict=True):
                     print(row(first, second, options.memory))
 

@@ -25,6 +25,7 @@ import tasks
 from llvmlite.binding import get_host_cpu_name
 from peers import FastText, Gensim, timed
 from sklearn.base import clone
+from tables import heading
 from tasks import Race
 from texts import Texts
 from threadpoolctl import threadpool_limits
@@ -50,10 +51,6 @@ CORPORA = {
 }
 PROBE = 200_000  # tokens in the short runs that find gensim's faster mode
 RESULTS = "Peer, s | paravec, s | Speed-up | Peer, % | paravec, %"
-
-
-def heading(title: str, columns: str) -> None:
-    print(f"\n### {title}\n\n| {columns} |\n" + "|---" * (columns.count("|") + 1) + "|")
 
 
 class Bench:
