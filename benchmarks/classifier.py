@@ -15,6 +15,7 @@ from multiprocessing import get_context
 import classifier_rivals as rivals
 import numpy as np
 from llvmlite.binding import get_host_cpu_name
+from tables import heading
 
 from paravec import TextClassifier
 from paravec.data import load_dataset
@@ -30,7 +31,7 @@ Target = tuple[str, str, str, bool]  # what, the target, the measurement, and wh
 
 
 def table(title: str, *rows: list[str]) -> None:
-    print(f"\n### {title}\n\n| {' | '.join(rows[0])} |\n" + "|---" * len(rows[0]) + "|")
+    heading(title, " | ".join(rows[0]))
     for row in rows[1:]:
         print(f"| {' | '.join(row)} |")
 

@@ -5,7 +5,8 @@ import warnings
 from statistics import mean
 
 from sklearn.base import clone
-from speed import CORPORA, heading
+from speed import CORPORA
+from tables import heading
 from texts import Texts
 from threadpoolctl import threadpool_limits
 
