@@ -182,7 +182,10 @@ def run_classifier(method: TextClassifier, seed: int) -> Iterator[dict]:
 
 
 if labelled:
-    classifier_runs = experiment.grid(run_classifier, method=classifiers, seed=seeds).on(metric)
+    each_one = []
+    for name, method in classifiers.items():  # in turn, since on many texts each needs gigabytes
+        each_one.append(experiment.grid(run_classifier, method={name: method}, seed=seeds))
+    classifier_runs = Runs.concat(each_one).on(metric)
     report.show_classifiers(experiment, classifier_runs)
 
 # %% [markdown]

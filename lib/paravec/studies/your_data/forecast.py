@@ -16,7 +16,7 @@ PER_TOKEN_AND_EPOCH = {  # of all the models that get that objective's number of
     Objective((Term(Source.DOCUMENT, Matrix.WORDS),)): 2e-6,
     Objective((Term(Source.WORD, Matrix.WORDS),)): 1.4e-6,
 }
-PER_TOKEN_AND_FOLD = 6e-6  # the classifiers
+PER_TOKEN_AND_FOLD = 6e-6  # the classifiers, which take turns
 PER_TEXT_CLASS_AND_FOLD = 5e-5  # every logistic regression
 ALONE = 30  # starting, drawing and writing the report, which more cores do not shorten
 FEW_TEXTS = 2500  # with fewer, most models try more epochs, which takes about twice as long
@@ -43,7 +43,7 @@ def announce(
         classifiers = PER_TOKEN_AND_FOLD * tokens * (tested_folds + 1)
         scoring = PER_TEXT_CLASS_AND_FOLD * len(labels) * len(set(labels)) * tested_folds
         cores = min(effective_n_jobs(jobs), MOST_CORES)
-        seconds = ALONE + len(seeds) * (training + classifiers + scoring) / cores
+        seconds = ALONE + len(seeds) * (classifiers + (training + scoring) / cores)
     else:
         seconds = ALONE + training / 25  # CCD alone
     minutes = max(1, round(seconds / 60))
