@@ -288,8 +288,8 @@ if raised and "syntax" in judges:
         headline=True,
         question="Does local context capture more grammar?",
         brief=(
-            f"Neighbours' agreement in part of speech is {syntax[least]:.0f}, against "
-            f"{syntax[greatest]:.0f}."
+            f"A word's neighbours match its part of speech with a score of {syntax[least]:.0f} out "
+            f"of 100, against {syntax[greatest]:.0f} with global context."
         ),
     )
 

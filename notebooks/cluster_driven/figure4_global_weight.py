@@ -211,7 +211,7 @@ experiment.claim(
     found=found,
     data=long,
     headline=True,
-    question="Does global context help on documents?",
+    question="Does global context help to tell the sentiment of a document?",
     brief=f"The gain is {on_documents.span()} points (paper: nearly {printed_gain:g}).",
     on_own_data="Global information raises accuracy",
 )
@@ -277,8 +277,8 @@ experiment.claim(
         "its models strong there when they stand alone."
     ),
     headline=True,
-    question="And little on sentences?",
-    brief=f"The gain is over a point in {n_large} of {len(every_gain)} cases, up to {largest:.1f}.",
+    question="Is its gain on single sentences under a point?",
+    brief=f"It is more in {n_large} of {len(every_gain)} cases, up to {largest:.1f}.",
 )
 
 # %% [markdown]
@@ -344,8 +344,8 @@ experiment.claim(
     ),
     data=long,
     headline=True,
-    question="Is averaging a text's words as good as training a paragraph vector for it?",
-    brief=f"Its lead is {over_paragraph.span()}.",
+    question="Is the average of a text's words as good as a paragraph vector?",
+    brief=f"It scores {over_paragraph.span()} against one.",
 )
 
 # %%

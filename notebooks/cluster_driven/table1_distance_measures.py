@@ -410,8 +410,8 @@ experiment.claim(
     ),
     diagnosis="The cause is unknown.",
     headline=True,
-    question="Does CCD factorise a matrix of word counts (PMI)?",
-    brief=f"R² is {centric_fit.only.value:.2f}, though only on a toy corpus.",
+    question="Does CCD amount to compressing a table of word counts?",
+    brief=f"The fit (R²) is {centric_fit.only.value:.2f}, though only on a toy corpus.",
 )
 
 # %% [markdown]

@@ -253,7 +253,7 @@ experiment.claim(
     diagnosis="The cause is unknown.",
     undecided=too_weak,
     headline=True,
-    question="Does adding CCD help with questions about meaning?",
+    question="Does adding CCD help with analogies of meaning?",
     brief=in_brief(ccd.where(kind="semantic")),
 )
 
@@ -264,7 +264,7 @@ WHY_NOT_PCD = (
     "texts come near the printed gain. Tests check our PCD against the plain version in "
     "paravec.reference."
 )
-how_much_text = f"We had {in_millions(tokens)} tokens to its billion."
+how_much_text = f"We had {in_millions(tokens)} tokens, and the paper a billion."
 
 experiment.claim(
     "Pulling an article's words together in pairs (PCD) clearly helps word2vec with "
@@ -276,7 +276,7 @@ experiment.claim(
     diagnosis=WHY_NOT_PCD,
     undecided=too_weak,
     headline=True,
-    question="Does PCD?",
+    question="Does adding PCD?",
     brief=f"{in_brief(pcd.where(kind='semantic'))} {how_much_text}",
 )
 

@@ -262,8 +262,8 @@ experiment.claim(
     ),
     undecided=too_weak,
     headline=True,
-    question="Does CBOW+CCD beat its best rivals?",
-    brief=f"Its lead over the closest is {weakest.span()}.",
+    question="Does CBOW with CCD beat its best rivals on analogies?",
+    brief=f"By the vectors' size, it scores {weakest.span()} against the closest.",
 )
 
 # %% [markdown]

@@ -349,12 +349,12 @@ found = (
     "Using the paper's best text vector, in place of the strongest rival that we ran, changes "
     f"accuracy by {gaps.listed('points on {dataset}')}."
 )
-brief = f"Their lead over our best rival is {gaps.span()}."
+brief = f"They score {gaps.span()} against our best rival."
 
 behind = gaps.frame.query("high < 0")  # where the whole interval is below zero
 if len(behind) and len(gaps) > 1:
     deficits = f"{-behind['value'].max():.1f} to {-behind['value'].min():.1f}"
-    brief = f"They trail our best rival by {deficits} on {len(behind)} of {len(gaps)} datasets."
+    brief = f"On {len(behind)} of {len(gaps)} datasets they trail our best rival, by {deficits}."
     found = f"{found} So it is measurably behind on {len(behind)} of {len(gaps)} datasets."
 if "DCNN" in others.by("method"):
     over_dcnn = runs.difference("method", "CON.", minus="DCNN", per="dataset")
@@ -372,7 +372,7 @@ experiment.claim(
     ),
     diagnosis="The paper's own table has CON. behind on IMDB, RT-s and Subj, by as much or more.",
     headline=True,
-    question="Are its text vectors within a point of the best?",
+    question="Are its text vectors within a point of the best models?",
     brief=brief,
     on_own_data="The text vectors compete with NBSVM, a strong classifier of words and pairs",
 )

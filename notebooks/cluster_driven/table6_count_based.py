@@ -216,8 +216,8 @@ experiment.claim(
     data=large,
     diagnosis="The cause is unknown.",
     headline=True,
-    question="Is plain counting (SPPMI) as good as a paragraph vector?",
-    brief=f"Its lead is {to_paragraphs.span()} over that, and {to_ccd.span()} over CCD.",
+    question="Is plain counting of words as good as a paragraph vector?",
+    brief=f"It scores {to_paragraphs.span()} against one, and {to_ccd.span()} against CCD.",
 )
 
 # %%

@@ -281,7 +281,7 @@ experiment.claim(
     ),
     diagnosis="While one side of each dot product is left free, that side can carry the signs.",
     headline=True,
-    question="Does a strong L1 hurt?",
+    question="Does a strong L1 penalty hurt?",
     brief=f"It loses {losses.min():.0f} to {losses.max():.0f} points.",
 )
 
@@ -315,8 +315,8 @@ experiment.claim(
         "penalty on all vectors works against that, under L2 as under L1."
     ),
     headline=True,
-    question="Is L2 mostly harmless?",
-    brief=f"{n_harmless} of {len(l2)} settings are, but {n_collapsed} ruin the model.",
+    question="Is an L2 penalty mostly harmless?",
+    brief=f"Of {len(l2)} settings, {n_harmless} lose under a point and {n_collapsed} collapse.",
 )
 
 # %% [markdown]

@@ -277,8 +277,8 @@ for title, rows in on_posts.groupby("dataset"):
             "accurate settings tend to lose more."
         ),
         headline=True,
-        question=f"Does it cost little accuracy on {title}?",
-        brief=f"It {overall.only.said()} points, where the paper loses {SLIGHT:.1f}.",
+        question=f"Does erasing cost little accuracy on {title}?",
+        brief=f"It {overall.only.said()} points, where the paper calls {SLIGHT:.1f} slight.",
     )
 
 # %% [markdown]
@@ -308,11 +308,8 @@ for title, rows in on_reviews.groupby("dataset"):
             "can show a gain of that size by the luck of its seed."
         ),
         headline=True,
-        question="Does it help on Yelp?",
-        brief=(
-            f"It {overall.only.said()} on {n_texts:,} reviews; the paper's tentative gain was on "
-            "six million."
-        ),
+        question="Does erasing raise accuracy on Yelp?",
+        brief=f"It {overall.only.said()} on {n_texts:,} reviews. The paper had six million.",
     )
 
 # %% [markdown]

@@ -294,7 +294,7 @@ experiment.claim(
         "hard to get when word and context vectors are both pushed to be positive."
     ),
     headline=True,
-    question="Do they leave accuracy unchanged on Yelp?",
+    question="Do penalties leave accuracy unchanged on Yelp?",
     brief=f"The change is {penalties.span()} points.",
 )
 

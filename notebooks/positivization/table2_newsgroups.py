@@ -267,8 +267,8 @@ experiment.claim(
         "hard to get when word and context vectors are both pushed to be positive."
     ),
     headline=True,
-    question=f"And on {title}?",
-    brief=f"The change is {views.extremes(penalties)}.",
+    question=f"Do they on {title}?",
+    brief=f"It changes by {views.extremes(penalties)}.",
 )
 
 # %% [markdown]

@@ -308,7 +308,7 @@ experiment.claim(
         "On a smaller sample, vectors trained by gensim lose at least as much as ours."
     ),
     headline=True,
-    question="Do word vectors hardly suffer?",
+    question="Do word vectors survive erasing?",
     brief="".join(briefly[:1]),  # the first task alone
 )
 
@@ -395,7 +395,7 @@ by_erasing = zeros.where(scheme="Post")
 by_penalties = zeros.where(scheme=on_words).pooled("scheme", "λ")  # their mean
 
 sentences = [f"Erasing sets {by_erasing.only.value:.0f}% of the word vectors' entries to zero."]
-brief = f"Erasing zeroes {by_erasing.only.value:.0f}% of entries"
+brief = f"Erasing sets {by_erasing.only.value:.0f}% of entries to zero"
 if on_words:
     brief = f"{brief}, and the penalties {by_penalties.only.value:z.0f}%"
     sentences.append(
@@ -415,7 +415,7 @@ experiment.claim(
         "step of L2 only shrinks the entry."
     ),
     headline=True,
-    question="Do they get much sparser?",
+    question="Do the vectors get far more zeros?",
     brief=f"{brief}.",
 )
 

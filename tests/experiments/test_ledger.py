@@ -89,7 +89,7 @@ def test_the_readme_says_which_parts_of_a_claim_hold(tmp_path):
     assert re.search("In part.*holds for long texts.*not hold for short texts", readme)
 
 
-def test_the_readme_and_the_book_give_related_headlines_one_bullet_in_brief(tmp_path):
+def test_the_readme_and_the_book_give_each_headline_a_bullet_in_brief(tmp_path):
     write_text(tmp_path / "README.md", "<!-- findings -->\n<!-- end of findings -->\n")
     figures = tmp_path / "figures"
     for name in ("table1_yelp", "penalty_strength", "word_tasks"):
@@ -99,7 +99,8 @@ def test_the_readme_and_the_book_give_related_headlines_one_bullet_in_brief(tmp_
 
     readme = (tmp_path / "README.md").read_text("utf-8")
     bullets = re.findall(r"(?m)^- .*", readme)
-    assert [bullet.count("By 1.5.") for bullet in bullets] == [1, 2]
+    assert [bullet.count("By 1.5.") for bullet in bullets] == [1, 1, 1]
+    assert "word_tasks" in bullets[0].replace("\\", "")  # in the paper's order
     assert "At length" not in readme
     assert "\n".join(bullets) in ledger.overview(ledger.read_claims(figures), "figures/")
 

@@ -60,9 +60,9 @@ def spans(changes: Estimates) -> str:
 
 
 def extremes(penalties: Estimates) -> str:
-    """`on_each` for just the highest and the lowest row of `by_matrices`."""
+    """The highest and the lowest row of `by_matrices`, for a sentence."""
     ordered = sorted(penalties, key=lambda row: row.estimate.value, reverse=True)
-    return on_each(Estimates(tuple(ordered[:1] + ordered[1:][-1:])))
+    return Estimates(tuple(ordered[:1] + ordered[1:][-1:])).listed("with {penalised}")
 
 
 def at_a_tenth(weaker: Runs) -> str:

@@ -53,7 +53,7 @@ def in_words(accuracies: pd.DataFrame) -> str:
         median = (rerun["ours"] - rerun["printed"]).abs().median()
         sentences.append(
             f"**On Zhao et al.'s own data, {(~is_apart).sum()} of the {len(rerun)} sentiment "
-            f"accuracies that we reran come within a point of the printed ones.** The median gap "
+            f"accuracies that we reran come within a point of the paper's.** The median gap "
             f"is {median:.1f}."
         )
     gaps = {}
@@ -76,7 +76,7 @@ def picture(accuracies: pd.DataFrame) -> Figure:
     for ax, (title, tables) in zip(figure.subplots(1, len(PANELS)), PANELS.items(), strict=True):
         cells = accuracies[accuracies["table"].isin(tables)].dropna()
         ax.set_visible(not cells.empty)
-        ax.set(title=title, xlabel="printed accuracy (%)", ylabel="ours (%)")
+        ax.set(title=title, xlabel="the paper's accuracy (%)", ylabel="ours (%)")
         if not cells.empty:
             _panel(ax, cells, colour="C0" if tables == ON_THE_PAPERS_DATA else "0.4")
     return figure
@@ -91,7 +91,7 @@ def _panel(ax: Axes, cells: pd.DataFrame, colour: str) -> None:
             name = f"{CORPORA[table]} ({table})"
             ax.annotate(name, place, (6, 0), textcoords="offset points", size="small", va="center")
         else:
-            marks.set_label(table)
+            marks.set_label(f"a cell of its {table}")
     values = cells[["ours", "printed"]].to_numpy()
     ends = pd.Series([values.min() - 2, values.max() + 2])
     band = (ends - TOLERANCE, ends + TOLERANCE)

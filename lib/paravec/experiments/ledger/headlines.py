@@ -9,7 +9,7 @@ from paravec.experiments.ledger.entries import Claim, read_claims
 from paravec.experiments.ledger.ledger_page import sections
 from paravec.experiments.ledger.papers import PAPERS, Paper
 
-WHOSE_REPLIES = "The paper says yes to each question; the replies are ours."
+WHOSE_REPLIES = "The paper answers yes to all these questions. We found:"
 REPLIES = {
     Answer.HOLDS: "Yes",
     Answer.IN_PART: "In part",
@@ -54,15 +54,10 @@ def in_brief(folder: Path, root: str, glossary: str) -> str:
 
 
 def _findings(paper: Paper, claims: list[Claim], root: str, glossary: str = "") -> str:
-    """What a paper proposes, then a bullet for each topic, and for each claim that has none."""
-    bullets = []
-    others = list(claims)
-    for topic, notebooks in paper.topics.items():
-        own = [claim for name in notebooks for claim in claims if claim["notebook"] == name]
-        others = [claim for claim in others if claim not in own]
-        if own:
-            bullets.append(f"- *{topic}.* {' '.join(_briefly(claim, root) for claim in own)}")
-    bullets += [f"- {_briefly(claim, root)}" for claim in others]
+    """What a paper proposes, then a bullet for each claim."""
+    places = {name: place for place, name in enumerate(paper.headlines)}
+    in_order = sorted(claims, key=lambda claim: places.get(claim["notebook"], len(places)))
+    bullets = [f"- {_briefly(claim, root)}" for claim in in_order]
     opening = f"{paper.introduced(glossary)} {WHOSE_REPLIES}"
     return "\n".join([opening, "", *bullets])
 

@@ -1,7 +1,7 @@
 """The two papers: what each proposes, and which notebooks go with it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from paravec.storage.locations import nearest_workspace
 
@@ -16,8 +16,7 @@ class Paper:
     authors: str
     proposes: str  # follows its name. Its links are to the glossary's headings
     main: tuple[str, ...]  # the notebooks of its own tables and figures, in its order
-    # The findings give each topic one bullet, with the headline claims of these notebooks.
-    topics: dict[str, tuple[str, ...]] = field(compare=False)
+    headlines: tuple[str, ...]  # the order in which the findings take the notebooks
 
     def appendix(self) -> list[str]:
         """The other notebooks in its folder, by name: our checks, and its rivals."""
@@ -42,14 +41,18 @@ PAPERS = (
         title="Effects of Positivization on the Paragraph Vector Model",
         authors="Gerek et al., 2019",
         proposes=(
-            "rids a vector of its negative entries, which some methods cannot use. It erases them, "
-            "or discourages them in training with an [L1 or L2 penalty](#l1-and-l2-penalties)."
+            "rids a [paragraph vector](#pv-dbow), which is trained to stand for one text, "
+            "of the negative entries that some methods cannot use. It erases them, or shrinks "
+            "them in training with an [L1 or L2 penalty](#l1-and-l2-penalties)."
         ),
         main=("table1_yelp", "table2_newsgroups", "word_tasks", "penalty_strength"),
-        topics={
-            "Erasing": ("specification_curve", "word_tasks"),
-            "Penalties": ("table1_yelp", "table2_newsgroups", "penalty_strength"),
-        },
+        headlines=(
+            "specification_curve",
+            "word_tasks",
+            "table1_yelp",
+            "table2_newsgroups",
+            "penalty_strength",
+        ),
     ),
     Paper(
         folder="cluster_driven",
@@ -57,9 +60,10 @@ PAPERS = (
         title="Cluster-Driven Model for Improved Word and Text Embedding",
         authors="Zhao et al., 2016",
         proposes=(
-            "learns a word from its whole text (global context), where [CBOW](#cbow) sees only the "
-            "words nearby (local context). It pulls a text's words towards their centre "
-            "([CCD](#ccd)) or towards one another ([PCD](#pcd))."
+            "learns a word from its whole text (global context), where word2vec's [CBOW](#cbow) "
+            "sees only the words nearby (local context). Its centric form ([CCD](#ccd)) pulls a "
+            "text's words towards their centre, and its pairwise form ([PCD](#pcd)) towards one "
+            "another. Either works alone, or added to CBOW."
         ),
         main=(
             "figure1_clusters",
@@ -72,10 +76,14 @@ PAPERS = (
             "table5_sentiment",
             "table6_count_based",
         ),
-        topics={
-            "Analogies": ("table2_analogy_gain", "table3_analogy_models"),
-            "Sentiment": ("figure4_global_weight", "table5_sentiment", "table6_count_based"),
-            "What is learned": ("figure3_relatedness", "table1_distance_measures"),
-        },
+        headlines=(
+            "table2_analogy_gain",
+            "table3_analogy_models",
+            "figure4_global_weight",
+            "table5_sentiment",
+            "table6_count_based",
+            "figure3_relatedness",
+            "table1_distance_measures",
+        ),
     ),
 )
