@@ -1,6 +1,7 @@
 """`paravec study`: the your_data notebook on one file, with a folder and a report of its own."""
 
 import inspect
+import shlex
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -40,10 +41,19 @@ def study_file(
         return f"The study failed at {outcome.error}\nIts notebook is in {folder}"
 
     say(f"\n{summary.read(folder)}")
+    _say_how_to_use(folder / "private", say)
     say(f"Files: {folder}")
     if report:
         say(f"Report: {write_report(workspace, results)}")
     return ""
+
+
+def _say_how_to_use(private: Path, say: Callable[[str], None]) -> None:
+    if (classifier := private / "classifier.paravec").exists():
+        say("To label the texts of another file:")
+        say(f"  paravec predict {shlex.quote(str(classifier))} new.csv --out labelled.csv")
+    say("To get the vectors of a list of texts, in Python:")
+    say(f"  paravec.load({str(private / 'model.paravec')!r}).transform(texts)\n")
 
 
 def _read_first(task: Task, say: Callable[[str], None]) -> None:

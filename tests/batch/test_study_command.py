@@ -1,5 +1,6 @@
 """`paravec study`, as a reader types it."""
 
+import shlex
 from pathlib import Path
 
 import pandas as pd
@@ -43,6 +44,11 @@ def test_the_terminal_and_the_report_open_with_the_same_answers():
     assert len(claims) == 6 and all(claim["claim"] in summary for claim in claims)
     assert {claim["answer"] for claim in claims} == {"cannot tell"}  # nothing has been learned
     assert set(load(folder / "private/classifier.paravec").classes_) == {"neg", "pos"}
+
+    [command] = [line for line in done.output.splitlines() if "paravec predict" in line]
+    Path("new.csv").write_text("said\nA fine film.\n", encoding="utf-8")
+    assert CliRunner().invoke(app, shlex.split(command)[1:]).exit_code == 0
+    assert len(pd.read_csv("labelled.csv")) == 1
 
 
 @pytest.mark.parametrize(

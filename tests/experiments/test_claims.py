@@ -102,6 +102,9 @@ def test_the_sentence_says_which_part_fails_or_what_could_be_seen(tmp_path):
     split = {"IMDB": between(2, 4), "Subj": between(2, 4), "RT-s": between(-4, -2)}
     assert "not hold for RT-s" in entry(tmp_path, "paper", claims.gain(split))["reason"]
     assert "2.5" in entry(tmp_path, "paper", claims.gain(between(-2, 3)))["reason"]
+    assert "2.24" in entry(tmp_path, "paper", claims.no_worse(between(-3, 0), 2.24))["reason"]
+    assert "rules out" in entry(tmp_path, "paper", claims.loss(between(-0.6, 2)))["reason"]
+    assert not entry(tmp_path, "paper", claims.loss(between(0.6, 2)))["reason"]
 
 
 def test_cannot_tell_names_the_parts_that_hold_and_the_width_of_the_rest(tmp_path):

@@ -39,6 +39,7 @@ class Part:
     measured: str
     decide: Callable[[float], Answer]  # its answer, if its interval were this many times as wide
     row: Row | None = None
+    bound: str = ""  # what its interval is held against, in words
 
     def answer(self, level: float = 0.95) -> Answer:
         """Its answer at this confidence. A wider interval may withdraw one, but not reverse it."""
@@ -71,12 +72,22 @@ def gain(change: Measured, margin: float = TOLERANCE) -> Check:
     An interval that is wholly above zero holds, however small the gain. For a claim that the gain
     is large, use `above`.
     """
-    return _check("gain", change, lambda low, high: (low > 0, high < margin))
+    return _check(
+        "gain",
+        f"a gain of even {_points(margin)}",
+        change,
+        lambda low, high: (low > 0, high < margin),
+    )
 
 
 def loss(change: Measured, margin: float = TOLERANCE) -> Check:
     """The claim is that this hurts. It fails if the interval rules out a loss of `margin`."""
-    return _check("loss", change, lambda low, high: (high < 0, low > -margin))
+    return _check(
+        "loss",
+        f"a loss of even {_points(margin)}",
+        change,
+        lambda low, high: (high < 0, low > -margin),
+    )
 
 
 def no_effect(change: Measured, margin: float = TOLERANCE) -> Check:
@@ -88,7 +99,8 @@ def no_effect(change: Measured, margin: float = TOLERANCE) -> Check:
     def test(low: float, high: float) -> tuple[bool, bool]:
         return -margin < low and high < margin, low > margin or high < -margin
 
-    return _check(f"no effect beyond ±{margin:g}", change, test, fails_on_collapse=True)
+    bound = f"a change of {_points(margin)} either way"
+    return _check(f"no effect beyond ±{margin:g}", bound, change, test, fails_on_collapse=True)
 
 
 def no_worse(change: Measured, margin: float = TOLERANCE) -> Check:
@@ -97,17 +109,22 @@ def no_worse(change: Measured, margin: float = TOLERANCE) -> Check:
     def test(low: float, high: float) -> tuple[bool, bool]:
         return low > -margin, high < -margin
 
-    return _check(f"no worse than -{margin:g}", change, test, fails_on_collapse=True)
+    bound = f"a loss of {_points(margin)}"
+    return _check(f"no worse than -{margin:g}", bound, change, test, fails_on_collapse=True)
 
 
 def above(measured: Measured, bound: float) -> Check:
     """The claim is that this is large. `bound` comes from the paper, or is a natural baseline."""
-    return _check(f"above {bound:g}", measured, lambda low, high: (low > bound, high < bound))
+    return _check(
+        f"above {bound:g}", f"{bound:g}", measured, lambda low, high: (low > bound, high < bound)
+    )
 
 
 def below(measured: Measured, bound: float) -> Check:
     """The claim is that this is small. `bound` is a natural baseline, or the usual margin."""
-    return _check(f"below {bound:g}", measured, lambda low, high: (high < bound, low > bound))
+    return _check(
+        f"below {bound:g}", f"{bound:g}", measured, lambda low, high: (high < bound, low > bound)
+    )
 
 
 def holds(outcome: bool | None, measured: str, rule: str) -> Check:
@@ -138,6 +155,7 @@ def overall(found: Sequence[Answer]) -> Answer:
 
 def _check(
     rule: str,
+    bound: str,
     measured: Measured,
     test: Callable[[float, float], tuple[bool, bool]],
     fails_on_collapse: bool = False,
@@ -152,10 +170,14 @@ def _check(
                 return Answer.CANNOT_TELL
             return _answer(*test(*row.estimate.ends(factor)))
 
-        return Part(name, rule, str(row.estimate), decide, row)
+        return Part(name, rule, str(row.estimate), decide, row, bound)
 
     table = Estimates.of(measured)
     return Check(tuple(map(part, table.names(), table)))
+
+
+def _points(margin: float) -> str:
+    return "a point" if margin == 1 else f"{margin:g} points"
 
 
 def _answer(confirmed: bool, refuted: bool) -> Answer:

@@ -25,7 +25,7 @@ MOST_DOUBLINGS = 3
 VALIDATION = ("validation_accuracy", "validation")
 TRIED = (
     "**How long each model trains.** In brackets is its score (%) at each number of epochs that "
-    "was tried. It is measured on validation texts, or in a word task on the analogies."
+    "was tried. It is measured on validation texts, unless the notebook's test is of analogies."
 )
 UNCHECKED = (
     "> These runs have no validation score, so nothing has checked that they train for long "

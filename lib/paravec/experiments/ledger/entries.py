@@ -87,11 +87,7 @@ def _reason(parts: Sequence[Part], found: list[Answer]) -> str:
         sides[answer].append(part)
     least = _least_half_width(sides.get(Answer.CANNOT_TELL, []))
     if len(sides) == 1:
-        if not least:
-            return ""
-        if all(part.rule in ("gain", "loss") for part in parts):
-            return f"The smallest effect that this test could show is {least:.2g}."
-        return f"That is too near the claim's bound, for an interval of ±{least:.2g} at best."
+        return _why_undecided(parts, least) if least else _why_refuted(parts, found)
 
     names = {answer: in_a_sentence([part.name for part in own]) for answer, own in sides.items()}
     most = max(sides, key=lambda answer: len(sides[answer]))
@@ -100,8 +96,27 @@ def _reason(parts: Sequence[Part], found: list[Answer]) -> str:
         del names[most]  # so that it comes last
         names[most] = f"the other {len(sides[most])}"
     if least:
-        names[Answer.CANNOT_TELL] += f", with an interval of ±{least:.2g} at best"
+        names[Answer.CANNOT_TELL] += f", where an interval of ±{least:.2g} is too wide"
     return " ".join(f"{OPENINGS[answer]} {named}." for answer, named in names.items())
+
+
+def _why_undecided(parts: Sequence[Part], half_width: float) -> str:
+    if all(part.rule in ("gain", "loss") for part in parts):
+        return f"The smallest effect that this test could show is {half_width:.2g}."
+    bounds = in_a_sentence(distinct(part.bound for part in parts))
+    return (
+        f"The claim's bound is {bounds}, and an interval of ±{half_width:.2g} is too wide to say "
+        "on which side of it the truth lies."
+    )
+
+
+def _why_refuted(parts: Sequence[Part], found: list[Answer]) -> str:
+    """An interval around zero looks undecided, so say what it rules out."""
+    [part, *others] = parts
+    if others or found != [Answer.DOES_NOT_HOLD] or part.rule not in ("gain", "loss"):
+        return ""
+    is_around_zero = part.row and part.row.estimate.low <= 0 <= part.row.estimate.high
+    return f"That rules out {part.bound}." if is_around_zero else ""
 
 
 def _least_half_width(parts: Sequence[Part]) -> float:

@@ -10,7 +10,7 @@ from paravec.experiments.escaping import literal
 from paravec.experiments.ledger.entries import OURS, Claim, anchor, evidence, outdated
 from paravec.experiments.ledger.papers import PAPERS
 
-OTHERS = "Claims of other notebooks"
+OTHERS = "The papers' claims, on other texts"
 ADDED = "Claims that the papers do not make"
 FINDINGS = "Our own questions"
 OPENINGS = {paper.title: paper.introduced() for paper in PAPERS} | {

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from IPython.display import display
 
+from paravec.experiments.claims import Answer
 from paravec.experiments.escaping import literal
 from paravec.experiments.estimate_table import Estimates
 from paravec.experiments.experiment import LEADS
@@ -17,6 +18,10 @@ from paravec.storage.files import write_text
 FILE = "summary.txt"
 METRICS = {"accuracy": "accuracy", "macro_f1": "macro F1"}
 WIDTH = 96
+MORE_TEXTS = (
+    "Where an interval is too wide to tell, the cure is more labelled texts: four times as many "
+    "make it half as wide."
+)
 
 
 class Advice(NamedTuple):
@@ -32,7 +37,10 @@ def on_classifier(runs: Runs, choice: str) -> Advice:
     validated = parts["cross-validated"]
     chosen = validated.where(method=choice)
     score = chosen.estimate()
-    said = [f"Its {METRICS[runs.score]} on texts that it has not seen is {_percent(score)}."]
+    said = [
+        f"In cross-validation its {METRICS[runs.score]} is {_percent(score)}, which is what to "
+        "expect on new texts that are like these."
+    ]
     if "held-out" in parts:
         held_out = parts["held-out"].where(method=choice).estimate()
         said.append(f"On your held-out texts it is {_percent(held_out)}.")
@@ -80,6 +88,9 @@ def on_no_labels(problem: str) -> Advice:
 def points(change: Estimates) -> str:
     """A difference for a sentence: "loses 2.1 points (95% interval 1.2 to 3.0)"."""
     estimate = change.only
+    if estimate.low < 0 < estimate.high:
+        ends = f"from a loss of {-estimate.low:.1f} to a gain of {estimate.high:.1f}"
+        return f"{estimate.said()} points (95% interval {ends})"
     sign = -1 if estimate.value < 0 else 1  # the verb carries it
     low, high = sorted([sign * estimate.low, sign * estimate.high])
     return f"{estimate.said()} points (95% interval {low:z.1f} to {high:z.1f})"
@@ -102,6 +113,8 @@ def write(folder: Path, advice: list[Advice]) -> None:
         evidence = textwrap.fill(f"{claim['found']} {claim['reason']}", WIDTH - 2)
         verdict = f"{claim['claim']}: {claim['answer'].upper()}."
         paragraphs.append(f"- {verdict}\n{textwrap.indent(evidence, '  ')}")
+    if any(claim["answer"] == Answer.CANNOT_TELL for claim in answered):
+        paragraphs.append(textwrap.fill(MORE_TEXTS, WIDTH))
     write_text(folder / FILE, "\n\n".join(paragraphs) + "\n")
 
 
