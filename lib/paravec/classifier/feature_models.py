@@ -5,7 +5,7 @@ intercepts. So any blend of models of the same rows is one such matrix too. The 
 words, except in `characters`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -90,8 +90,10 @@ def vectors(data: Training, rows: np.ndarray) -> list[np.ndarray]:
     if len(columns) < 2 or len(np.unique(data.y[rows])) < 2:
         return [weights]
     model = clone(data.vectors).set_params(min_count=None, tokenizer=None).fit(corpus)
-    words = model.word_vectors_.vectors * data.idf[columns, None]
-    texts = data.X[rows][:, columns] @ words
+    words = model.word_vectors_.vectors
+    del model, corpus  # on many texts, what follows would otherwise be training's peak of memory
+    words = words * data.idf[columns, None]
+    texts = np.vstack([block[:, columns] @ words for block in _blocks(data.X, rows)])
     scaler = StandardScaler().fit(texts)
     shrink = VECTOR_COST**0.5  # the same as setting C, which scikit-learn is renaming
     fitted = LogisticRegression(tol=1e-3, max_iter=1000)
@@ -115,9 +117,15 @@ def scores(X: sp.csr_matrix, model: np.ndarray) -> np.ndarray:
 def _texts_with(X: sp.csr_matrix, rows: np.ndarray) -> np.ndarray:
     """How many of these texts hold each n-gram."""
     counts = np.zeros(X.shape[1], np.int64)
-    for start in range(0, len(rows), _COPIED_ROWS):
-        counts += count_ids(X[rows[start : start + _COPIED_ROWS]].indices, X.shape[1])
+    for block in _blocks(X, rows):
+        counts += count_ids(block.indices, X.shape[1])
     return counts
+
+
+def _blocks(X: sp.csr_matrix, rows: np.ndarray) -> Iterator[sp.csr_matrix]:
+    """These rows, a few at a time, since picking rows copies them."""
+    for start in range(0, len(rows), _COPIED_ROWS):
+        yield X[rows[start : start + _COPIED_ROWS]]
 
 
 def _svms(
