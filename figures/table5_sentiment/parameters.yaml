@@ -3,6 +3,7 @@ defaults:
   documents: []
   sentences: [demo_rt]
   sentences_alone: []
+  unlabelled: ''
   limit: 800
   n_folds: 3
   global_weights: [0.9, 1.0]
@@ -20,6 +21,7 @@ defaults:
   rivals: []
   seeds: [0]
   costly_seeds: [0]
+  rival_seeds: []
   replay: false
   output_dir: ''
   jobs: -1
@@ -28,6 +30,7 @@ published:
   documents: [rt2k]
   sentences: [rts]
   sentences_alone: [subj]
+  unlabelled: imdb_unlabelled
   limit: 0
   n_folds: 10
   global_weights: [0.5, 0.9, 1.0]

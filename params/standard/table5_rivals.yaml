@@ -3,6 +3,7 @@ dataset: imdb
 documents: [rt2k]
 sentences: [rts]
 sentences_alone: [subj]
+unlabelled: imdb_unlabelled
 limit: 0
 n_folds: 10
 vector_size: 100

@@ -3,6 +3,7 @@ dataset: imdb
 documents: [rt2k]
 sentences: [rts]
 sentences_alone: [subj]
+unlabelled: imdb_unlabelled
 limit: 0
 n_folds: 10
 global_weights: [0.5, 0.9, 1.0]
