@@ -3,6 +3,7 @@ defaults:
   documents: []
   sentences: [demo_rt]
   sentences_alone: []
+  unlabelled: ''
   limit: 400
   n_folds: 3
   rivals: [DAN-RAND]
@@ -11,6 +12,7 @@ defaults:
   pairwise_epochs: 10
   positive: 10
   seeds: [0]
+  rival_seeds: []
   replay: false
   output_dir: ''
   jobs: -1
@@ -19,6 +21,7 @@ published:
   documents: [rt2k]
   sentences: [rts]
   sentences_alone: [subj]
+  unlabelled: imdb_unlabelled
   limit: 0
   n_folds: 10
   vector_size: 100

@@ -263,6 +263,7 @@ experiment.paper_table(
     runs.table("method", "dataset"),
     paper,
     reproduces="Table 5 of Zhao et al. (2016)",
+    data=long | short,
     caption="Accuracy (%), the mean over seeds. A dash stands for a model that we did not run.",
     why=(
         "The paper credits PV-DM to Mesnil et al., whose script has no PV-DM, so its settings are "
@@ -313,6 +314,7 @@ experiment.claim(
         f"Using CON. changes accuracy by {over_dbow.span()} points compared with one kind "
         f"(PV-DBOW), and by {over_dm.span()} compared with the other (PV-DM)."
     ),
+    data=long | short,
     diagnosis="Our paragraph vectors are tuned on each dataset. Beyond that, the cause is unknown.",
 )
 
@@ -356,6 +358,9 @@ if len(behind) and len(gaps) > 1:
     deficits = f"{-behind['value'].max():.1f} to {-behind['value'].min():.1f}"
     brief = f"On {len(behind)} of {len(gaps)} datasets they trail our best rival, by {deficits}."
     found = f"{found} So it is measurably behind on {len(behind)} of {len(gaps)} datasets."
+competing = claims.no_worse(gaps)
+if competing.answer == "cannot tell":
+    brief = f"{brief} That is too near a point to call."
 if "DCNN" in others.by("method"):
     over_dcnn = runs.difference("method", "CON.", minus="DCNN", per="dataset")
     found = f"{found} Its lead over DCNN, a network that models structure, is {over_dcnn.span()}."
@@ -363,7 +368,7 @@ if "DCNN" in others.by("method"):
 experiment.claim(
     "The text vectors compete with the best models of their day",
     "Abstract, §5.4",
-    claims.no_worse(gaps),
+    competing,
     found=found,
     note=(
         "The paper's own table has CON. 1 to 3 points behind these rivals on IMDB, RT-s and Subj, "

@@ -53,16 +53,7 @@ def rivals(tmp_path):
     def run(*names, replay=False):
         experiment = Experiment("rivals", {"output_dir": str(tmp_path), "jobs": 1})
         kinds = {"dataset": experiment.datasets("demo_rt", limit=60)}
-        return run_rivals(
-            experiment,
-            names,
-            kinds,
-            unlabelled={},
-            seeds=[0, 1],
-            other_seeds=[],
-            n_folds=2,
-            replay=replay,
-        )
+        return run_rivals(experiment, names, kinds, seeds=[0, 1], n_folds=2, replay=replay)
 
     return run
 

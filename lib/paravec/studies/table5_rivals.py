@@ -70,11 +70,11 @@ def run_rivals(
     networks: Sequence[str],
     datasets: Mapping[str, Mapping[str, dict]],
     *,
-    unlabelled: Mapping[str, dict],
     seeds: Sequence[int],
-    other_seeds: Sequence[int],
     n_folds: int,
     replay: bool,
+    unlabelled: Mapping[str, dict] | None = None,
+    other_seeds: Sequence[int] = (),
 ) -> Runs:
     """The runs of the n-gram classifiers and of these networks.
 
@@ -108,7 +108,7 @@ def run_rivals(
             if kinds[dataset] in rival.kinds:
                 methods[name] = {"model": rival.model, "pretrained": rival.pretrained}
         if "Ensemble" in methods:
-            methods["Ensemble"]["unlabelled"] = list(unlabelled.values())
+            methods["Ensemble"]["unlabelled"] = list((unlabelled or {}).values())
         return methods
 
     def seeds_for(method: str) -> Sequence[int]:
