@@ -91,7 +91,7 @@ def _panel(ax: Axes, cells: pd.DataFrame, colour: str) -> None:
             name = f"{CORPORA[table]} ({table})"
             ax.annotate(name, place, (6, 0), textcoords="offset points", size="small", va="center")
         else:
-            marks.set_label(f"a cell of its {table}")
+            marks.set_label(table)
     values = cells[["ours", "printed"]].to_numpy()
     ends = pd.Series([values.min() - 2, values.max() + 2])
     band = (ends - TOLERANCE, ends + TOLERANCE)
