@@ -176,17 +176,9 @@ both_models = Runs.concat([centric.assign(made_from="CCD"), pairwise.assign(made
 joined = both_models.where(pooling="Concatenation").assign(method="CON.")
 con = joined.choose("made_from", per="dataset")
 
-
-def as_tried(trials: pd.DataFrame, rows: list[str]) -> pd.DataFrame:
-    """Each candidate's validation accuracy, and in brackets how many folds choose it."""
-    scores = trials["validation_accuracy"].map("{:.1f}".format)
-    folds = trials["folds"].map(len).astype(str)
-    cells = trials.assign(cell=scores + " (" + folds + ")")
-    return cells.pivot_table("cell", rows, "dataset", aggfunc="first", sort=False)
-
-
-TRIED = "Validation accuracy (%), and in brackets how many of the dataset's folds choose it."
-experiment.table("joined", as_tried(con.trials, ["made_from"]), f"CON. from each model. {TRIED}")
+joined_scores = con.trials.pivot(index="made_from", columns="dataset", values="validation_accuracy")
+caption = "Validation accuracy (%) of CON. from each model, over all the folds."
+experiment.table("joined", joined_scores, caption)
 
 # %% [markdown]
 # ## The baselines
@@ -446,12 +438,34 @@ if unhelped:
 
 # %%
 tried = pd.concat({"CCD": centric.trials, "PCD": pairwise.trials}, names=["method"])
-experiment.table("weights", as_tried(tried.reset_index(), ["method", "weight"]), f"Each λ. {TRIED}")
+weights = tried.pivot_table(
+    values="validation_accuracy", index=["method", "weight"], columns="dataset", sort=False
+)
+experiment.table("weights", weights, "Validation accuracy (%) at each λ, over all the folds.")
 
 # %%
 tried = pd.concat({"PV-DBOW": pv_dbow.trials, "PV-DM": pv_dm.trials}, names=["method"])
-settings = as_tried(tried.reset_index(), ["method", "settings"])
-experiment.table("paragraph_settings", settings, f"Each setting. {TRIED}")
+settings = tried.pivot_table(
+    values="validation_accuracy", index=["method", "settings"], columns="dataset", sort=False
+)
+experiment.table("paragraph_settings", settings, "Validation accuracy (%), over all the folds.")
+
+# %% [markdown]
+# A fold of a small dataset has few validation texts, so the folds do not all choose alike. A
+# dataset with a test set of its own counts as one fold.
+
+# %%
+candidates = {
+    "CCD": centric.trials.assign(candidate=centric.trials["weight"].map("λ = {:g}".format)),
+    "PCD": pairwise.trials.assign(candidate=pairwise.trials["weight"].map("λ = {:g}".format)),
+    "CON.": con.trials.assign(candidate=con.trials["made_from"]),
+    "PV-DBOW": pv_dbow.trials.assign(candidate=pv_dbow.trials["settings"]),
+    "PV-DM": pv_dm.trials.assign(candidate=pv_dm.trials["settings"]),
+}
+tried = pd.concat(candidates, names=["method"])
+tried["folds"] = tried["folds"].map(len)
+folds = tried.pivot_table("folds", ["method", "candidate"], "dataset", sort=False)
+experiment.table("folds", folds, "How many folds choose each candidate.", digits=0)
 
 # %% [markdown]
 # ## Every score

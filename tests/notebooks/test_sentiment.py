@@ -17,18 +17,23 @@ def test_table5_shows_the_paragraph_vectors_that_validation_chose(table):
     validation = table("table5_sentiment/paragraph_settings", [0, 1])
     runs = table("table5_sentiment/runs", None).groupby(["dataset", "settings"])["accuracy"].first()
     for method in ["PV-DBOW", "PV-DM"]:
-        for dataset, settings in validation.loc[method].idxmax().items():
-            shown = table("table5_sentiment/table5").loc[method, dataset]
-            assert shown == pytest.approx(runs[dataset, settings])
+        settings = validation.loc[method, "IMDB demo"].idxmax()  # it has one split
+        shown = table("table5_sentiment/table5").loc[method, "IMDB demo"]
+        assert shown == pytest.approx(runs["IMDB demo", settings])
 
 
 def test_con_is_made_from_the_model_that_validation_chose(table):
-    best = table("table5_sentiment/joined").max()
-    runs = table("table5_sentiment/runs", None).query("pooling == 'Concatenation'")
-    for dataset, shown in table("table5_sentiment/table5").loc["CON."].dropna().items():
-        own = runs[runs["dataset"] == dataset]
-        winners = own[(own["validation_accuracy"] - best[dataset]).abs() < 1e-6]
-        assert (winners["accuracy"] - shown).abs().min() < 1e-6
+    best = table("table5_sentiment/joined")["IMDB demo"].max()
+    runs = table("table5_sentiment/runs", None)
+    own = runs.query("pooling == 'Concatenation' and dataset == 'IMDB demo'")
+    winners = own[(own["validation_accuracy"] - best).abs() < 1e-6]
+    shown = table("table5_sentiment/table5").loc["CON.", "IMDB demo"]
+    assert (winners["accuracy"] - shown).abs().min() < 1e-6
+
+
+def test_every_fold_of_table5_chooses_one_candidate_of_each_method(table):
+    totals = table("table5_sentiment/folds", [0, 1]).groupby(level=0).sum()
+    assert totals.drop_duplicates().to_dict("records") == [{"IMDB demo": 1, "RT demo": 3}]
 
 
 def test_negative_pmi_is_a_minority_in_both_matrices(table):
