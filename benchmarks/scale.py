@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import psutil
+from tables import heading
 from threadpoolctl import threadpool_limits
 
 from paravec import ClusterDriven, Corpus, Positivize
@@ -119,15 +120,9 @@ def row(*cells: str) -> None:
     print("| " + " | ".join(cells) + " |", flush=True)
 
 
-def heading(title: str, *columns: str) -> None:
-    print(f"\n### {title}\n")
-    row(*columns)
-    row("---", *["---:"] * (len(columns) - 1))
-
-
 def cost_heading(title: str) -> None:
-    counts = "Documents", "Tokens", "Words", "Seconds", "CPU seconds", "M tokens a second"
-    heading(title, "Step", *counts, "Peak GB", "Corpus GB", "Model GB", "GB beyond")
+    counts = "Documents | Tokens | Words | Seconds | CPU seconds | M tokens a second"
+    heading(title, f"Step | {counts} | Peak GB | Corpus GB | Model GB | GB beyond")
 
 
 def append_copy(once: Path, repeated: Path, number: int, texts: int) -> None:
@@ -201,8 +196,8 @@ def main() -> None:
             "others": epochs[0].beyond,
         },
     )
-    columns = "Standard, measured core-hours", "Paper, projected core-hours", "Projected GB a run"
-    heading("Projections for `paravec run paper`", "Notebook", *columns)
+    columns = "Standard, measured core-hours | Paper, projected core-hours | Projected GB a run"
+    heading("Projections for `paravec run paper`", f"Notebook | {columns}")
     for cells in projections(measured):
         row(*cells)
     print(

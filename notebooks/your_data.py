@@ -385,20 +385,19 @@ if labelled:
 # %% [markdown]
 # ### Does global information help?
 #
-# The validation texts choose between half of the weight for it and all of the weight. The paper
-# expects a gain on documents, and little on sentences.
+# Each fold's validation texts choose between half of the weight for it and all of the weight. The
+# paper expects a gain on documents, and little on sentences.
 
 # %%
 if labelled:
-    validation = runs.frame.groupby("method")["validation_accuracy"].first().astype(float)
-    validation = validation.fillna(0)  # a handful of texts leaves none for validation
-    with_global = validation[["CCD", "CBOW + CCD"]].idxmax()
-    gain = runs.difference("method", with_global, minus="CBOW")
+    with_global = runs.where(method=["CCD", "CBOW + CCD"]).choose("method")
+    both = Runs.concat([with_global.assign(method="with CCD"), runs.where(method="CBOW")])
+    gain = both.difference("method", "with CCD", minus="CBOW")
     experiment.claim(
         "Learning from whole texts (global information) raises accuracy",
         "Zhao et al., Figure 4",
         claims.gain(gain),
-        found=f"Against nearby words alone (CBOW), {with_global} {summary.points(gain)}.",
+        found=f"Against nearby words alone (CBOW), bringing in CCD {summary.points(gain)}.",
     )
 
 # %% [markdown]

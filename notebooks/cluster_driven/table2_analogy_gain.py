@@ -399,8 +399,8 @@ experiment.table("settings", settings, f"Gains in points, at {smallest} dimensio
 #
 # The longer a text, the less two of its words have in common. The paper's corpus has 990 million
 # words in over two million articles, by its makers' count: under 500 words each. Our Wikipedia
-# sample holds the oldest articles, which are far longer. So PCD and its local models are trained
-# again on the same tokens, with each text cut into pieces.
+# sample holds the oldest articles, which are far longer. So every model is trained again on the
+# same tokens, with each text cut into pieces.
 #
 # A corpus is one long array of tokens, and its `offsets` say where each text starts. The last one
 # marks the end. To cut the texts is to add more offsets: `[0, 250, 400]` describes two texts, and
@@ -418,7 +418,7 @@ def run_on_pieces(dataset: dict, size: int, length: int, model: BaseEstimator, s
 
 
 # %%
-COSTS_ON_PIECES = ["PCD"]
+COSTS_ON_PIECES = ["PCD", "CCD"]
 
 on_pieces = {}
 for local in LOCAL_MODELS:

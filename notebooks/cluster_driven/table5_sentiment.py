@@ -49,7 +49,7 @@ from paravec import ClusterDriven, ParagraphVector
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.evaluation import classify
 from paravec.experiments import Estimates, Experiment, Runs, claims, cpu_seconds, encode, plots
-from paravec.studies.table5_rivals import remarks, run_rivals, under_trained
+from paravec.studies.table5_rivals import STRONGEST_NETWORK, remarks, run_rivals, under_trained
 
 experiment = Experiment("table5_sentiment", globals())
 
@@ -313,14 +313,12 @@ experiment.claim(
 # %% [markdown]
 # ### Do the text vectors compete with the best of their day?
 #
-# On each dataset we take the rival with the highest printed score, of those that we ran. NBSVM-bi
-# takes the place of a network that was left out or is under-trained. To compete is to be no more
-# than a point behind.
+# On each dataset we take the rival with the highest printed score, of those that we ran: the
+# Ensemble on IMDB, NBSVM-bi on RT-2k, and the CNN on sentences. NBSVM-bi also takes the place of a
+# network that was left out or is under-trained. To compete is to be no more than a point behind.
+
 
 # %%
-STRONGEST_NETWORK = {"IMDB": "Ensemble", "RT-s": "CNN", "Subj": "CNN"}
-
-
 def strongest_rival(title: str) -> str:
     network = STRONGEST_NETWORK.get(title)
     methods_run = set(others.where(dataset=title).frame["method"])

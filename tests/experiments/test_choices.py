@@ -66,3 +66,21 @@ def test_choosing_in_two_stages_is_the_same_as_in_one(experiment):
         halves.append(tuned.assign(half=name))
     chosen = Runs.concat(halves).choose("half", per="dataset")
     assert np.array_equal(chosen.where(seed=1).frame["predictions"].item(), each_fold_alone(1))
+
+
+def test_a_single_dataset_needs_no_label_to_choose(experiment):
+    every = experiment.grid(run, dataset=["A"], candidate=CANDIDATES, seed=[0, 1])
+    chosen = every.choose("candidate")
+    assert np.array_equal(chosen.where(seed=1).frame["predictions"].item(), each_fold_alone(1))
+
+
+def test_a_candidate_without_scores_for_its_folds_is_refused(experiment):
+    def pooled_only(dataset, candidate, seed):
+        scores = run(dataset, candidate, seed)
+        del scores["fold_validation_accuracies"]
+        return scores
+
+    by_fold = experiment.grid(run, dataset=["A"], candidate=[0], seed=[0])
+    pooled = experiment.grid(pooled_only, dataset=["A"], candidate=[1], seed=[0])
+    with pytest.raises(ValueError, match="replay=False"):
+        Runs.concat([by_fold, pooled]).choose("candidate")

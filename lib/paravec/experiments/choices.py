@@ -13,6 +13,7 @@ from paravec.evaluation.classification import macro_f1
 
 VALIDATION = "validation_accuracy"
 BY_FOLD = "fold_validation_accuracies"
+RISING = "still_rising"  # the column that marks a model which needs more epochs
 
 
 def trials(
@@ -29,7 +30,13 @@ def trials(
     for group in _grouped(tried, groups):
         candidates = _grouped(group, over)
         scores = [_fold_scores(candidate, by) for candidate in candidates]
-        by_fold = np.array(np.broadcast_arrays(*scores))  # candidates × folds
+        if len({len(each) for each in scores}) > 1:
+            raise ValueError(
+                "These candidates do not all have a validation score for each fold, so the folds "
+                "cannot choose. Give them the same folds, and if some were replayed, train them "
+                "again with replay=False."
+            )
+        by_fold = np.array(scores)  # candidates × folds
         is_good = by_fold >= by_fold.max(axis=0) - within - 1e-9
         winners = is_good.argmax(axis=0)  # of equals, the first
         for place, candidate in enumerate(candidates):
@@ -80,8 +87,8 @@ def _spliced(parts: pd.DataFrame, group: pd.DataFrame) -> dict[str, Any]:
     if parts[BY_FOLD].notna().all():
         row[BY_FOLD] = picked(BY_FOLD, choice).tolist()
         row[VALIDATION] = float(np.mean(row[BY_FOLD]))
-    if "still_rising" in parts:
-        row["still_rising"] = bool(parts["still_rising"].eq(True).any())
+    if RISING in parts:
+        row[RISING] = bool(parts[RISING].eq(True).any())
     return row
 
 

@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 
 from paravec.experiments import choices, intervals, table_formats
+from paravec.experiments.choices import RISING
 from paravec.experiments.estimate_table import COMPARISON, Estimates, Row, spelt
 from paravec.experiments.intervals import Estimate
 from paravec.runs.record import Run
 from paravec.runs.replay_or_train import Cell
 
-RISING = "still_rising"  # the column that marks a model which needs more epochs
 LEAST_COLLAPSE = 5  # points; a weak baseline has little lead to lose
 
 
@@ -98,17 +98,18 @@ class Runs:
             warnings.warn(f"{said} More texts or seeds would tell them apart.", stacklevel=2)
         return best
 
-    def choose(self, axis: str, per: str) -> Self:
-        """For each label of `per`, the runs whose `axis` its validation texts choose.
+    def choose(self, axis: str, per: str | None = None) -> Self:
+        """The runs whose `axis` the validation texts choose, for each label of `per`.
 
         It chooses as `Experiment.tune` does, with the first seed, among runs that exist already.
         """
-        for candidate in self.by(per, axis).values():
+        groups = [per] if per else []
+        for candidate in self.by(*groups, axis).values():
             candidate._by_seed()  # refuses one that mixes anything but seeds
-        first_seeds = self.frame.drop_duplicates([per, axis])
-        trials = choices.trials(first_seeds, [per], [axis], choices.VALIDATION, within=0)
+        first_seeds = self.frame.drop_duplicates([*groups, axis])
+        trials = choices.trials(first_seeds, groups, [axis], choices.VALIDATION, within=0)
         seed = [name for name in self.labels if name == "seed"]
-        frame = choices.as_chosen(self.frame, seed, trials, [per], [axis])
+        frame = choices.as_chosen(self.frame, seed, trials, groups, [axis])
         return replace(self, frame=frame, trials=trials)
 
     def mean(self, axis: str) -> Self:

@@ -11,11 +11,11 @@ from typing import Any
 
 from paravec.data import Corpus
 from paravec.data.datasets.loading import Named
+from paravec.experiments.choices import RISING
 from paravec.experiments.claims import TOLERANCE
 from paravec.experiments.escaping import literal
 from paravec.experiments.estimate_table import spelt
 from paravec.experiments.given_epochs import GivenEpochs, reading
-from paravec.experiments.run_table import RISING
 from paravec.experiments.word_scores import LEAST_COVERED
 from paravec.runs.provenance import are_public
 from paravec.runs.record import Run

@@ -10,8 +10,9 @@ import pandas as pd
 from paravec.data import load_dataset, tokenize_wikipedia
 from paravec.data.analogies_and_pairs import Questions, read_questions
 from paravec.evaluation import analogies
+from paravec.experiments.choices import RISING
 from paravec.experiments.escaping import literal
-from paravec.experiments.run_table import RISING, Runs, analogy_shares
+from paravec.experiments.run_table import Runs, analogy_shares
 from paravec.experiments.word_scores import (
     LEAST_COVERED,
     own_tests,

@@ -37,7 +37,6 @@ class Rival(NamedTuple):
     kinds: Sequence[str] = KINDS  # a network runs only where its score is quoted
     needs: str = ""  # a package of the optional extra
     pretrained: bool = False  # its authors started from word vectors, so it starts from ours
-    is_strongest: bool = False  # of the networks that are quoted on a dataset, so it decides
 
 
 NGRAMS = {
@@ -51,18 +50,14 @@ NETWORKS = {
     "DAN-RAND": Rival(DAN(), ["dataset", "sentences"], "torch"),
     "DAN": Rival(DAN(), ["dataset", "sentences"], "torch", pretrained=True),
     "RNN-LM": Rival(RNNLM(), ["dataset"], "torch"),
-    "Ensemble": Rival(Ensemble(), ["dataset"], "torch", is_strongest=True),
+    "Ensemble": Rival(Ensemble(), ["dataset"], "torch"),
     "CNN-RAND": Rival(CNN(vector_size=100), ["sentences"], "torch"),
-    "CNN": Rival(
-        CNN(vector_size=100),
-        ["sentences", "sentences_alone"],
-        "torch",
-        pretrained=True,
-        is_strongest=True,
-    ),
+    "CNN": Rival(CNN(vector_size=100), ["sentences", "sentences_alone"], "torch", pretrained=True),
     "DCNN": Rival(DCNN(), ["dataset"], "torch"),
     "MiniLM": Rival(FrozenEncoder(), KINDS, "sentence_transformers"),
 }
+# Of these networks, the one with the highest printed score on each dataset. RT-2k has none.
+STRONGEST_NETWORK = {"IMDB": "Ensemble", "RT-s": "CNN", "Subj": "CNN"}
 
 
 def run_rivals(
@@ -114,7 +109,7 @@ def run_rivals(
     def seeds_for(method: str) -> Sequence[int]:
         if not hasattr(rivals[method].model, "random_state"):
             return seeds[:1]
-        return seeds if rivals[method].is_strongest else other_seeds or seeds
+        return seeds if method in STRONGEST_NETWORK.values() else other_seeds or seeds
 
     return experiment.grid(score_rival, dataset=tasks, method=methods_for, seed=seeds_for)
 

@@ -112,8 +112,8 @@ def _why_undecided(parts: Sequence[Part], half_width: float) -> str:
 
 def _why_refuted(parts: Sequence[Part], found: list[Answer]) -> str:
     """An interval around zero looks undecided, so say what it rules out."""
-    [part, *others] = parts
-    if others or found != [Answer.DOES_NOT_HOLD] or part.rule not in ("gain", "loss"):
+    part = parts[0]
+    if found != [Answer.DOES_NOT_HOLD] or part.rule not in ("gain", "loss"):
         return ""
     is_around_zero = part.row and part.row.estimate.low <= 0 <= part.row.estimate.high
     return f"That rules out {part.bound}." if is_around_zero else ""
