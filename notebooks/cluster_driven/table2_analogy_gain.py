@@ -261,8 +261,8 @@ experiment.claim(
 WHY_NOT_PCD = (
     "The cause is unknown. PCD may need more text than we have, although its gain does not grow "
     "from our smallest sample to our largest. Neither the other settings that we tried nor shorter "
-    "texts come near the printed gain. Tests check our PCD against the plain version in "
-    "paravec.reference."
+    "texts come near the printed gain. On a ninth of our text, the authors' own program gains "
+    "nothing from PCD either; the page on methods has that trial."
 )
 how_much_text = f"We had {in_millions(tokens)} tokens, and the paper a billion."
 
