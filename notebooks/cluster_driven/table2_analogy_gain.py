@@ -171,8 +171,8 @@ experiment.paper_table(
     ),
     why=(
         "Accuracy on analogies rises steeply with the amount of text, so on a smaller corpus only "
-        "the direction of a gain can be compared. We do not know why CCD gains more here than in "
-        "the paper, and PCD less."
+        "the direction of a gain can be compared. CCD gains more here than in the paper, and less "
+        "once our long articles are cut short. We do not know why PCD gains less."
     ),
     gains=[(size, model) for size, model in table2.index if model != "alone"],
 )
@@ -203,6 +203,59 @@ experiment.table("gains", gains.table("kind"), "Gains in points, with their 95% 
 # %%
 plot = plots.differences(gains.where(kind=kinds), panels="kind", label="gain (points)")
 experiment.figure("gains", plot, "What each global cost adds, with its 95% interval.")
+
+# %% [markdown]
+# ## Does the length of the texts matter?
+#
+# The longer a text, the less two of its words have in common. The paper's corpus has 990 million
+# words in over two million articles, by its makers' count: under 500 words each. Our Wikipedia
+# sample holds the oldest articles, which are far longer. So every model is trained again on the
+# same tokens, with each text cut into pieces.
+#
+# A corpus is one long array of tokens, and its `offsets` say where each text starts. The last one
+# marks the end. To cut the texts is to add more offsets: `[0, 250, 400]` describes two texts, and
+# `[0, 100, 200, 250, 350, 400]` their pieces of at most 100 tokens.
+
+
+# %%
+def run_on_pieces(dataset: dict, size: int, length: int, model: BaseEstimator, seed: int) -> dict:
+    corpus = encode(load_dataset(dataset), tokenizer=tokenize_wikipedia, min_count=min_count)
+    # Within text i, a piece starts every `length` tokens from offsets[i] up to offsets[i + 1].
+    starts = [np.arange(*corpus.offsets[i : i + 2], length) for i in range(len(corpus))]
+    pieces = replace(corpus, offsets=np.concatenate([*starts, corpus.offsets[-1:]]))
+    fitted = clone(model).set_params(vector_size=size, random_state=seed).fit(pieces)
+    return score_analogies(fitted, questions) | {"mean_length": len(corpus.tokens) / len(corpus)}
+
+
+# %%
+smallest = min(vector_sizes)
+
+
+def seeds_on_pieces(model: str) -> list[int]:
+    return check_seeds or seeds_of(model)
+
+
+if piece_lengths:
+    cut = experiment.grid(
+        run_on_pieces,
+        dataset=datasets,
+        size=[smallest],
+        length=piece_lengths,
+        model=models,
+        seed=seeds_on_pieces,
+    )
+    whole = scores.where(dimensions=smallest).assign(texts="whole")
+    piece_labels = [f"pieces of {length}" for length in cut.frame["length"]]
+    pieces = by_kind(cut.assign(texts=piece_labels))
+    both = Runs.concat([whole, pieces])
+    pcd_by_length = gains_of("PCD", both, per=["kind", "texts"])
+    ccd_by_length = gains_of("CCD", both, per=["kind", "texts"])
+    experiment.table(
+        "pieces",
+        Estimates.concat([pcd_by_length, ccd_by_length]).table("kind"),
+        f"Gains in points, at {smallest} dimensions. A whole text has "
+        f"{cut.frame['mean_length'].mean():,.0f} tokens on average.",
+    )
 
 # %% [markdown]
 # ## The answers
@@ -243,18 +296,30 @@ def in_brief(gain: Estimates) -> str:
     return f"The gain is {gain.span()} (paper: {gain.frame['printed'].mean():+.1f})."
 
 
+# %%
+found = in_words(ccd.where(kind="semantic"))
+brief = in_brief(ccd.where(kind="semantic"))
+if piece_lengths:
+    on_pieces = ccd_by_length.where(kind="semantic", texts=piece_labels).span()
+    found = f"{found} With our texts cut into short pieces, the change is {on_pieces}."
+    brief = f"{brief} On texts as short as the paper's, it is {on_pieces}."
+
 experiment.claim(
     "Pulling an article's words towards their centre (CCD) clearly helps word2vec with "
     "semantic analogies",
     "Table 2",
     claims.above(ccd.where(kind="semantic"), 1),
-    found=in_words(ccd.where(kind="semantic")),
-    note="The notebook analogies_by_corpus_size follows the gain as the corpus grows.",
+    found=found,
+    note=(
+        "Our articles are over five times as long as the paper's, and the pieces about as long as "
+        "its own. On the pieces CBOW still gains, but skip-gram loses. The notebook "
+        "analogies_by_corpus_size follows the gain as the corpus grows."
+    ),
     diagnosis="The cause is unknown.",
     undecided=too_weak,
     headline=True,
     question="Does adding CCD help with analogies of meaning?",
-    brief=in_brief(ccd.where(kind="semantic")),
+    brief=brief,
 )
 
 # %%
@@ -369,10 +434,8 @@ list(varied)
 # *Subsampling* skips some occurrences of frequent words, and the lower its threshold the more it
 # skips. It changes CBOW too, so each threshold gets a CBOW of its own to be compared with.
 
+
 # %%
-smallest = min(vector_sizes)
-
-
 def gains_over(baseline: str, changed: dict) -> Estimates:
     """Train these models, and subtract the accuracy of `baseline` from that of each other one."""
     tried = experiment.grid(
@@ -393,64 +456,6 @@ for threshold in other_samples:
 
 settings = Estimates.concat(settings).table("kind")
 experiment.table("settings", settings, f"Gains in points, at {smallest} dimensions.")
-
-# %% [markdown]
-# ## Does the length of the texts matter?
-#
-# The longer a text, the less two of its words have in common. The paper's corpus has 990 million
-# words in over two million articles, by its makers' count: under 500 words each. Our Wikipedia
-# sample holds the oldest articles, which are far longer. So every model is trained again on the
-# same tokens, with each text cut into pieces.
-#
-# A corpus is one long array of tokens, and its `offsets` say where each text starts. The last one
-# marks the end. To cut the texts is to add more offsets: `[0, 250, 400]` describes two texts, and
-# `[0, 100, 200, 250, 350, 400]` their pieces of at most 100 tokens.
-
-
-# %%
-def run_on_pieces(dataset: dict, size: int, length: int, model: BaseEstimator, seed: int) -> dict:
-    corpus = encode(load_dataset(dataset), tokenizer=tokenize_wikipedia, min_count=min_count)
-    # Within text i, a piece starts every `length` tokens from offsets[i] up to offsets[i + 1].
-    starts = [np.arange(*corpus.offsets[i : i + 2], length) for i in range(len(corpus))]
-    pieces = replace(corpus, offsets=np.concatenate([*starts, corpus.offsets[-1:]]))
-    fitted = clone(model).set_params(vector_size=size, random_state=seed).fit(pieces)
-    return score_analogies(fitted, questions) | {"mean_length": len(corpus.tokens) / len(corpus)}
-
-
-# %%
-COSTS_ON_PIECES = ["PCD", "CCD"]
-
-on_pieces = {}
-for local in LOCAL_MODELS:
-    on_pieces[local] = models[local]
-    for cost in COSTS_ON_PIECES:
-        on_pieces[f"{local}+{cost}"] = models[f"{local}+{cost}"]
-
-
-def seeds_on_pieces(model: str) -> list[int]:
-    return check_seeds or seeds_of(model)
-
-
-if piece_lengths:
-    cut = experiment.grid(
-        run_on_pieces,
-        dataset=datasets,
-        size=[smallest],
-        length=piece_lengths,
-        model=on_pieces,
-        seed=seeds_on_pieces,
-    )
-    whole = scores.where(dimensions=smallest).assign(texts="whole")
-    piece_labels = [f"pieces of {length}" for length in cut.frame["length"]]
-    pieces = by_kind(cut.assign(texts=piece_labels))
-    both = Runs.concat([whole, pieces])
-    by_length = [gains_of(cost, both, per=["kind", "texts"]) for cost in COSTS_ON_PIECES]
-    experiment.table(
-        "pieces",
-        Estimates.concat(by_length).table("kind"),
-        f"Gains in points, at {smallest} dimensions. A whole text has "
-        f"{cut.frame['mean_length'].mean():,.0f} tokens on average.",
-    )
 
 # %% [markdown]
 # ## What to try next

@@ -368,6 +368,7 @@ experiment.claim(
         f"{at_similar_mass.span()}."
     ),
     note="Comparing them at an equal λ is our reading. For an equal effect, L2 is no gentler.",
+    diagnosis="On document vectors alone L1 costs about a point, so L2 has little to win back.",
 )
 
 # %% [markdown]

@@ -24,7 +24,8 @@ def test_the_gain_that_decides_is_the_mean_of_table_2s(table):
 def test_cutting_the_texts_changes_the_gains(table):
     gains = table("table2_analogy_gain/gains")["total"]
     pieces = table("table2_analogy_gain/pieces", index="texts")["total"]
-    assert list(pieces["whole"]) == list(gains[["CBOW+PCD − CBOW", "SG+PCD − SG"]])
+    compared = ["CBOW+PCD − CBOW", "SG+PCD − SG", "CBOW+CCD − CBOW", "SG+CCD − SG"]
+    assert list(pieces["whole"]) == list(gains[compared])
     assert list(pieces["pieces of 100"]) != list(pieces["whole"])
 
 
