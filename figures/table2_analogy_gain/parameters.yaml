@@ -32,4 +32,5 @@ published:
   other_positives: [30]
   other_samples: [0.001]
   piece_lengths: [500]
-  seeds: [0, 1, 2]
+  seeds: [0, 1, 2, 3, 4, 5]
+  check_seeds: [0, 1, 2]

@@ -19,4 +19,4 @@ published:
   epochs: 5
   min_count: 5
   sample: 0.0001
-  seeds: [0, 1, 2]
+  seeds: [0, 1, 2, 3, 4, 5]
