@@ -171,8 +171,8 @@ experiment.paper_table(
     ),
     why=(
         "Accuracy on analogies rises steeply with the amount of text, so on a smaller corpus only "
-        "the direction of a gain can be compared. CCD gains more here than in the paper, and less "
-        "once our long articles are cut short. We do not know why PCD gains less."
+        "the direction of a gain can be compared. CCD gains more here than in the paper, but much "
+        "of that goes when our long articles are cut short. We do not know why PCD gains less."
     ),
     gains=[(size, model) for size, model in table2.index if model != "alone"],
 )
