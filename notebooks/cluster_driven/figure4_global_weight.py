@@ -256,9 +256,7 @@ phrases = []
 for model, gain in on_sentences.items():
     checks[model] = claims.below(gain, 1)
     phrases.append(f"by {gain.listed('on {dataset}')} with {model}")
-every_gain = Estimates.concat(on_sentences.values()).frame["value"]
-n_large = (every_gain > 1).sum()
-largest = every_gain.max()
+every_gain = Estimates.concat(on_sentences.values())
 
 experiment.claim(
     "Global information gains little on sentences",
@@ -267,18 +265,19 @@ experiment.claim(
     found=f"Learning from whole texts changes accuracy, in points, {', and '.join(phrases)}.",
     data=short,
     note=(
-        f"λ = {chosen:g} decides for CCD, and λ = 1 for PCD. The paper may mean a mixture with "
-        f"CBOW: at λ = {middle:g}, CCD's gain is {halfway.listed('on {dataset}')}. As in the "
-        "paper, RT-s is trained together with IMDB's documents. These figures are for the average "
-        "of the words. A paragraph vector starts lower on sentences, and gains more."
+        f"The bound of a point is ours. λ = {chosen:g} decides for CCD, and λ = 1 for PCD. The "
+        f"paper may mean a mixture with CBOW: at λ = {middle:g}, CCD's gain is "
+        f"{halfway.listed('on {dataset}')}. As in the paper, RT-s is trained together with IMDB's "
+        "documents. These figures are for the average of the words. A paragraph vector starts "
+        "lower on sentences, and gains more."
     ),
     diagnosis=(
         "The cause is unknown. The paper prints no score for CBOW on sentences, and it does call "
         "its models strong there when they stand alone."
     ),
     headline=True,
-    question="Is its gain on single sentences under a point?",
-    brief=f"It is more in {n_large} of {len(every_gain)} cases, up to {largest:.1f}.",
+    question="Does it gain little on single sentences?",
+    brief=f'The gain is {every_gain.span()}, and we take "little" to mean under a point.',
 )
 
 # %% [markdown]
@@ -334,6 +333,10 @@ if middle < 1 and highest == 1:
 curves = runs.where(dataset=long).mean("weight")
 over_paragraph = curves.difference("pooling", "VecAvg", minus="PV", per="dataset")
 
+at_highest = runs.where(dataset=long, weight=highest)
+at_the_end = at_highest.difference("pooling", "VecAvg", minus="PV", per="dataset")
+WHOLE_CURVE = f"These figures are means over {len(weights)} values of λ."
+
 experiment.claim(
     "A paragraph vector is no better than the average of the word vectors",
     "§5.3, Conclusion",
@@ -343,6 +346,7 @@ experiment.claim(
         f"by {over_paragraph.listed('points on {dataset}')}."
     ),
     data=long,
+    note=f"{WHOLE_CURVE} At λ = {highest:g} the change is {at_the_end.listed('on {dataset}')}.",
     headline=True,
     question="Is the average of a text's words as good as a paragraph vector?",
     brief=f"It scores {over_paragraph.span()} against one.",
@@ -362,6 +366,7 @@ experiment.claim(
         f"alone, and by {to_paragraph.span()} compared with the paragraph vector alone."
     ),
     data=long,
+    note=WHOLE_CURVE,
     diagnosis=(
         "On IMDB our paragraph vector is over a point behind the average, and adds almost nothing "
         "to it. The paper's Table 5 has it add half a point. The cause is unknown."

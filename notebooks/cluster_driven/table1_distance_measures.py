@@ -410,8 +410,11 @@ experiment.claim(
     ),
     diagnosis="The cause is unknown.",
     headline=True,
-    question="Does CCD amount to compressing a table of word counts?",
-    brief=f"The fit (R²) is {centric_fit.only.value:.2f}, though only on a toy corpus.",
+    question="Do CCD's vectors encode a table of word counts?",
+    brief=(
+        f"The fit (R²) is {centric_fit.only.value:.2f}, but only on a toy corpus, with vectors as "
+        "long as the vocabulary."
+    ),
 )
 
 # %% [markdown]

@@ -292,6 +292,13 @@ def in_words(gain: Estimates) -> str:
     return f"{ours} The paper reports {printed_gain:+.1f}, with a billion tokens."
 
 
+def for_each_model(gain: Estimates) -> str:
+    """CCD's gains for a sentence: "+5.0 for CBOW and +2.0 for skip-gram"."""
+    on_cbow = gain.where(comparison="CBOW+CCD − CBOW").span()
+    on_skipgram = gain.where(comparison="SG+CCD − SG").span()
+    return f"{on_cbow} for CBOW and {on_skipgram} for skip-gram"
+
+
 def in_brief(gain: Estimates) -> str:
     return f"The gain is {gain.span()} (paper: {gain.frame['printed'].mean():+.1f})."
 
@@ -300,7 +307,7 @@ def in_brief(gain: Estimates) -> str:
 found = in_words(ccd.where(kind="semantic"))
 brief = in_brief(ccd.where(kind="semantic"))
 if piece_lengths:
-    on_pieces = ccd_by_length.where(kind="semantic", texts=piece_labels).span()
+    on_pieces = for_each_model(ccd_by_length.where(kind="semantic", texts=piece_labels))
     found = f"{found} With our texts cut into short pieces, the change is {on_pieces}."
     brief = f"{brief} On texts as short as the paper's, it is {on_pieces}."
 
@@ -312,13 +319,14 @@ experiment.claim(
     found=found,
     note=(
         "Our articles are over five times as long as the paper's, and the pieces about as long as "
-        "its own. On the pieces CBOW still gains, but skip-gram loses. The notebook "
-        "analogies_by_corpus_size follows the gain as the corpus grows."
+        "its own. With pieces of only a ninth of our text, CBOW gains next to nothing, and loses "
+        "in the authors' own program. The notebook analogies_by_corpus_size follows the gain as "
+        "the corpus grows."
     ),
     diagnosis="The cause is unknown.",
     undecided=too_weak,
     headline=True,
-    question="Does adding CCD help with analogies of meaning?",
+    question="Does adding CCD clearly help with analogies of meaning?",
     brief=brief,
 )
 
@@ -327,7 +335,7 @@ WHY_NOT_PCD = (
     "The cause is unknown. PCD may need more text than we have, although its gain does not grow "
     "from our smallest sample to our largest. Neither the other settings that we tried nor shorter "
     "texts come near the printed gain. On a ninth of our text, the authors' own program gains "
-    "nothing from PCD either; the page on methods has that trial."
+    "less from PCD than ours does; the page on methods has that trial."
 )
 how_much_text = f"We had {in_millions(tokens)} tokens, and the paper a billion."
 
@@ -337,7 +345,10 @@ experiment.claim(
     "Table 2",
     claims.above(pcd.where(kind="semantic"), 1),
     found=in_words(pcd.where(kind="semantic")),
-    note="The notebook analogies_by_corpus_size follows the gain as the corpus grows.",
+    note=(
+        "A clear help is one of over a point, which is our bound. The notebook "
+        "analogies_by_corpus_size follows the gain as the corpus grows."
+    ),
     diagnosis=WHY_NOT_PCD,
     undecided=too_weak,
     headline=True,
@@ -381,6 +392,7 @@ experiment.claim(
         f"Total accuracy changes by {with_pcd.span()} points with the pairwise cost (PCD), and by "
         f"{with_ccd.span()} with the centric one (CCD)."
     ),
+    note="On texts as short as the paper's, CCD raises CBOW's total but not skip-gram's.",
     diagnosis=WHY_NOT_PCD,
     undecided=too_weak,
 )

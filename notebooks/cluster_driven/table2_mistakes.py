@@ -264,6 +264,10 @@ if has_example:
             'Comparing the texts that have "grandmother" with those that have "granddaughter", '
             f"{in_a_sentence(phrases)}."
         ),
+        note=(
+            'We take "seldom" to mean in under half of the texts. Our articles are far longer than '
+            "the paper's, so a common word is in more of them."
+        ),
         diagnosis=ONE_EXAMPLE,
     )
 

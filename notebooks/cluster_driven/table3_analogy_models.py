@@ -305,23 +305,19 @@ found = (
 if experiment.judged:
     found = f"{found}, where the paper has {over_skipgram.frame['printed'].mean():+.1f}"
 
-experiment.claim(
-    "CBOW is ahead of skip-gram on analogies",
-    "Table 3",
-    claims.gain(over_skipgram),
+experiment.finding(
+    "Is CBOW ahead of skip-gram on analogies?",
+    over_skipgram,
     found=f"{found}. Its accuracy minus that of PDC or HDC is {over_strongest.span()}.",
-    note='The paper also calls CBOW a "strong baseline", and prints it about level with PDC.',
-    diagnosis="Skip-gram makes more updates for each token, which may count on little text.",
-    undecided=too_weak,
+    note='The paper calls CBOW a "strong baseline", and prints it about level with PDC.',
 )
 
 # %% [markdown]
 # ### Is it the weight?
 #
-# Without λ, the two costs would have equal weights. That can mean a half each, which is λ = 0.5,
-# or full weight for both, as in PDC and HDC. Since the weights scale the learning rate, the second
-# is λ = 0.5 at twice the rate. Each reading is one part of the claim, and we also try some other
-# values of λ.
+# PDC and HDC have no λ, and give both costs their full weight. Since the weights scale the learning
+# rate, that is λ = 0.5 at twice the rate. The lead over that model decides. We also try a half
+# each, and some other values of λ.
 
 # %%
 FULL = "both at full weight"
@@ -370,9 +366,9 @@ over_full = weighted_totals.where(model=chosen) - weighted_totals.where(model=FU
 over_halves = weighted_totals.where(model=chosen) - weighted_totals.where(model="λ = 0.5")
 
 experiment.claim(
-    "Weighting the two costs by λ answers more analogies than equal weights, as in PDC",
+    "Weighting the two costs by λ answers more analogies than full weights, as in PDC",
     "§4.3",
-    claims.gain({"the lead over full weights": over_full, "the lead over halves": over_halves}),
+    claims.gain({"the lead over full weights": over_full}),
     found=(
         f"At {smallest} dimensions, {chosen} changes accuracy by {over_full.rounded} points "
         f"compared with full weight for both costs, and by {over_halves.rounded} compared with "

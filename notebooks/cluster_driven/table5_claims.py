@@ -165,8 +165,7 @@ for title in long:
     excess[title] = intervals.paired(global_gain, order_gain).resting_on(both_gains)
 
 # %%
-printed_global_gain = experiment.printed("cluster_driven/text", "gain from global information")
-beyond_order = Estimates.of(excess).beside(printed_global_gain - printed_order_gain)
+beyond_order = Estimates.of(excess)
 
 experiment.claim(
     "On documents, global information is worth more than word order",
@@ -251,6 +250,7 @@ experiment.claim(
     claims.holds(share < 1, f"{share:.0%}", "less CPU time"),
     found=f"Training CCD takes {share:.0%} of the CPU time that training PCD does.",
     data=last,
+    note="The paper adds that their results are comparable, which table5_sentiment tests.",
 )
 
 # %% [markdown]

@@ -37,7 +37,7 @@ from sklearn.base import BaseEstimator
 
 from paravec import ClusterDriven, ParagraphVector
 from paravec.data import load_dataset, tokenize_reviews
-from paravec.experiments import Estimates, Experiment, Runs, score_method
+from paravec.experiments import Estimates, Experiment, Runs, claims, score_method
 from paravec.studies.table5_rivals import remarks, run_rivals
 
 experiment = Experiment("table5_rivals", globals())
@@ -205,7 +205,7 @@ if lines:
 # vector (PV-DM and PV-DBOW). [Table 5](table5_sentiment.ipynb) describes all four.
 #
 # A method's time covers all its folds, and any word vectors that we train for it. It leaves out the
-# training of MiniLM by its makers. These times measure our code, so we judge no claim by them. The
+# training of MiniLM by its makers. These times measure our code, so they can decide no claim. The
 # published runs used several processors, so a gap of less than threefold may mean nothing.
 
 
@@ -236,6 +236,27 @@ every_run = Runs.concat([timed, runs.where(dataset=texts)]).frame
 cost = every_run.groupby(["dataset", "method"], sort=False)[["seconds", "accuracy"]].mean()
 cost = cost.loc[list(texts)]  # one dataset after the other
 experiment.table("cost", cost, "CPU seconds for one run, and accuracy (%): means over any seeds.")
+
+# %% [markdown]
+# The paper says that its models need less training time than the other leading ones.
+
+# %%
+seconds = cost.loc[first, "seconds"]
+rival_seconds = seconds.drop([*methods, "MiniLM"], errors="ignore")  # MiniLM came after the paper
+n_slower = (rival_seconds > seconds["CCD"]).sum()
+
+experiment.claim(
+    "The paper's models need less training time than the other leading ones",
+    "§5.4",
+    claims.holds(None, f"{n_slower} of {len(rival_seconds)} rivals are slower", "less CPU time"),
+    found=(
+        f"On {first}, CCD takes {seconds['CCD']:.0f} CPU seconds and PCD {seconds['PCD']:.0f}. "
+        f"NBSVM-bi takes {seconds['NBSVM-bi']:.0f}, and the slowest rival, "
+        f"{rival_seconds.idxmax()}, {rival_seconds.max():,.0f}."
+    ),
+    data=first,
+    undecided="These times are those of our code, and the paper gives none.",
+)
 
 
 # %%

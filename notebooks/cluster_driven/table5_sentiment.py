@@ -307,7 +307,11 @@ experiment.claim(
         f"(PV-DBOW), and by {over_dm.span()} compared with the other (PV-DM)."
     ),
     data=long | short,
-    diagnosis="Our paragraph vectors are tuned on each dataset. Beyond that, the cause is unknown.",
+    note="Our PV-DM is well below its printed scores, which inflates the leads over it.",
+    diagnosis=(
+        "On RT-2k our CON. is below its printed score, and our PV-DBOW above its own. The cause is "
+        "unknown."
+    ),
 )
 
 # %% [markdown]
@@ -350,7 +354,8 @@ if len(behind) and len(gaps) > 1:
     found = f"{found} So it is measurably behind on {len(behind)} of {len(gaps)} datasets."
 competing = claims.no_worse(gaps)
 if competing.answer == "cannot tell":
-    brief = f"{brief} That is too near a point to call."
+    brief = f"{brief} That is too near our bound, a point, to call."
+brief = f"{brief} The paper's own table has them behind too."
 if "DCNN" in others.by("method"):
     over_dcnn = runs.difference("method", "CON.", minus="DCNN", per="dataset")
     found = f"{found} Its lead over DCNN, a network that models structure, is {over_dcnn.span()}."
@@ -367,7 +372,7 @@ experiment.claim(
     ),
     diagnosis="The paper's own table has CON. behind on IMDB, RT-s and Subj, by as much or more.",
     headline=True,
-    question="Are its text vectors within a point of the best models?",
+    question="Do its text vectors compete with the best models?",
     brief=brief,
     on_own_data="The text vectors compete with NBSVM, a strong classifier of words and pairs",
 )

@@ -144,7 +144,7 @@ experiment.claim(
     "§3.2",
     checks,
     found=f"Of the pairs that occur, the share with negative PMI is {', and '.join(phrases)}.",
-    note='The paper says "rare", and gives no number.',
+    note='The paper says "rare", and gives no number. The comparison with neighbours is ours.',
     diagnosis="The cause is unknown.",
 )
 

@@ -175,14 +175,14 @@ over_scripted = leads.where(training="as scripted")
 
 found = (
     f"Counting in place of a tuned embedding changes accuracy by {over_tuned.span()} points. With "
-    f"the untuned settings of the authors' scripts, it changes by {over_scripted.span()}."
+    f"untuned settings, from the authors' scripts for other cells, it is {over_scripted.span()}."
 )
 if experiment.judged:
     rows = over_tuned.frame
     n_excluded = (~rows["printed"].between(rows["low"], rows["high"])).sum()
     found = (
         f"{found} The paper prints {rows['printed'].min():+.1f} to {rows['printed'].max():+.1f}, "
-        f"which {n_excluded} of our {len(rows)} intervals exclude."
+        f"which {n_excluded} of our {len(rows)} tuned intervals exclude."
     )
 
 experiment.claim(

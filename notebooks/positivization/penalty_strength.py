@@ -264,8 +264,6 @@ strong_changes = changes_at(strong)
 strong_changes
 
 # %%
-losses = -strong_changes.frame["value"]
-
 experiment.claim(
     "A strong L1 penalty lowers accuracy",
     "§IV",
@@ -282,7 +280,7 @@ experiment.claim(
     diagnosis="While one side of each dot product is left free, that side can carry the signs.",
     headline=True,
     question="Does a strong L1 penalty hurt?",
-    brief=f"It loses {losses.min():.0f} to {losses.max():.0f} points.",
+    brief=f"Accuracy changes by {views.spans(strong_changes)}.",
 )
 
 # %% [markdown]
@@ -311,8 +309,8 @@ experiment.claim(
     ),
     note="The paper does not give its settings. Ours range widely.",
     diagnosis=(
-        "The model needs a negative dot product between words that do not occur together. A strong "
-        "penalty on all vectors works against that, under L2 as under L1."
+        "The cause is unknown. At λ = 1 on all vectors, the context vectors end small but wholly "
+        "negative, and the others wholly positive. Ten times that strength does less harm."
     ),
     headline=True,
     question="Is an L2 penalty mostly harmless?",
@@ -322,9 +320,10 @@ experiment.claim(
 # %% [markdown]
 # ### Is L2 the gentler of the two?
 #
-# Say that a strength *hurts* if it costs over a point on the validation texts. We compare L2 with
-# L1 at the strengths where L1 hurts but has still learned something, and take the mean. A choice of
-# matrices with no such strength is left out.
+# The paper does not set them side by side, so this question is ours. Say that a strength *hurts* if
+# it costs over a point on the validation texts. We compare L2 with L1 at the strengths where L1
+# hurts but has still learned something, and take the mean. A choice of matrices with no such
+# strength is left out.
 #
 # At an equal λ, L2 also removes less. So we compare each of those L1 penalties once more, with the
 # L2 penalty that leaves the most similar negative mass.
@@ -358,17 +357,14 @@ at_similar_mass = Estimates.of(at_similar_mass)
 at_similar_mass
 
 # %%
-experiment.claim(
-    "Where an L1 penalty hurts, L2 does better at the same strength",
-    "§IV",
-    claims.gain(leads),
+experiment.finding(
+    "Where an L1 penalty hurts, does L2 do better?",
+    leads,
     found=(
         "At the same strengths, L2's accuracy minus L1's, in points, is "
         f"{leads.listed('for {comparison}')}. Where the two leave a similar negative mass, it is "
         f"{at_similar_mass.span()}."
     ),
-    note="Comparing them at an equal λ is our reading. For an equal effect, L2 is no gentler.",
-    diagnosis="On document vectors alone L1 costs about a point, so L2 has little to win back.",
 )
 
 # %% [markdown]

@@ -239,7 +239,7 @@ on_posts = deciding[deciding["dataset"].isin(posts)]
 for title, rows in on_posts.groupby("dataset"):
     overall = mean_change(title, rows)
     experiment.claim(
-        f"Where erasing negative entries has an effect on {title}, it lowers accuracy",
+        f"On the whole, erasing negative entries lowers accuracy on {title}",
         "Table II, §V",
         claims.loss(overall),
         found=(
@@ -259,11 +259,13 @@ for title, rows in on_posts.groupby("dataset"):
         f"settings lose more than the paper's {SLIGHT:g}.",
         f"In the most accurate setting it {most_accurate['change'].said()}.",
     ]
+    brief = f"It {overall.only.said()} points, where the paper calls {SLIGHT:.1f} slight."
     if rows["near"].any():
         near_printed = mean_change(title, rows[rows["near"]])
         sentences.append(
             f"In the {rows['near'].sum()} near the printed baseline it {near_printed.only.said()}."
         )
+        brief = f"{brief} In settings that score like the paper's, it {near_printed.only.said()}."
 
     experiment.claim(
         f"Erasing negative entries costs little accuracy on {title}",
@@ -271,14 +273,18 @@ for title, rows in on_posts.groupby("dataset"):
         claims.no_worse(overall, margin=SLIGHT),
         found=" ".join(sentences),
         data=title,
-        note=f"A small cost is at most {SLIGHT:g} points, the loss that the paper calls slight.",
+        note=(
+            f"A small cost is at most {SLIGHT:g} points, the loss that the paper calls slight. "
+            f"The settings are our list: {rows['model'].nunique()} PV-DBOW models, with "
+            f"{rows['classifier'].nunique()} classifiers. Naive Bayes loses most."
+        ),
         diagnosis=(
             "The paper's baseline is over 20 points below a well-trained model's, and the more "
             "accurate settings tend to lose more."
         ),
         headline=True,
         question=f"Does erasing cost little accuracy on {title}?",
-        brief=f"It {overall.only.said()} points, where the paper calls {SLIGHT:.1f} slight.",
+        brief=brief,
     )
 
 # %% [markdown]
@@ -302,11 +308,7 @@ for title, rows in on_reviews.groupby("dataset"):
             'The paper had six million reviews, and says that its gain "needs to be confirmed". '
             "A gain that needs so many cannot be ruled out."
         ),
-        diagnosis=(
-            "The cause is unknown. gensim's own trainer loses as ours does in table1_yelp. The "
-            "paper prints one figure for each cell, and a classifier trained by five passes of SGD "
-            "can show a gain of that size by the luck of its seed."
-        ),
+        diagnosis="The cause is unknown. gensim's own trainer loses as ours does in table1_yelp.",
         headline=True,
         question="Does erasing raise accuracy on Yelp?",
         brief=f"It {overall.only.said()} on {n_texts:,} reviews. The paper had six million.",
@@ -358,6 +360,7 @@ for title, rows in near.groupby("dataset"):
             f"{rows['value'].min():+.1f} to {rows['value'].max():+.1f} points."
         ),
         data=title,
+        note="Near means within a point on validation texts, or the closest of its architecture.",
     )
 
 # %%

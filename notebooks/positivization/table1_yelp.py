@@ -275,7 +275,7 @@ changes = views.from_baseline(runs, printed=paper["accuracy"])
 penalties = views.by_matrices(changes)
 
 experiment.claim(
-    f"Penalties set to remove {removed:g}% of the negative mass leave accuracy on {title} "
+    f"Penalties set to remove at least {removed:g}% of the negative mass leave accuracy on {title} "
     "unchanged",
     "Table I, §IV",
     claims.no_effect(penalties),
@@ -290,8 +290,8 @@ experiment.claim(
         "context vectors does hurt."
     ),
     diagnosis=(
-        "The model needs a negative dot product between words that do not occur together. That is "
-        "hard to get when word and context vectors are both pushed to be positive."
+        "The loss is largest when both sides of a dot product are penalised, and on Yelp it fades "
+        "as the corpus grows. We have not isolated its cause."
     ),
     headline=True,
     question="Do penalties leave accuracy unchanged on Yelp?",

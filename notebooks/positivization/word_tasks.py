@@ -358,9 +358,10 @@ for task in deciding.values():
     spans.append(f"by {span} points on {task}")
 found = f"Depending on which vectors are penalised, the score changes {', and '.join(spans)}."
 
-if weaker and "total" in deciding:
-    on_analogies = views.at_a_tenth(weaker_runs.on("total"))
-    found = f"{found} Weaker penalties were tried on analogies too. {on_analogies}"
+if weaker and deciding:
+    at_a_tenth = changes_on(deciding, weaker_runs).where(scheme=list(weaker))
+    spans = [f"{at_a_tenth.where(task=task).span()} on {task}" for task in deciding.values()]
+    found = f"{found} At a tenth of the strength on all vectors, it is {', and '.join(spans)}."
 
 experiment.claim(
     "Penalties, at our strengths, hardly lower the scores on word analogies and similarity",
@@ -370,12 +371,11 @@ experiment.claim(
     data=title,
     note=(
         f"The paper gives no strength. Ours is the weakest power of ten that removes {removed:g}% "
-        "of the negative entries' total size. "
-        f"Of the paper's eight penalties, {len(schemes)} are scored here."
+        "of the negative entries' total size."
     ),
     diagnosis=(
-        "The cause is unknown. A tenth of our strength still costs points on analogies, and we do "
-        "not know whether the authors' penalties were weaker than that."
+        "The cause is unknown. On all vectors, a tenth of our strength still costs points on "
+        "analogies, and we do not know whether the authors' penalties were weaker than that."
     ),
 )
 
@@ -409,7 +409,11 @@ experiment.claim(
     {"erasing": claims.above(by_erasing, 10), "the penalties": claims.above(by_penalties, 10)},
     found=" ".join(sentences),
     data=title,
-    note="The strengths are ours. On a smaller corpus, L1 leaves many more entries near zero.",
+    note=(
+        "The paper does not define sparsity. We count exact zeros, and ask for a tenth of the "
+        "entries. The strengths are ours too. On a smaller corpus, L1 leaves many more entries "
+        "near zero: see table2_newsgroups."
+    ),
     diagnosis=(
         "The paper's own gradient never stops an entry at zero: a step of L1 jumps past it, and a "
         "step of L2 only shrinks the entry."
