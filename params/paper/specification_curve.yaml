@@ -14,5 +14,4 @@ models:
   - [PV-DM, 100, 5]
   - [PV-DM, 100, 20]
 classifier_seeds: 20
-# More than elsewhere, because SGD and naive Bayes vary by points from seed to seed.
 seeds: [0, 1, 2, 3, 4, 5]

@@ -9,4 +9,5 @@ sample: 0.0001
 other_epochs: [5, 20]
 other_rates: [0.025]
 tune: true
-seeds: [0, 1, 2]
+seeds: [0, 1, 2, 3, 4, 5]
+penalty_seeds: 6

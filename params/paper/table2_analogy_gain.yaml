@@ -10,4 +10,4 @@ other_pairwise_weights: [0.5]
 other_positives: [30]
 other_samples: [0.001]
 piece_lengths: []  # these are the paper's own articles
-seeds: [0, 1, 2]
+seeds: [0, 1, 2, 3, 4, 5]

@@ -5,4 +5,4 @@ vector_size: 100
 epochs: 5
 min_count: 5
 sample: 0.0001  # as in the toolkit's analogy demo, and in PDC's and HDC's own code
-seeds: [0, 1, 2]
+seeds: [0, 1, 2, 3, 4, 5]

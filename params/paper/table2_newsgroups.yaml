@@ -6,4 +6,4 @@ window: 5
 other_epochs: [1, 2, 5, 20, 40]
 other_rates: [0.025]
 tune: true
-seeds: [0, 1, 2, 3, 4]
+seeds: [0, 1, 2, 3, 4, 5]

@@ -11,4 +11,4 @@ window: 5
 sample: 0.00001
 learning_rate: 0.025
 epochs: 5
-seeds: [0, 1, 2]
+seeds: [0, 1, 2, 3, 4, 5]
