@@ -176,10 +176,6 @@ both_models = Runs.concat([centric.assign(made_from="CCD"), pairwise.assign(made
 joined = both_models.where(pooling="Concatenation").assign(method="CON.")
 con = joined.choose("made_from", per="dataset")
 
-joined_scores = con.trials.pivot(index="made_from", columns="dataset", values="validation_accuracy")
-caption = "Validation accuracy (%) of CON. from each model, over all the folds."
-experiment.table("joined", joined_scores, caption)
-
 # %% [markdown]
 # ## The baselines
 #
@@ -354,7 +350,7 @@ if len(behind) and len(gaps) > 1:
     found = f"{found} So it is measurably behind on {len(behind)} of {len(gaps)} datasets."
 competing = claims.no_worse(gaps)
 if competing.answer == "cannot tell":
-    brief = f"{brief} That is too near our bound, a point, to call."
+    brief = f"{brief} We allow a point, so it is too close to call."
 brief = f"{brief} The paper's own table has them behind too."
 if "DCNN" in others.by("method"):
     over_dcnn = runs.difference("method", "CON.", minus="DCNN", per="dataset")
@@ -372,7 +368,7 @@ experiment.claim(
     ),
     diagnosis="The paper's own table has CON. behind on IMDB, RT-s and Subj, by as much or more.",
     headline=True,
-    question="Do its text vectors compete with the best models?",
+    question="Do the paper's text vectors compete with the best models?",
     brief=brief,
     on_own_data="The text vectors compete with NBSVM, a strong classifier of words and pairs",
 )
@@ -440,24 +436,6 @@ if unhelped:
 # [table5_checks](table5_checks.ipynb) looks into the gaps between our table and the printed one.
 
 # %%
-tried = pd.concat({"CCD": centric.trials, "PCD": pairwise.trials}, names=["method"])
-weights = tried.pivot_table(
-    values="validation_accuracy", index=["method", "weight"], columns="dataset", sort=False
-)
-experiment.table("weights", weights, "Validation accuracy (%) at each λ, over all the folds.")
-
-# %%
-tried = pd.concat({"PV-DBOW": pv_dbow.trials, "PV-DM": pv_dm.trials}, names=["method"])
-settings = tried.pivot_table(
-    values="validation_accuracy", index=["method", "settings"], columns="dataset", sort=False
-)
-experiment.table("paragraph_settings", settings, "Validation accuracy (%), over all the folds.")
-
-# %% [markdown]
-# A fold of a small dataset has few validation texts, so the folds do not all choose alike. A
-# dataset with a test set of its own counts as one fold.
-
-# %%
 candidates = {
     "CCD": centric.trials.assign(candidate=centric.trials["weight"].map("λ = {:g}".format)),
     "PCD": pairwise.trials.assign(candidate=pairwise.trials["weight"].map("λ = {:g}".format)),
@@ -466,6 +444,16 @@ candidates = {
     "PV-DM": pv_dm.trials.assign(candidate=pv_dm.trials["settings"]),
 }
 tried = pd.concat(candidates, names=["method"])
+validation = tried.pivot_table(
+    "validation_accuracy", ["method", "candidate"], "dataset", sort=False
+)
+experiment.table("validation", validation, "Validation accuracy (%), over all the folds.")
+
+# %% [markdown]
+# A fold of a small dataset has few validation texts, so the folds do not all choose alike. A
+# dataset with a test set of its own counts as one fold.
+
+# %%
 tried["folds"] = tried["folds"].map(len)
 folds = tried.pivot_table("folds", ["method", "candidate"], "dataset", sort=False)
 experiment.table("folds", folds, "How many folds choose each candidate.", digits=0)

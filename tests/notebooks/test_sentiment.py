@@ -14,7 +14,7 @@ def test_table5_classifies_well(table):
 
 
 def test_table5_shows_the_paragraph_vectors_that_validation_chose(table):
-    validation = table("table5_sentiment/paragraph_settings", [0, 1])
+    validation = table("table5_sentiment/validation", [0, 1])
     runs = table("table5_sentiment/runs", None).groupby(["dataset", "settings"])["accuracy"].first()
     for method in ["PV-DBOW", "PV-DM"]:
         settings = validation.loc[method, "IMDB demo"].idxmax()  # it has one split
@@ -23,7 +23,7 @@ def test_table5_shows_the_paragraph_vectors_that_validation_chose(table):
 
 
 def test_con_is_made_from_the_model_that_validation_chose(table):
-    best = table("table5_sentiment/joined")["IMDB demo"].max()
+    best = table("table5_sentiment/validation", [0, 1]).loc["CON.", "IMDB demo"].max()
     runs = table("table5_sentiment/runs", None)
     own = runs.query("pooling == 'Concatenation' and dataset == 'IMDB demo'")
     winners = own[(own["validation_accuracy"] - best).abs() < 1e-6]
@@ -42,9 +42,10 @@ def test_negative_pmi_is_a_minority_in_both_matrices(table):
 
 def test_table5_and_figure4_agree_on_the_cells_that_they_share(table):
     figure = table("figure4_global_weight/accuracy", [0, 1])["VecAvg accuracy"]
-    chosen = table("table5_sentiment/weights", [0, 1]).loc["CCD"].idxmax()
+    chosen = table("table5_sentiment/validation", [0, 1]).loc["CCD"].idxmax()
     for dataset, accuracy in table("table5_sentiment/table5").loc["CCD"].dropna().items():
-        assert accuracy == pytest.approx(figure[dataset, str(float(chosen[dataset]))])
+        weight = float(chosen[dataset].removeprefix("λ = "))
+        assert accuracy == pytest.approx(figure[dataset, str(weight)])
 
 
 def test_global_information_is_what_cbow_lacks(table):

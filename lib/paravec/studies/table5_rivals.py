@@ -13,6 +13,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_classifier
 
 from paravec.data import load_dataset, tokenize_reviews
 from paravec.data.argument_checks import one_of
+from paravec.experiments.choices import RISING
 from paravec.experiments.experiment import Experiment
 from paravec.experiments.run_table import Runs
 from paravec.experiments.text_scores import score_method
@@ -117,7 +118,7 @@ def run_rivals(
 def under_trained(runs: Runs, network: str) -> list[str]:
     """The datasets on which any of a network's runs ended its budget on its best epoch."""
     own = runs.frame[runs.frame["method"] == network]
-    return own.loc[own["still_rising"], "dataset"].unique().tolist()
+    return own.loc[own[RISING], "dataset"].unique().tolist()
 
 
 def remarks(runs: Runs, networks: Sequence[str]) -> pd.DataFrame:
