@@ -393,11 +393,15 @@ if labelled:
     with_global = runs.where(method=["CCD", "CBOW + CCD"]).choose("method")
     both = Runs.concat([with_global.assign(method="with CCD"), runs.where(method="CBOW")])
     gain = both.difference("method", "with CCD", minus="CBOW")
+    winners = with_global.trials.query("chosen")["method"]
     experiment.claim(
         "Learning from whole texts (global information) raises accuracy",
         "Zhao et al., Figure 4",
         claims.gain(gain),
-        found=f"Against nearby words alone (CBOW), bringing in CCD {summary.points(gain)}.",
+        found=(
+            f"Against nearby words alone (CBOW), bringing in CCD {summary.points(gain)}. "
+            f"The validation texts chose {' or '.join(winners)}."
+        ),
     )
 
 # %% [markdown]
