@@ -286,6 +286,7 @@ if raised and "syntax" in judges:
         ),
         data=[*datasets, tags],
         headline=True,
+        minor=True,
         question="Does local context capture more grammar?",
         brief=(
             f"A word's neighbours match its part of speech with a score of {syntax[least]:.0f} out "
@@ -323,6 +324,7 @@ experiment.claim(
     undecided="" if ratings else "The paper had people rate it, and we have no such ratings.",
     data=[*datasets, meaning] if ratings or "valence" in judges else datasets,
     headline=True,
+    minor=True,
     question="Does global context capture more meaning?",
     brief="We lack the paper's human ratings.",
 )

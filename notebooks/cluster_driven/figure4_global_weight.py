@@ -276,7 +276,8 @@ experiment.claim(
         "its models strong there when they stand alone."
     ),
     headline=True,
-    question="Does it gain little on single sentences?",
+    minor=True,
+    question="Does global context gain little on single sentences?",
     brief=f'The gain is {every_gain.span()}, and we take "little" to mean under a point.',
 )
 
@@ -348,8 +349,9 @@ experiment.claim(
     data=long,
     note=f"{WHOLE_CURVE} At λ = {highest:g} the change is {at_the_end.listed('on {dataset}')}.",
     headline=True,
+    minor=True,
     question="Is the average of a text's words as good as a paragraph vector?",
-    brief=f"It scores {over_paragraph.span()} against one.",
+    brief=f"Its lead is {over_paragraph.span()}.",
 )
 
 # %%

@@ -410,6 +410,7 @@ experiment.claim(
     ),
     diagnosis="The cause is unknown.",
     headline=True,
+    minor=True,
     question="Do CCD's vectors encode a table of word counts?",
     brief=(
         f"The fit (R²) is {centric_fit.only.value:.2f}, but only on a toy corpus, with vectors as "

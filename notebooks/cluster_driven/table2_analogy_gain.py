@@ -190,9 +190,11 @@ printed = paper.unstack("dimensions")  # a row for each model, as `difference` e
 
 def gains_of(cost: str, scores: Runs, per: list[str]) -> Estimates:
     """What PCD or CCD adds to each local model, for each value of the labels in `per`."""
-    on_cbow = scores.difference("model", f"CBOW+{cost}", minus="CBOW", per=per, printed=printed)
-    on_skipgram = scores.difference("model", f"SG+{cost}", minus="SG", per=per, printed=printed)
-    return Estimates.concat([on_cbow, on_skipgram])
+    each = []
+    for local in LOCAL_MODELS:
+        gain = scores.difference("model", f"{local}+{cost}", minus=local, per=per, printed=printed)
+        each.append(gain)
+    return Estimates.concat(each)
 
 
 pcd_gains = gains_of("PCD", scores, per=["kind", "dimensions"])
@@ -352,7 +354,7 @@ experiment.claim(
     diagnosis=WHY_NOT_PCD,
     undecided=too_weak,
     headline=True,
-    question="Does adding PCD?",
+    question="Does adding PCD clearly help with them?",
     brief=f"{in_brief(pcd.where(kind='semantic'))} {how_much_text}",
 )
 

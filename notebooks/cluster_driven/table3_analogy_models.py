@@ -262,8 +262,8 @@ experiment.claim(
     ),
     undecided=too_weak,
     headline=True,
-    question="Does CBOW with CCD beat its best rivals on analogies?",
-    brief=f"By the vectors' size, it scores {weakest.span()} against the closest.",
+    question="Does CBOW with CCD beat its rivals on analogies, at every vector length?",
+    brief=f"Its lead over the closest is {weakest.span()}.",
 )
 
 # %% [markdown]
@@ -304,11 +304,12 @@ found = (
 )
 if experiment.judged:
     found = f"{found}, where the paper has {over_skipgram.frame['printed'].mean():+.1f}"
+found = f"{found}. Its accuracy minus that of PDC or HDC is {over_strongest.span()}."
 
 experiment.finding(
     "Is CBOW ahead of skip-gram on analogies?",
     over_skipgram,
-    found=f"{found}. Its accuracy minus that of PDC or HDC is {over_strongest.span()}.",
+    found=too_weak or found,
     note='The paper calls CBOW a "strong baseline", and prints it about level with PDC.',
 )
 

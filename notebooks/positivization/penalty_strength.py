@@ -279,6 +279,7 @@ experiment.claim(
     ),
     diagnosis="While one side of each dot product is left free, that side can carry the signs.",
     headline=True,
+    minor=True,
     question="Does a strong L1 penalty hurt?",
     brief=f"Accuracy changes by {views.spans(strong_changes)}.",
 )
@@ -313,8 +314,12 @@ experiment.claim(
         "negative, and the others wholly positive. Ten times that strength does less harm."
     ),
     headline=True,
+    minor=True,
     question="Is an L2 penalty mostly harmless?",
-    brief=f"Of {len(l2)} settings, {n_harmless} lose under a point and {n_collapsed} collapse.",
+    brief=(
+        f"Of {len(l2)} settings, {len(l2) - n_harmless} lose a point or more, and {n_collapsed} "
+        "of those ruin the model."
+    ),
 )
 
 # %% [markdown]

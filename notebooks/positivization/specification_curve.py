@@ -259,13 +259,13 @@ for title, rows in on_posts.groupby("dataset"):
         f"settings lose more than the paper's {SLIGHT:g}.",
         f"In the most accurate setting it {most_accurate['change'].said()}.",
     ]
-    brief = f"It {overall.only.said()} points, where the paper calls {SLIGHT:.1f} slight."
+    brief = f"It {overall.only.said()} points on average (paper: {SLIGHT:.1f})."
     if rows["near"].any():
         near_printed = mean_change(title, rows[rows["near"]])
         sentences.append(
             f"In the {rows['near'].sum()} near the printed baseline it {near_printed.only.said()}."
         )
-        brief = f"{brief} In settings that score like the paper's, it {near_printed.only.said()}."
+        brief = f"{brief} A model as weak as the paper's {near_printed.only.said()}."
 
     experiment.claim(
         f"Erasing negative entries costs little accuracy on {title}",

@@ -267,8 +267,8 @@ experiment.claim(
         "as the corpus grows. We have not isolated its cause."
     ),
     headline=True,
-    question=f"Do they on {title}?",
-    brief=f"At the strengths that we chose, it changes by {views.extremes(penalties)}.",
+    question=f"Do penalties leave accuracy unchanged on {title}?",
+    brief=f"At our strengths, it changes by {views.extremes(penalties)}.",
 )
 
 # %% [markdown]

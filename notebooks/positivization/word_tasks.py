@@ -397,7 +397,7 @@ by_penalties = zeros.where(scheme=on_words).pooled("scheme", "λ")  # their mean
 sentences = [f"Erasing sets {by_erasing.only.value:.0f}% of the word vectors' entries to zero."]
 brief = f"Erasing sets {by_erasing.only.value:.0f}% of entries to zero"
 if on_words:
-    brief = f"{brief}, and the penalties {by_penalties.only.value:z.0f}%"
+    brief = f"{brief}; the penalties set {by_penalties.only.value:z.0f}%"
     sentences.append(
         f"The penalties set {by_penalties.only.value:z.0f}% to zero, "
         f"and change the share near zero by {near_zeros.span()} points."

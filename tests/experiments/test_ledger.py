@@ -105,6 +105,21 @@ def test_the_readme_and_the_book_give_each_headline_a_bullet_in_brief(tmp_path):
     assert "\n".join(bullets) in ledger.overview(ledger.read_claims(figures), "figures/")
 
 
+def test_the_readme_folds_a_minor_headline_away_and_the_book_does_not(tmp_path):
+    write_text(tmp_path / "README.md", "<!-- findings -->\n<!-- end of findings -->\n")
+    figures = tmp_path / "figures"
+    claim_in(figures / "word_tasks", "Small", headline=True, minor=True)
+    claim_in(figures / "table1_yelp", "Large", headline=True)
+    ledger.write_ledger(figures, published=True)
+
+    html = MarkdownIt().render((tmp_path / "README.md").read_text("utf-8"))
+    shown, folded = html.split("<details>")
+    assert re.findall(r">(\w+)\?</a>", shown) == ["Large"]
+    assert re.findall(r">(\w+)\?</a>", folded) == ["Small"]
+    in_the_book = ledger.overview(ledger.read_claims(figures))
+    assert "Small" in in_the_book and "<details>" not in in_the_book
+
+
 def test_a_notebook_that_a_note_names_is_a_link(tmp_path):
     claim_in(tmp_path / "table5_sentiment", "It helps", note="See table5_checks.")
     assert "(table5_checks/table5_checks.ipynb)" in page(tmp_path)

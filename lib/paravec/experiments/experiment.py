@@ -187,6 +187,7 @@ class Experiment(ExperimentBase):
         diagnosis: str = "",
         undecided: str = "",
         headline: bool = False,
+        minor: bool = False,
         question: str = "",
         brief: str = "",
         on_own_data: str = "",
@@ -203,6 +204,7 @@ class Experiment(ExperimentBase):
         diagnosis: the likeliest cause, which is shown if any part does not hold.
         undecided: a reason why this evidence cannot tell, whatever its intervals say.
         headline: whether it is one of the claims that lead the ledger and the README.
+        minor: whether the README folds this headline away, so that the main ones stand out.
         question, brief: a headline as the README has it. The first is the claim as a short
             question, and the second is a short `found`, with the size and any part that fails.
         on_own_data: the statement for a reader's data, if the paper's would not describe it.
@@ -222,7 +224,7 @@ class Experiment(ExperimentBase):
         entry["found"] = found or _listed(entry)
         is_the_papers = entry["kind"] == "paper"
         if is_the_papers and headline:
-            entry |= {"headline": True, "question": question, "brief": brief}
+            entry |= {"headline": True, "minor": minor, "question": question, "brief": brief}
         if is_the_papers and diagnosis and Answer.DOES_NOT_HOLD in _answers(entry):
             entry["diagnosis"] = diagnosis
         self._enter(entry, note if is_the_papers else "")

@@ -9,7 +9,7 @@ from paravec.experiments.ledger.entries import Claim, read_claims
 from paravec.experiments.ledger.ledger_page import sections
 from paravec.experiments.ledger.papers import PAPERS, Paper
 
-WHOSE_REPLIES = "The paper answers yes to all these questions. We found:"
+WHOSE_REPLIES = "The paper says yes to each question below. The answers are ours."
 REPLIES = {
     Answer.HOLDS: "Yes",
     Answer.IN_PART: "In part",
@@ -33,7 +33,7 @@ def overview(claims: list[Claim], root: str = "", *, drawn: bool = False) -> str
     """
     parts = []
     for paper, listed in by_paper(claims).items():
-        parts += [f"### {paper.title}", _findings(paper, listed, root)]
+        parts += [f"### {paper.title}", _opening(paper), _bullets(paper, listed, root)]
         if drawn and any(map(effects.measured, listed)):
             parts.append(f"![{effects.ALT}]({root}effects_{paper.folder}.png)")
     return "\n\n".join(parts)
@@ -46,20 +46,26 @@ def accuracies(folder: Path, root: str) -> str:
 
 
 def in_brief(folder: Path, root: str, glossary: str) -> str:
-    """The published findings in a screenful: the accuracies, then each paper's headline claims."""
+    """The published accuracies, then each paper's headline claims, with the minor ones folded."""
     parts = [accuracies(folder, root)]
     for paper, listed in by_paper(read_claims(folder, published=True)).items():
-        parts.append(_findings(paper, listed, root, glossary))
+        main = [claim for claim in listed if not claim.get("minor")]
+        minor = [claim for claim in listed if claim.get("minor")]
+        parts += [_opening(paper, glossary), _bullets(paper, main, root)]
+        if minor:
+            summary = f"<details><summary>Lesser claims ({len(minor)})</summary>"
+            parts += [summary, _bullets(paper, minor, root), "</details>"]
     return "\n\n".join(filter(None, parts))
 
 
-def _findings(paper: Paper, claims: list[Claim], root: str, glossary: str = "") -> str:
-    """What a paper proposes, then a bullet for each claim."""
+def _opening(paper: Paper, glossary: str = "") -> str:
+    return f"{paper.introduced(glossary)} {WHOSE_REPLIES}"
+
+
+def _bullets(paper: Paper, claims: list[Claim], root: str) -> str:
     places = {name: place for place, name in enumerate(paper.headlines)}
     in_order = sorted(claims, key=lambda claim: places.get(claim["notebook"], len(places)))
-    bullets = [f"- {_briefly(claim, root)}" for claim in in_order]
-    opening = f"{paper.introduced(glossary)} {WHOSE_REPLIES}"
-    return "\n".join([opening, "", *bullets])
+    return "\n".join(f"- {_briefly(claim, root)}" for claim in in_order)
 
 
 def _briefly(claim: Claim, root: str) -> str:

@@ -41,9 +41,9 @@ PAPERS = (
         title="Effects of Positivization on the Paragraph Vector Model",
         authors="Gerek et al., 2019",
         proposes=(
-            "rids a [paragraph vector](#pv-dbow), which is trained to stand for one text, "
-            "of the negative entries that some methods cannot use. It erases them, or shrinks "
-            "them in training with an [L1 or L2 penalty](#l1-and-l2-penalties)."
+            "removes the negative entries from the word and document vectors of the [paragraph "
+            "vector model](#pv-dbow). It erases them, or shrinks them in training with an "
+            "[L1 or L2 penalty](#l1-and-l2-penalties)."
         ),
         main=("table1_yelp", "table2_newsgroups", "word_tasks", "penalty_strength"),
         headlines=(
@@ -60,10 +60,10 @@ PAPERS = (
         title="Cluster-Driven Model for Improved Word and Text Embedding",
         authors="Zhao et al., 2016",
         proposes=(
-            "learns a word from its whole text (global context), where word2vec's [CBOW](#cbow) "
-            "sees only the words nearby (local context). Its centric form ([CCD](#ccd)) pulls a "
-            "text's words towards their centre, and its pairwise form ([PCD](#pcd)) towards one "
-            "another. Either works alone, or added to CBOW."
+            "learns a word from its whole text (global context), where [CBOW](#cbow) and "
+            "[skip-gram](#skip-gram) see only the words nearby (local context). Its centric form "
+            "([CCD](#ccd)) pulls a text's words towards their centre, and its pairwise form "
+            "([PCD](#pcd)) towards one another."
         ),
         main=(
             "figure1_clusters",
