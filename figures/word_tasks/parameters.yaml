@@ -24,7 +24,7 @@ published:
   dataset: wikipedia
   limit: 0
   more_datasets: [20news, yelp]
-  schemes: [L1 100, L1 110, L1 111, L2 100, L2 110, L2 111]
+  schemes: [L1 001, L1 100, L1 110, L1 111, L2 001, L2 100, L2 110, L2 111]
   search_size: 3000
   sizes: [1000, 3000]
   with_gensim: true
@@ -33,4 +33,4 @@ published:
   sample: 1.0e-05
   learning_rate: 0.025
   epochs: 5
-  seeds: [0, 1, 2]
+  seeds: [0, 1, 2, 3, 4, 5]
