@@ -23,6 +23,7 @@ published:
   epochs: 5
   min_count: 5
   sample: 0.0001
-  seeds: [0, 1, 2]
+  seeds: [0, 1, 2, 3, 4, 5]
+  costly_seeds: [0, 1, 2]
   rivals: {GloVe: 50.0, C&W: 0.5, GCANLM: 0.5}
   rival_sizes: [50, 100, 300]
