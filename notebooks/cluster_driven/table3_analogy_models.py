@@ -262,8 +262,8 @@ experiment.claim(
     ),
     undecided=too_weak,
     headline=True,
-    question="Does CBOW with CCD beat its rivals on analogies, at every vector length?",
-    brief=f"Its lead over the closest is {weakest.span()}.",
+    question="Does CBOW with CCD beat its best rivals on analogies?",
+    brief=f"Its lead over the closest is {weakest.listed('at {dimensions} dimensions')}.",
 )
 
 # %% [markdown]
