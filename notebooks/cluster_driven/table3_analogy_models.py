@@ -253,7 +253,10 @@ experiment.claim(
         f"minus PDC's is {over_pdc.span()} points, and minus HDC's {over_hdc.span()}. Its lead "
         f"over word2vec's plain CBOW is {over_cbow.span()}."
     ),
-    note="The notebook analogies_by_corpus_size follows the leads as the corpus grows.",
+    note=(
+        "The paper claims a lead at every dimension. The notebook analogies_by_corpus_size follows "
+        "the leads as the corpus grows."
+    ),
     diagnosis=(
         "The paper quotes PDC from another paper, and prints it within a point of plain CBOW. "
         "Trained on the same text as CBOW, it is well ahead. Our PDC divides its gradient as its "
