@@ -165,6 +165,13 @@ def test_the_contents_have_the_papers_own_notebooks_in_order_before_the_appendix
     assert sorted(listed) == PUBLISHED
 
 
+def test_the_front_page_opens_its_findings_with_the_readmes_summary(site):
+    summary = (ROOT / "README.md").read_text().split("## Findings")[1].split("<!--")[0]
+    verdict = re.search(r"\*\*([^*\n]+)\*\*", summary)[1]
+    page = (site / "index.html").read_text()
+    assert page.index(verdict) < page.index("printed_against_ours")
+
+
 def test_terms_lead_to_the_glossary_and_notebooks_names_to_their_pages(site):
     assert 'glossary.html#pcd"' in (site / "results/table5_sentiment.html").read_text("utf-8")
     for page in [site / "claims.html", *site.glob("results/*.html")]:

@@ -18,6 +18,7 @@ HOW_TO_READ = """\
 *Printed* is a paper's own figure, and differences are in points of accuracy. The
 [ledger]({root}claims.md) has every claim with its evidence, and
 [the rules]({root}claims.md#the-rules) that answer them."""
+SUMMARY = re.compile(r"(?ms)^## Findings\n(.*?)<!-- findings -->")
 CHECKS = "Appendix: checks and rivals"
 BEYOND = "Appendix: beyond the papers"
 
@@ -28,7 +29,8 @@ def front_page(workspace: Workspace) -> str:
     parts = ["# paravec", ABOUT]
     if (figures / LAST).is_dir():
         parts.append(f"New to these ideas? [Start here]({LAST}/{LAST}.ipynb) to see both at work.")
-    parts += ["## What we found", findings(workspace, figures), "## The notebooks"]
+    parts += ["## What we found", _summary(workspace), findings(workspace, figures)]
+    parts.append("## The notebooks")
     for caption, names in grouped(_published_names(workspace)).items():
         if caption:
             parts += [f"### {caption}", "\n".join(_entry(figures / name) for name in names)]
@@ -38,6 +40,13 @@ def front_page(workspace: Workspace) -> str:
             "and how to ask the same questions of your own texts."
         )
     return "\n\n".join(parts)
+
+
+def _summary(workspace: Workspace) -> str:
+    """The README's verdict on the papers, which is written by hand above its findings."""
+    readme = workspace.root / "README.md"
+    found = SUMMARY.search(readme.read_text(encoding="utf-8")) if readme.is_file() else None
+    return found[1].strip() if found else ""
 
 
 def findings(workspace: Workspace, home: Path) -> str:
