@@ -22,4 +22,4 @@ published:
   pairwise_epochs: 30
   positive: 30
   min_count: 1
-  seeds: [0, 1, 2]
+  seeds: [0, 1, 2, 3, 4, 5]

@@ -22,4 +22,4 @@ published:
   vector_size: 100
   epochs: 20
   more_epochs: 40
-  seeds: [0, 1, 2]
+  seeds: [0, 1, 2, 3, 4, 5]

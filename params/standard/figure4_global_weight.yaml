@@ -10,4 +10,4 @@ epochs: 20
 pairwise_epochs: 30
 positive: 30
 min_count: 1
-seeds: [0, 1, 2]
+seeds: [0, 1, 2, 3, 4, 5]

@@ -11,4 +11,5 @@ epochs: 20
 pairwise_epochs: 30
 positive: 30
 rivals: [DAN-RAND, DAN, CNN-RAND, CNN, DCNN, RNN-LM, Ensemble, MiniLM]
-seeds: [0, 1, 2]
+seeds: [0, 1, 2, 3, 4, 5]
+rival_seeds: [0, 1, 2]

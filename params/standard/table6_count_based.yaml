@@ -11,4 +11,4 @@ min_count: 1
 other_shifts: [0.1, 1.0, 2.0]
 other_epochs: [5, 10, 40]
 other_min_counts: [5]
-seeds: [0, 1, 2]
+seeds: [0, 1, 2, 3, 4, 5]
