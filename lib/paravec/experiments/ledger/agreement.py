@@ -86,14 +86,13 @@ def _panel(ax: Axes, cells: pd.DataFrame, colour: str) -> None:
     groups = cells.groupby("table", sort=False)
     for (table, own), marker in zip(groups, plots.markers(len(groups)), strict=True):
         [marks] = ax.plot(own["printed"], own["ours"], marker, color=colour, ms=4, alpha=0.7)
-        if table in CORPORA:  # these lie in tight groups, so each is named beside its marks
-            place = (own["printed"].max(), own["ours"].median())
-            name = f"{CORPORA[table]} ({table})"
-            ax.annotate(name, place, (6, 0), textcoords="offset points", size="small", va="center")
+        if table in CORPORA:  # these lie in tight groups, so each is named above its marks
+            corner = (own["printed"].min(), own["ours"].max())
+            ax.annotate(CORPORA[table], corner, (-2, 5), textcoords="offset points", size="small")
         else:
             marks.set_label(table)
     values = cells[["ours", "printed"]].to_numpy()
-    ends = pd.Series([values.min() - 2, values.max() + 2])
+    ends = pd.Series([values.min() - 2, values.max() + 4])
     band = (ends - TOLERANCE, ends + TOLERANCE)
     ax.fill_between(ends, *band, color="C2", alpha=0.25, linewidth=0, label="within a point")
     ax.set(xlim=tuple(ends), ylim=tuple(ends))
