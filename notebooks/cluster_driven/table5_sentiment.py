@@ -259,8 +259,8 @@ experiment.paper_table(
         "is higher on sentences, where validation chose more epochs or a higher learning rate. On "
         "RT-s the authors' script fits the classifier to IMDB, and doing so closes about half of "
         "CCD's gap. Our CNN starts from word vectors of a third of the original's size, trained on "
-        "far less text. We do not know what causes CCD's gap on RT-2k, nor the gaps of DAN-RAND "
-        "and RNN-LM, which we built ourselves and tuned to no dataset."
+        "far less text. We do not know why CCD and CON. fall short on RT-2k, nor what causes the "
+        "gaps of DAN-RAND and RNN-LM, which we built ourselves and tuned to no dataset."
     ),
 )
 

@@ -15,5 +15,6 @@ positive: 30
 min_count: 1
 more_epochs: 40
 rivals: [DAN-RAND, DAN, CNN, DCNN, RNN-LM, Ensemble]
-seeds: [0, 1, 2]
-costly_seeds: [0, 1, 2]
+seeds: [0, 1, 2, 3, 4, 5]
+costly_seeds: [0, 1, 2, 3, 4, 5]
+rival_seeds: [0, 1, 2]
