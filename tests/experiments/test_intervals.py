@@ -97,7 +97,8 @@ def test_a_difference_of_correlations_matches_a_plain_jackknife():
 
 
 @pytest.mark.parametrize(
-    ("low", "shown"), [(0.04, "+0.04"), (-0.003, "-0.003"), (0.0, "+0.0"), (-0.26, "-0.3")]
+    ("low", "shown"),
+    [(0.04, "+0.04"), (-0.003, "-0.003"), (-0.0002, "-0.0002"), (0.0, "+0.0"), (-0.26, "-0.3")],
 )
 def test_a_bound_shows_which_side_of_zero_it_is_on(low, shown):
     assert str(Estimate(1, low, 2, seeds=3, items=100, signed=True)) == f"+1.0 [{shown}, +2.0]"

@@ -78,7 +78,7 @@ class Estimate:
 
     def _bound(self, number: float) -> str:
         """With the decimals that show its side of zero, since a verdict may turn on that."""
-        return self.format(number, next((d for d in (1, 2, 3) if round(number, d)), 1))
+        return self.format(number, next((d for d in range(1, 7) if round(number, d)), 1))
 
     @property
     def has_interval(self) -> bool:
