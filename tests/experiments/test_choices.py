@@ -1,6 +1,7 @@
 """On cross-validated data, each fold chooses its own settings."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import f1_score
 
@@ -84,3 +85,11 @@ def test_a_candidate_without_scores_for_its_folds_is_refused(experiment):
     pooled = experiment.grid(pooled_only, dataset=["A"], candidate=[1], seed=[0])
     with pytest.raises(ValueError, match="replay=False"):
         Runs.concat([by_fold, pooled]).choose("candidate")
+
+
+def test_a_run_that_tuning_and_a_grid_share_is_listed_once(experiment):
+    experiment.tune(run, over={"candidate": CANDIDATES}, dataset=["A"], seed=[0])
+    experiment.grid(run, dataset=["A"], candidate=[0, 9], seed=[0])
+    listed = pd.read_csv(experiment.folder / "runs.csv")
+    assert listed["candidate"].tolist() == [*CANDIDATES, 9]
+    assert listed["chosen"].notna().tolist() == [True, True, True, True, False]

@@ -65,8 +65,16 @@ class RunsFile:
         settings = settings[sorted(settings, key=lambda name: name == KEY)]
         settings = settings.rename(columns={name: f"{name} (setting)" for name in results})
         table = pd.concat([results, settings], axis="columns")
-        # Tuning asks for the winner's first seed twice.
-        write_text(self._path, table_formats.to_csv(table.drop_duplicates()))
+        write_text(self._path, table_formats.to_csv(_each_once(table)))
+
+
+def _each_once(table: pd.DataFrame) -> pd.DataFrame:
+    """Tuning asks for the winner's first seed twice, and a plain grid may ask for it again."""
+    table = table.drop_duplicates()
+    if "chosen" not in table:
+        return table
+    is_repeated = table.drop(columns="chosen").duplicated(keep=False)
+    return table[~is_repeated | table["chosen"].notna()]
 
 
 def _not_shown(settings: dict[str, Any], row: dict[str, Any]) -> dict[str, Any]:
