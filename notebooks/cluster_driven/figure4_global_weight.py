@@ -371,7 +371,8 @@ experiment.claim(
     note=WHOLE_CURVE,
     diagnosis=(
         "On IMDB our paragraph vector is over a point behind the average, and adds almost nothing "
-        "to it. The paper's Table 5 has it add half a point. The cause is unknown."
+        "to it: the interval only just includes zero. The paper's Table 5 has it add half a point. "
+        "The cause is unknown."
     ),
 )
 

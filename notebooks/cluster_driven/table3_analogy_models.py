@@ -266,7 +266,7 @@ experiment.claim(
     undecided=too_weak,
     headline=True,
     question="Does CBOW with CCD beat its best rivals on analogies?",
-    brief=f"Its lead over the closest is {weakest.listed('at {dimensions} dimensions')}.",
+    brief=f"Against the closest it scores {weakest.listed('at {dimensions} dimensions')}.",
 )
 
 # %% [markdown]

@@ -259,8 +259,9 @@ experiment.paper_table(
         "is higher on sentences, where validation chose more epochs or a higher learning rate. On "
         "RT-s the authors' script fits the classifier to IMDB, and doing so closes about half of "
         "CCD's gap. Our CNN starts from word vectors of a third of the original's size, trained on "
-        "far less text. We do not know why CCD and CON. fall short on RT-2k, nor what causes the "
-        "gaps of DAN-RAND and RNN-LM, which we built ourselves and tuned to no dataset."
+        "far less text. On RT-2k, CON. depends on the model that each fold chooses. We do not know "
+        "why CCD falls short there, nor what causes the gaps of DAN-RAND and RNN-LM, which we "
+        "built ourselves and tuned to no dataset."
     ),
 )
 
@@ -285,6 +286,30 @@ experiment.figure("accuracy", plot, "Each method's accuracy, with its 95% interv
 # Each comparison is paired: both methods label the same test texts, so a text that is hard for
 # both does not widen the interval.
 #
+# A fold has few validation texts, so its choices are partly luck. To see how much they matter, we
+# first take each of the paper's models at λ = 1 in every fold. This table decides no claim.
+
+# %%
+long_corpora = {title: corpora[title] for title in long}
+fixed_ccd = experiment.grid(run, dataset=long_corpora, weight=[1.0], seed=seeds)
+fixed_pcd = experiment.grid(run_pairwise, dataset=long_corpora, weight=[1.0], seed=costly_seeds)
+fixed = Runs.concat(
+    [
+        fixed_ccd.where(pooling="VecAvg").assign(method="CCD"),
+        fixed_pcd.where(pooling="VecAvg").assign(method="PCD"),
+        fixed_ccd.where(pooling="Concatenation").assign(method="CON. from CCD"),
+        fixed_pcd.where(pooling="Concatenation").assign(method="CON. from PCD"),
+        pv_dbow.assign(method="PV-DBOW"),
+    ]
+)
+from_ccd = fixed.difference("method", "CON. from CCD", minus="PV-DBOW", per="dataset")
+from_pcd = fixed.difference("method", "CON. from PCD", minus="PV-DBOW", per="dataset")
+fixed_gap = fixed.difference("method", "CCD", minus="PCD", per="dataset")
+
+unchosen = Estimates.concat([from_ccd, from_pcd, fixed_gap]).table(columns="dataset")
+experiment.table("fixed_weight", unchosen, "Points of accuracy, with λ = 1 in every fold.")
+
+# %% [markdown]
 # ### Does CON. beat the paragraph vectors?
 #
 # The paper quotes both baselines from earlier work. Ours were tuned on each dataset.
@@ -305,8 +330,11 @@ experiment.claim(
     data=long | short,
     note="Our PV-DM is well below its printed scores, which inflates the leads over it.",
     diagnosis=(
-        "On RT-2k our CON. is below its printed score, and our PV-DBOW above its own. The cause is "
-        "unknown."
+        "On RT-2k the answer turns on how CON. is made, which the paper leaves open and our folds "
+        "choose on few texts. With λ = 1 in every fold, its lead over PV-DBOW is "
+        f"{from_ccd.listed('on {dataset}')} if it is made from CCD, and "
+        f"{from_pcd.listed('on {dataset}')} if from PCD. Our PV-DBOW is also above its printed "
+        "score on RT-2k, and the cause of that is unknown."
     ),
 )
 
@@ -338,8 +366,8 @@ gaps  # a row for each dataset
 
 # %%
 found = (
-    "Using the paper's best text vector, in place of the strongest rival that we ran, changes "
-    f"accuracy by {gaps.listed('points on {dataset}')}."
+    "Of the rivals that we ran, we take the one with the best printed score. Using the paper's "
+    f"best text vector in its place changes accuracy by {gaps.listed('points on {dataset}')}."
 )
 brief = f"They score {gaps.span()} against our best rival."
 
@@ -350,7 +378,7 @@ if len(behind) and len(gaps) > 1:
     found = f"{found} So it is measurably behind on {len(behind)} of {len(gaps)} datasets."
 competing = claims.no_worse(gaps)
 if competing.answer == "cannot tell":
-    brief = f"{brief} We allow a point, so it is too close to call."
+    brief = f"{brief} We allow a point, and cannot tell if the true gap is larger."
 brief = f"{brief} The paper's own table has them behind too."
 if "DCNN" in others.by("method"):
     over_dcnn = runs.difference("method", "CON.", minus="DCNN", per="dataset")
@@ -388,6 +416,10 @@ experiment.claim(
     claims.no_effect(on_documents),
     found=f"{switching} changes accuracy by {on_documents.listed('points on {dataset}')}.",
     data=long,
+    note=(
+        "This turns on the folds' choices of λ. With λ = 1 in every fold the change is "
+        f"{fixed_gap.listed('on {dataset}')}, and on RT-2k its interval allows a loss of a point."
+    ),
     diagnosis="CCD falls short of its printed score on RT-2k, and the cause is unknown.",
     on_own_data="The pairwise model (PCD) and the centric one (CCD) score almost the same",
 )

@@ -217,7 +217,7 @@ experiment.claim(
     diagnosis="The cause is unknown.",
     headline=True,
     question="Is plain counting of words as good as a paragraph vector?",
-    brief=f"The difference is {to_paragraphs.span()}. Against CCD it is {to_ccd.span()}.",
+    brief=f"Counting scores {to_paragraphs.span()} against it, and {to_ccd.span()} against CCD.",
 )
 
 # %%

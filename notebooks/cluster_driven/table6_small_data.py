@@ -217,7 +217,7 @@ if extra:
 # %% [markdown]
 # ## What to try next
 #
-# - Lower `limit`. Is there a size at which even the tuned embeddings fall clearly behind SPPMI?
+# - Lower `limit`. Is there a size at which tuned CCD, too, falls clearly behind SPPMI?
 
 # %%
 experiment.finish()

@@ -268,7 +268,7 @@ experiment.claim(
     ),
     headline=True,
     question=f"Do penalties leave accuracy unchanged on {title}?",
-    brief=f"At our strengths, it changes by {views.extremes(penalties)}.",
+    brief=f"We chose their strength. Accuracy changes by {views.extremes(penalties)}.",
 )
 
 # %% [markdown]
