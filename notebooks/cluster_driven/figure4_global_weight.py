@@ -174,20 +174,28 @@ if short:
 #
 # Picking the top of a test curve would flatter the paper. So λ is chosen on validation texts, a
 # tenth of the first dataset's training texts, and is compared with the lowest λ.
+#
+# If that dataset is cross-validated, one fold's validation texts are the other folds' test texts.
+# So each fold then chooses its own λ, and the other datasets take the commonest choice.
 
 # %%
 weights = sorted(global_weights)
 lowest = weights[0]
 highest = weights[-1]
 
-averaged = runs.where(pooling="VecAvg")
 raised_weights = weights[1:] or weights  # all but the lowest, unless it is the only one
-candidates = averaged.where(dataset=first, weight=raised_weights)
-chosen = candidates.best("weight", by="validation_accuracy")
-experiment.say(f"With VecAvg, the validation texts choose **λ = {chosen:g}**.")
+candidates = runs.where(dataset=first, weight=raised_weights)
+on_first = candidates.choose("weight", where={"pooling": "VecAvg"})
+chosen = on_first.frame["weight"].iloc[0]
+
+winners = on_first.trials[on_first.trials["chosen"]]
+every_choice = " or ".join(f"{weight:g}" for weight in winners["weight"])
+experiment.say(f"With VecAvg, the validation texts choose **λ = {every_choice}**.")
 
 # %%
-gains = runs.difference("weight", chosen, minus=lowest, per=["dataset", "pooling"])
+on_others = runs.where(weight=chosen, dataset=list(corpora)[1:])
+compared = Runs.concat([on_first, on_others, runs.where(weight=lowest)])
+gains = compared.difference("weight", chosen, minus=lowest, per=["dataset", "pooling"])
 if gains:
     caption = "Points of accuracy gained by raising λ, for each pooling, with 95% intervals."
     experiment.table("gains", gains.table("pooling"), caption)
@@ -198,7 +206,7 @@ if gains:
 # %%
 printed_gain = experiment.printed("cluster_driven/text", "gain from global information")
 on_documents = gains.where(pooling="VecAvg", dataset=long).beside(printed_gain)
-raising = f"Raising the weight given to whole texts from {lowest:g} to {chosen:g}"
+raising = f"Raising the weight given to whole texts from {lowest:g} to {every_choice}"
 
 found = f"{raising} changes accuracy by {on_documents.listed('points on {dataset}')}."
 if experiment.judged:
@@ -238,6 +246,7 @@ def run_pairwise(dataset: dict, weight: float, seed: int) -> Iterator[dict]:
 
 
 # %%
+averaged = runs.where(pooling="VecAvg")
 on_sentences = {"CCD": gains.where(pooling="VecAvg", dataset=short)}
 
 if short:

@@ -98,8 +98,7 @@ def run(dataset: dict, model: BaseEstimator, rate: float, centroids: bool, seed:
             raise
         return {"validation_accuracy": 0.0, "error": str(error)}
     vectors = fitted.centroids_ if centroids else fitted.document_vectors_
-    scores = classify(vectors, data, n_folds=n_folds)
-    return {name: score for name, score in scores.items() if name != "predictions"}
+    return classify(vectors, data, n_folds=n_folds)
 
 
 def stop_if_diverged(runs: Runs) -> None:

@@ -125,23 +125,21 @@ for title, names in corpora.items():
 
 
 # %%
-def after_training(vectors: np.ndarray, data: Dataset, ordered: bool, seed: int) -> dict:
+def after_training(vectors: np.ndarray, ordered: bool, seed: int) -> dict:
     """Each scheme's version of the signed vectors. `ordered` says that they come from an SVD."""
     aim = (least_zeros + 2) / 100  # the codes land near their aim, and must pass least_zeros
     settings = {"zeros": aim, "ordered": ordered, "random_state": seed}
-
-    def validation_accuracy(codes: np.ndarray) -> float:
-        return classify(codes, data, n_folds=n_folds)["validation_accuracy"]
-
-    tried = [SparseCodes(decay=decay, **settings).fit_transform(vectors) for decay in decays]
-    return {
+    versions = {
         "Signed": vectors,
         "Post": Positivize().fit_transform(vectors),
         "Shift": Shift().fit_transform(vectors),
         "Split signs": SplitSigns().fit_transform(vectors),
         "Rotation": SparseCodes(decay=0.0, orthogonal=True, **settings).fit_transform(vectors),
-        "Sparse codes": max(tried, key=validation_accuracy),
     }
+    for decay in decays:
+        codes = SparseCodes(decay=decay, **settings)
+        versions[f"Sparse codes, decay {decay:g}"] = codes.fit_transform(vectors)
+    return versions
 
 
 # %% [markdown]
@@ -221,11 +219,13 @@ def run(corpus: list, model: BaseEstimator, penalty: dict, seed: int) -> Iterato
         if penalty:
             versions = {IN_TRAINING[model.penalty]: Positivize().fit_transform(vectors)}
         else:
-            versions = after_training(vectors, data, is_svd, seed)
-        for scheme, features in versions.items():
+            versions = after_training(vectors, is_svd, seed)
+        for version, features in versions.items():
+            scheme = version.split(",")[0]  # the name without any decay
             for row in measure(features, data, texts[start:end]):
-                del row["predictions"]  # nothing reads them, and they would double the record
-                yield {"dataset": data.title, "scheme": scheme, **row}
+                if len(row["fold_accuracies"]) == 1:  # only folds that choose apart need them
+                    del row["predictions"]
+                yield {"dataset": data.title, "scheme": scheme, "version": version, **row}
         start = end
 
 
@@ -239,7 +239,14 @@ def penalties_for(model: str) -> dict:
 
 
 experiment.train_equally_long("penalty")  # a penalty gets the epochs of the model without it
-runs = experiment.grid(run, corpus=corpora, model=models_for, penalty=penalties_for, seed=seeds)
+tried = experiment.grid(run, corpus=corpora, model=models_for, penalty=penalties_for, seed=seeds)
+
+# %% [markdown]
+# The sparse codes have a version for each decay. We keep the one that logistic regression does best
+# with on validation texts. On cross-validated data, each fold chooses for itself.
+
+# %%
+runs = tried.choose("version", per=["dataset", "model", "scheme"], where={"learner": "logistic"})
 logistic = runs.where(learner="logistic")
 bayes = runs.where(learner="naive Bayes")
 

@@ -33,8 +33,10 @@ def notebook(tmp_path, monkeypatch):
         (tmp_path / path.name).write_text(source, "utf-8")
         linecache.clearcache()
         said.clear()
-        folder = runpy.run_path(str(tmp_path / path.name))["experiment"].folder
+        names = runpy.run_path(str(tmp_path / path.name))
+        folder = names["experiment"].folder
         return SimpleNamespace(
+            names=names,
             folder=folder,
             said="\n".join(said),
             claims=json.loads((folder / "claims.json").read_text("utf-8")),

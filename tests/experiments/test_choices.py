@@ -75,6 +75,26 @@ def test_a_single_dataset_needs_no_label_to_choose(experiment):
     assert np.array_equal(chosen.where(seed=1).frame["predictions"].item(), each_fold_alone(1))
 
 
+def test_rows_that_do_not_choose_follow_those_that_do(experiment):
+    def with_a_follower(dataset, candidate, seed):
+        yield {"role": "follows", **classify(features(candidate, 1), LABELS, SPLITS)}
+        yield {"role": "chooses", **run(dataset, candidate, seed)}
+
+    every = experiment.grid(with_a_follower, dataset=["A", "B"], candidate=CANDIDATES, seed=[0])
+    chosen = every.choose("candidate", per=["dataset"], where={"role": "chooses"})
+    follower = chosen.where(dataset="B", role="follows")
+    assert np.array_equal(follower.frame["predictions"].item(), each_fold_alone(1))
+
+
+def test_a_candidate_that_failed_loses_in_every_fold(experiment):
+    def or_failure(dataset, candidate, seed):
+        return {"validation_accuracy": 0.0} if candidate == 9 else run(dataset, candidate, seed)
+
+    over = {"candidate": [9, *CANDIDATES]}
+    runs = experiment.tune(or_failure, over=over, dataset=["A"], seed=[0])
+    assert np.array_equal(runs.frame["predictions"].item(), each_fold_alone(0))
+
+
 def test_a_candidate_without_scores_for_its_folds_is_refused(experiment):
     def pooled_only(dataset, candidate, seed):
         scores = run(dataset, candidate, seed)

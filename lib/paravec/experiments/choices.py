@@ -30,13 +30,14 @@ def trials(
     for group in _grouped(tried, groups):
         candidates = _grouped(group, over)
         scores = [_fold_scores(candidate, by) for candidate in candidates]
-        if len({len(each) for each in scores}) > 1:
+        # A run that failed scores 0, which stands for every fold.
+        if len({len(each) for each in scores if each.any()}) > 1:
             raise ValueError(
                 "These candidates do not all have a validation score for each fold, so the folds "
                 "cannot choose. Give them the same folds, and if some were replayed, train them "
                 "again with replay=False."
             )
-        by_fold = np.array(scores)  # candidates × folds
+        by_fold = np.array(np.broadcast_arrays(*scores))  # candidates × folds
         is_good = by_fold >= by_fold.max(axis=0) - within - 1e-9
         winners = is_good.argmax(axis=0)  # of equals, the first
         for place, candidate in enumerate(candidates):

@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, Self
@@ -98,18 +98,23 @@ class Runs:
             warnings.warn(f"{said} More texts or seeds would tell them apart.", stacklevel=2)
         return best
 
-    def choose(self, axis: str, per: str | None = None) -> Self:
+    def choose(
+        self, axis: str, per: str | Iterable[str] = (), where: Mapping[str, Any] | None = None
+    ) -> Self:
         """The runs whose `axis` the validation texts choose, for each label of `per`.
 
         It chooses as `Experiment.tune` does, with the first seed, among runs that exist already.
+        The rows in `where` choose for the others, such as one pooling for all three.
         """
-        groups = [per] if per else []
-        for candidate in self.by(*groups, axis).values():
+        groups = [per] if isinstance(per, str) else list(per)
+        where = where or {}
+        deciding = self.where(**where)
+        for candidate in deciding.by(*groups, axis).values():
             candidate._by_seed()  # refuses one that mixes anything but seeds
-        first_seeds = self.frame.drop_duplicates([*groups, axis])
+        first_seeds = deciding.frame.drop_duplicates([*groups, axis])
         trials = choices.trials(first_seeds, groups, [axis], choices.VALIDATION, within=0)
-        seed = [name for name in self.labels if name == "seed"]
-        frame = choices.as_chosen(self.frame, seed, trials, groups, [axis])
+        kept_apart = [name for name in self.labels if name == "seed" or name in where]
+        frame = choices.as_chosen(self.frame, kept_apart, trials, groups, [axis])
         return replace(self, frame=frame, trials=trials)
 
     def mean(self, axis: str) -> Self:
