@@ -173,7 +173,8 @@ if short:
 # ### What does global information gain?
 #
 # Picking the top of a test curve would flatter the paper. So λ is chosen on validation texts, a
-# tenth of the first dataset's training texts, and is compared with the lowest λ.
+# tenth of the first dataset's training texts, and is compared with the lowest λ. The first seed
+# makes the choice.
 #
 # If that dataset is cross-validated, one fold's validation texts are the other folds' test texts.
 # So each fold then chooses its own λ, and the other datasets take the commonest choice.
@@ -188,14 +189,22 @@ candidates = runs.where(dataset=first, weight=raised_weights)
 on_first = candidates.choose("weight", where={"pooling": "VecAvg"})
 chosen = on_first.frame["weight"].iloc[0]
 
-winners = on_first.trials[on_first.trials["chosen"]]
-every_choice = " or ".join(f"{weight:g}" for weight in winners["weight"])
-experiment.say(f"With VecAvg, the validation texts choose **λ = {every_choice}**.")
+winners = on_first.trials.query("chosen")["weight"]
+if len(winners) == 1:
+    label = chosen
+    raised_to = f"{chosen:g}"
+    experiment.say(f"With VecAvg, the validation texts choose **λ = {chosen:g}**.")
+else:
+    label = "chosen weight"
+    raised_to = "the one that validation chose"
+    choices = ", ".join(f"{weight:g}" for weight in winners)
+    experiment.say(f"Each fold is scored at its own λ ({choices}). The commonest is {chosen:g}.")
 
 # %%
 on_others = runs.where(weight=chosen, dataset=list(corpora)[1:])
-compared = Runs.concat([on_first, on_others, runs.where(weight=lowest)])
-gains = compared.difference("weight", chosen, minus=lowest, per=["dataset", "pooling"])
+raised = Runs.concat([on_first, on_others]).assign(weight=label)
+compared = Runs.concat([raised, runs.where(weight=lowest)])
+gains = compared.difference("weight", label, minus=lowest, per=["dataset", "pooling"])
 if gains:
     caption = "Points of accuracy gained by raising λ, for each pooling, with 95% intervals."
     experiment.table("gains", gains.table("pooling"), caption)
@@ -206,7 +215,7 @@ if gains:
 # %%
 printed_gain = experiment.printed("cluster_driven/text", "gain from global information")
 on_documents = gains.where(pooling="VecAvg", dataset=long).beside(printed_gain)
-raising = f"Raising the weight given to whole texts from {lowest:g} to {every_choice}"
+raising = f"Raising the weight given to whole texts from {lowest:g} to {raised_to}"
 
 found = f"{raising} changes accuracy by {on_documents.listed('points on {dataset}')}."
 if experiment.judged:
@@ -331,6 +340,7 @@ if middle < 1 and highest == 1:
             "nearby words as well."
         ),
         data=first,
+        undecided=claims.too_brief(timings["train_seconds"].max()),
     )
 
 # %% [markdown]

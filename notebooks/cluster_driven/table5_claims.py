@@ -251,6 +251,7 @@ experiment.claim(
     found=f"Training CCD takes {share:.0%} of the CPU time that training PCD does.",
     data=last,
     note="The paper adds that their results are comparable, which table5_sentiment tests.",
+    undecided=claims.too_brief(cost["PCD seconds"].max()),
 )
 
 # %% [markdown]

@@ -278,6 +278,14 @@ def test_a_classifier_may_weigh_the_labels_by_name(tmp_path, monkeypatch):
     assert right.tolist() == (data.labels == "good").tolist()
 
 
+@pytest.mark.parametrize(("unit", "answer"), [(0.01, "cannot tell"), (10, "holds")])
+def test_a_training_must_last_to_answer_a_claim_about_speed(notebook, unit, answer):
+    edits = [("cpu_seconds() - started", f"{unit} * (2 - weight)")]
+    options = FIGURE4 | {"global_weights": [0.0, 0.5, 1.0], "epochs": 2}
+    run = notebook("figure4_global_weight", edits, dataset=save(reviews(100)), **options)
+    assert claim(run, "trains faster")["answer"] == answer
+
+
 def test_figure4_with_one_weight_compares_it_with_nothing(notebook):
     options = FIGURE4 | {"global_weights": [0.5], "epochs": 2}
     run = notebook("figure4_global_weight", dataset=save(reviews(100)), **options)

@@ -2,14 +2,16 @@ import signal
 import subprocess
 import sys
 
+import numba
 import numpy as np
 import pytest
+from numba.extending import overload
 from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 
 from paravec import ClusterDriven, Corpus, ParagraphVector, Positivize, Word2Vec
 from paravec.engine import Trainer
-from paravec.experiments import sweep
+from paravec.experiments import cpu_seconds, sweep
 from paravec.rivals.pdc_hdc import HDC, PDC
 from paravec.storage import checkpoints
 
@@ -182,6 +184,26 @@ def test_long_runs_in_a_sweep_resume_and_count_their_time_once(
     assert result.pop("seconds") == pytest.approx(8)
     assert result == two_trainings(corpus)
     assert not list(tmp_path.glob("checkpoints/*"))
+
+
+def test_the_clock_of_a_training_stops_while_a_kernel_compiles(monkeypatch):
+    ticks = []
+    monkeypatch.setattr("time.thread_time", lambda: float(len(ticks)))
+
+    def slow_to_compile():
+        """Stands for a kernel."""
+
+    @overload(slow_to_compile)
+    def compile_it():
+        ticks.append("compiling")
+        return lambda: 1
+
+    started = cpu_seconds()
+    ticks.append("training")
+    numba.njit(lambda: slow_to_compile())()
+    ticks.append("training")
+    assert "compiling" in ticks
+    assert cpu_seconds() - started == pytest.approx(2)
 
 
 def test_a_sweep_replaces_damaged_checkpoints(stopped_sweep, corpus, epochs):

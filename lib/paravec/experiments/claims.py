@@ -133,6 +133,13 @@ def holds(outcome: bool | None, measured: str, rule: str) -> Check:
     return Check((Part("", rule, measured, lambda _: answer),))
 
 
+def too_brief(seconds: float) -> str:
+    """Why trainings cannot be compared for speed, if the slowest took only `seconds`; else ""."""
+    if seconds >= 1:  # one garbage collection can add a tenth of a second to any of them
+        return ""
+    return "These models train in under a second, which is too brief to time. Use more texts."
+
+
 def answers(parts: Sequence[Part]) -> list[Answer]:
     """Each part's answer. Unless they all agree, Holm's correction widens their intervals."""
     usual = [part.answer() for part in parts]

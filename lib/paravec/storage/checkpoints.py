@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba.core import event
 
 from paravec.data import Corpus
 from paravec.engine import ENGINE_VERSION, Loss, Matrix, Objective
@@ -36,17 +37,32 @@ class _Place(NamedTuple):
 
 
 class _Credit(threading.local):
-    seconds = 0.0
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        self.paused_at: list[float] = []  # one kernel compiles others, so pauses nest
+
+
+class _PauseWhileCompiling(event.Listener):
+    """Whichever model trains first loads or compiles the kernels, and would look the slowest."""
+
+    def on_start(self, _: event.Event) -> None:
+        _credit.paused_at.append(cpu_seconds())
+
+    def on_end(self, _: event.Event) -> None:
+        if _credit.paused_at:  # a thread may have begun to compile before this module was imported
+            _credit.seconds = _credit.paused_at.pop() - time.thread_time()
 
 
 _place: ContextVar[_Place | None] = ContextVar("place", default=None)
 _credit = _Credit()
+event.register("numba:compiler_lock", _PauseWhileCompiling())
 
 
 def cpu_seconds() -> float:
     """This thread's CPU clock as if nothing had been interrupted, for timing a training.
 
-    It counts the time that restored epochs first took, and not that of saving and restoring.
+    It counts the time that restored epochs first took, and not that of saving, of restoring or of
+    compiling.
     """
     return time.thread_time() + _credit.seconds
 
