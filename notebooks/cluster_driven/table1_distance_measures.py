@@ -200,7 +200,7 @@ search.columns = [f"{rate:g}" for rate in search.columns]
 search["chosen"] = runs.frame.groupby("model")["rate"].first()
 caption = (
     "Validation accuracy (%) at each learning rate. A run that diverged scores 0, and a dash marks "
-    "a rate that was not tried."
+    "a rate that was not tried. If folds choose different rates, the commonest is shown."
 )
 experiment.table("rates", search, caption, digits={"chosen": "g"})
 

@@ -223,7 +223,7 @@ def run(corpus: list, model: BaseEstimator, penalty: dict, seed: int) -> Iterato
         for version, features in versions.items():
             scheme = version.split(",")[0]  # the name without any decay
             for row in measure(features, data, texts[start:end]):
-                if len(row["fold_accuracies"]) == 1:  # only folds that choose apart need them
+                if len(row["fold_accuracies"]) == 1:  # with one split, nothing reads them
                     del row["predictions"]
                 yield {"dataset": data.title, "scheme": scheme, "version": version, **row}
         start = end
@@ -243,7 +243,8 @@ tried = experiment.grid(run, corpus=corpora, model=models_for, penalty=penalties
 
 # %% [markdown]
 # The sparse codes have a version for each decay. We keep the one that logistic regression does best
-# with on validation texts. On cross-validated data, each fold chooses for itself.
+# with on the first seed's validation texts. On cross-validated data, each fold chooses for itself.
+# Accuracy then follows each fold's choice, and the other measures follow the commonest one.
 
 # %%
 runs = tried.choose("version", per=["dataset", "model", "scheme"], where={"learner": "logistic"})
@@ -399,6 +400,12 @@ if pulls:
     table = table[["validation_accuracy", "zeros"]]
     table.columns = ["accuracy", "zeros"]
     experiment.table("pulls", table, f"Validation accuracy and zeros (%) on {first}. One seed.")
+
+# %%
+coded_trials = runs.trials.query("scheme == 'Sparse codes'")
+table = coded_trials.pivot_table("validation_accuracy", ["dataset", "model"], "version", sort=False)
+caption = "Validation accuracy (%) at each decay. The highest is chosen, by each fold for itself."
+experiment.table("decays", table, caption)
 
 # %%
 if pv_epochs:

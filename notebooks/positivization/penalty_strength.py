@@ -376,7 +376,8 @@ experiment.finding(
 # ### How much is free?
 #
 # For each scheme we take the strength that removes the most without hurting, and only then look at
-# its test score.
+# its test score. On a cross-validated file of your own, one fold's validation texts are another's
+# test texts, so that score can be a little high. Held-out texts (`test_path`) avoid this.
 
 # %%
 harmless = points[~points["hurts"]]

@@ -95,6 +95,16 @@ def test_a_candidate_that_failed_loses_in_every_fold(experiment):
     assert np.array_equal(runs.frame["predictions"].item(), each_fold_alone(0))
 
 
+def test_a_candidate_that_failed_loses_even_a_fold_where_all_score_zero(experiment):
+    def or_failure(candidate):
+        if candidate == "failed":
+            return {"validation_accuracy": 0.0}
+        return run("A", 0, 0) | {"fold_validation_accuracies": [0.0, 50.0, 50.0, 50.0, 50.0]}
+
+    runs = experiment.tune(or_failure, over={"candidate": ["failed", "trained"]})
+    assert runs.trials["folds"].tolist() == [[], [0, 1, 2, 3, 4]]
+
+
 def test_a_candidate_without_scores_for_its_folds_is_refused(experiment):
     def pooled_only(dataset, candidate, seed):
         scores = run(dataset, candidate, seed)

@@ -33,6 +33,7 @@ def test_figure4_gains_what_each_folds_own_weight_gains(notebook, hard_texts):
     local_alone = averaged.where(weight=0.0).frame["accuracy"].item()
     [gain] = [each for each in run.claims if "raises accuracy" in each["claim"]]
     assert gain["parts"][0]["numbers"][0] == pytest.approx(raised - local_alone, abs=0.01)
+    assert gain["parts"][0]["comparison"].startswith("chosen weight")
 
 
 def test_sparse_codes_score_what_each_folds_own_decay_scores(notebook, hard_texts):

@@ -38,6 +38,7 @@ def trials(
                 "again with replay=False."
             )
         by_fold = np.array(np.broadcast_arrays(*scores))  # candidates × folds
+        by_fold[~by_fold.any(axis=1)] = -np.inf  # so that a failure cannot win a tie
         is_good = by_fold >= by_fold.max(axis=0) - within - 1e-9
         winners = is_good.argmax(axis=0)  # of equals, the first
         for place, candidate in enumerate(candidates):
