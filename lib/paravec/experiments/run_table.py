@@ -106,7 +106,7 @@ class Runs:
         It chooses as `Experiment.tune` does, with the first seed, among runs that exist already.
         The rows in `where` choose for the others, such as one pooling for all three.
         """
-        groups = [per] if isinstance(per, str) else list(per)
+        groups = _names(per)
         where = where or {}
         deciding = self.where(**where)
         for candidate in deciding.by(*groups, axis).values():
@@ -165,7 +165,7 @@ class Runs:
         """
         firsts, seconds = _as_list(label), _as_list(minus)
         self.where(**{axis: firsts + seconds})  # refuses a misspelt label
-        groups = self._groups([per] if isinstance(per, str) else list(per))
+        groups = self._groups(_names(per))
         rows = []
         for first, second, (labels, group) in product(firsts, seconds, groups):
             cells = group.by(axis)
@@ -318,6 +318,10 @@ def analogy_shares(row: pd.Series, kind: str) -> np.ndarray:
 def scalars(frame: pd.DataFrame) -> pd.DataFrame:
     """The columns that hold single values, and not arrays or lists."""
     return frame.loc[:, frame.map(lambda cell: cell is None or np.isscalar(cell)).all()]
+
+
+def _names(per: str | Iterable[str]) -> list[str]:
+    return [per] if isinstance(per, str) else list(per)
 
 
 def _as_list(labels: Any) -> list[Any]:

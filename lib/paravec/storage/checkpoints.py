@@ -50,7 +50,7 @@ class _PauseWhileCompiling(event.Listener):
 
     def on_end(self, _: event.Event) -> None:
         if _credit.paused_at:  # a thread may have begun to compile before this module was imported
-            _credit.seconds = _credit.paused_at.pop() - time.thread_time()
+            _set_clock(_credit.paused_at.pop())
 
 
 _place: ContextVar[_Place | None] = ContextVar("place", default=None)
@@ -65,6 +65,10 @@ def cpu_seconds() -> float:
     compiling.
     """
     return time.thread_time() + _credit.seconds
+
+
+def _set_clock(seconds: float) -> None:
+    _credit.seconds = seconds - time.thread_time()
 
 
 @contextmanager
@@ -156,7 +160,7 @@ class Checkpoint:
                     raise FileFormatError(f"Cannot resume: {error} {cure}") from error
                 warnings.warn(f"{path} cannot be used, so training starts again.", stacklevel=2)
                 return []
-        _credit.seconds += seconds - (cpu_seconds() - self._started)
+        _set_clock(self._started + seconds)
         self._long_at = time.monotonic()
         return losses
 
@@ -188,6 +192,6 @@ class Checkpoint:
 
 @contextmanager
 def _off_the_clock() -> Iterator[None]:
-    began = time.thread_time()
+    began = cpu_seconds()
     yield
-    _credit.seconds -= time.thread_time() - began
+    _set_clock(began)
